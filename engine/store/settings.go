@@ -1,0 +1,136 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tailscale/hujson"
+)
+
+// SettingsPath is where a checkout keeps its settings.
+const SettingsPath = ".corbel/project.json"
+
+// Format is the newest version of the committed files that this build reads.
+const Format = 1
+
+// Settings is the content of SettingsPath. The zero value is the default.
+type Settings struct {
+	Schema string `json:"$schema"`
+	Format int    `json:"format"`
+	Index  struct {
+		Include Globs `json:"include"`
+		Exclude Globs `json:"exclude"`
+	} `json:"index"`
+	Privacy struct {
+		NeverSend Globs `json:"neverSend"`
+		Allow     Globs `json:"allow"`
+	} `json:"privacy"`
+}
+
+// LoadSettings reads the settings of the checkout at root. A missing or empty
+// file gives the defaults. A file that is wrong in any way is an error, since
+// guessing could send what a misspelt privacy setting was meant to keep back.
+func LoadSettings(root *os.Root) (Settings, error) {
+	raw, err := root.ReadFile(SettingsPath)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Settings{}, nil
+	}
+	var settings Settings
+	if err == nil {
+		settings, err = parseSettings(raw)
+	}
+	if err != nil {
+		return Settings{}, fmt.Errorf("%s: %s", SettingsPath, strings.TrimPrefix(strings.TrimPrefix(err.Error(), "hujson: "), "json: "))
+	}
+	return settings, nil
+}
+
+func parseSettings(raw []byte) (settings Settings, err error) {
+	text, err := Text(raw)
+	if err != nil || strings.TrimSpace(text) == "" {
+		return settings, err
+	}
+	standard, err := hujson.Standardize([]byte(text + "\n"))
+	if err != nil {
+		return settings, err
+	}
+	decoder := json.NewDecoder(strings.NewReader(string(standard)))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&settings)
+	if settings.Format > Format { // this explains any other error
+		return settings, fmt.Errorf("format %d is newer than format %d, which this corbel reads; upgrade corbel", settings.Format, Format)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return settings, fmt.Errorf("%q cannot be a %s", wrong.Field, wrong.Value)
+	}
+	return settings, err
+}
+
+// Indexes reports whether a file is part of the project.
+func (s *Settings) Indexes(file string) bool {
+	return (len(s.Index.Include) == 0 || s.Index.Include.Match(file)) && !s.Index.Exclude.Match(file)
+}
+
+// Enters reports whether a folder could hold a file that is part of the project.
+func (s *Settings) Enters(dir string) bool {
+	return (len(s.Index.Include) == 0 || s.Index.Include.mayMatchUnder(dir)) && !s.Index.Exclude.Match(dir)
+}
+
+// Globs are path patterns in the manner of .gitignore: one with no "/" before
+// its end matches at any depth, and one that matches a folder matches all under it.
+type Globs []string
+
+// UnmarshalJSON accepts a list or a single pattern.
+func (g *Globs) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	if err := json.Unmarshal(data, (*[]string)(g)); err != nil {
+		return err
+	}
+	for i, pattern := range *g {
+		pattern = strings.TrimSpace(pattern)
+		switch {
+		case strings.Contains(pattern, `\`):
+			return fmt.Errorf("the pattern %q has a backslash; separate folders with /", pattern)
+		case strings.HasPrefix(pattern, "!"):
+			return fmt.Errorf("the pattern %q is negated, which is not supported", pattern)
+		case pattern == "" || !doublestar.ValidatePattern(pattern):
+			return fmt.Errorf("%q is not a valid pattern", pattern)
+		}
+		if rest, ok := strings.CutPrefix(pattern, "./"); ok {
+			pattern = "/" + rest
+		}
+		(*g)[i] = pattern
+	}
+	return nil
+}
+
+// Match reports whether a pattern matches name or a folder above it.
+func (g Globs) Match(name string) bool {
+	return slices.ContainsFunc(g, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(path.Join(fromRoot(pattern), "**"), name)
+	})
+}
+
+func (g Globs) mayMatchUnder(dir string) bool {
+	return slices.ContainsFunc(g, func(pattern string) bool {
+		base, _ := doublestar.SplitPattern(fromRoot(pattern))
+		return base == "." || strings.HasPrefix(base+"/", dir+"/") || strings.HasPrefix(dir+"/", base+"/")
+	})
+}
+
+func fromRoot(pattern string) string {
+	pattern = strings.TrimSuffix(pattern, "/")
+	if !strings.Contains(pattern, "/") {
+		return "**/" + pattern
+	}
+	return strings.TrimPrefix(pattern, "/")
+}
