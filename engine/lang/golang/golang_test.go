@@ -1,0 +1,11 @@
+package golang
+
+import (
+	"testing"
+
+	"corbel/engine/lang/langtest"
+)
+
+func TestArchives(t *testing.T) { langtest.Run(t, Language{}) }
+
+func FuzzArchives(f *testing.F) { langtest.Fuzz(f, Language{}) }
