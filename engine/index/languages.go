@@ -1,0 +1,23 @@
+package index
+
+import (
+	"slices"
+
+	"corbel/engine/lang"
+	"corbel/engine/lang/golang"
+)
+
+// languages are those whose files are parsed. Files of any other are listed and searchable.
+var languages = []lang.Language{
+	golang.Language{},
+}
+
+// parserFor returns the language that reads files with an extension, or nil.
+func parserFor(ext string) lang.Language {
+	for _, language := range languages {
+		if slices.Contains(language.Extensions(), ext) {
+			return language
+		}
+	}
+	return nil
+}

@@ -1,0 +1,203 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/zeebo/xxh3"
+
+	"corbel/engine/lang"
+)
+
+// maxWorkers bounds the files that are parsed at once, and with that the memory for it.
+const maxWorkers = 8
+
+// job is one path to bring up to date.
+type job struct {
+	path string
+	// old is the file in the previous snapshot, if any.
+	old *File
+	// touched is set if the watcher saw a write, whatever the stamp says.
+	touched bool
+	// file is the result: old if nothing changed, nil if the path is gone.
+	file *File
+}
+
+// loader turns paths into Files.
+type loader struct {
+	root     *os.Root
+	cache    fileCache
+	withheld func(path string) bool
+	// remembered holds the origins of an earlier process, for a first pass.
+	remembered map[string]origin
+	done       *atomic.Int64
+}
+
+// run does the jobs in parallel. Neighbours in jobs should share folders.
+func (l *loader) run(ctx context.Context, jobs []job) error {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(jobs)) {
+		workers.Go(func() {
+			reader := reader{root: l.root}
+			defer reader.leave()
+			for i := next.Add(1) - 1; i < int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				jobs[i].file = l.load(&reader, &jobs[i])
+				l.done.Add(1)
+			}
+		})
+	}
+	workers.Wait()
+	return ctx.Err()
+}
+
+func (l *loader) load(r *reader, j *job) *File {
+	name := strings.TrimSuffix(j.path, "/")
+	info, err := r.stat(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return nil
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return skip(j, SkippedName)
+	case err != nil:
+		return skip(j, unreadable(err))
+	case info.IsDir():
+		if _, err := l.root.Lstat(path.Join(name, ".git")); err != nil {
+			return nil // a folder has taken a tracked file's place, or a submodule is not checked out
+		}
+		return skip(j, SkippedCheckout)
+	case l.withheld(name):
+		return skip(j, SkippedWithheld)
+	case !info.Mode().IsRegular():
+		return skip(j, SkippedLink)
+	case info.Size() > MaxFileSize:
+		return skip(j, SkippedTooLarge)
+	}
+
+	now := stampOf(info)
+	if j.old != nil && !j.touched && j.old.origin.settled && j.old.origin.stamp == now {
+		return j.old
+	}
+	if known := l.remembered[name]; known.settled && known.stamp == now {
+		if content, ok := l.cache.content(known); ok {
+			return newFile(name, known, content)
+		}
+	}
+	found := origin{stamp: now, settled: now.settledAt(time.Now())}
+	raw, err := r.read(name)
+	if err != nil {
+		return skip(j, unreadable(err))
+	}
+	return l.digest(j, found, raw)
+}
+
+// digest makes the File for bytes that were just read, reusing what it can.
+func (l *loader) digest(j *job, found origin, raw []byte) *File {
+	found.hash = hashOf(raw)
+	if j.old != nil && j.old.origin.hash == found.hash {
+		same := *j.old
+		same.origin.stamp, same.origin.settled = found.stamp, found.settled
+		l.cache.remember(j.path, same.origin)
+		return &same
+	}
+	source, valid := decodeSource(raw)
+	found.classify(j.path, source)
+	content, ok := l.cache.content(found)
+	if !ok {
+		content = l.cache.keep(found, extract(found.ext, source, valid))
+	}
+	l.cache.remember(j.path, found)
+	return newFile(j.path, found, content)
+}
+
+func hashOf(raw []byte) string {
+	sum := xxh3.Hash128(raw).Bytes()
+	return hex.EncodeToString(sum[:])
+}
+
+func newFile(name string, o origin, content Content) *File {
+	file := &File{Path: name, Language: o.language, Role: roleOf(name, o.language, o.generated), Content: content, origin: o}
+	if o.binary {
+		file.Skipped = SkippedBinary
+	}
+	return file
+}
+
+func skip(j *job, reason string) *File {
+	if j.old != nil && j.old.Skipped == reason {
+		return j.old
+	}
+	name := strings.TrimSuffix(j.path, "/")
+	file := newFile(name, origin{language: languageOf(name, nil)}, Content{Facts: &lang.Facts{}})
+	file.Skipped = reason
+	return file
+}
+
+func unreadable(err error) string {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	return "unreadable: " + err.Error()
+}
+
+// reader reads files without leaving the checkout. It keeps the last folder
+// open, since os.Root walks every part of a path on each call.
+type reader struct {
+	root, dir *os.Root
+	dirName   string
+	buffer    bytes.Buffer
+}
+
+func (r *reader) enter(name string) (base string, err error) {
+	if dir := path.Dir(name); r.dir == nil || dir != r.dirName {
+		r.leave()
+		r.dirName = dir
+		r.dir, err = r.root.OpenRoot(dir + "/.") // the "." makes a file in the folder's place an ENOTDIR
+	}
+	return path.Base(name), err
+}
+
+func (r *reader) leave() {
+	if r.dir != nil {
+		_ = r.dir.Close() // it was only read
+		r.dir = nil
+	}
+}
+
+func (r *reader) stat(name string) (fs.FileInfo, error) {
+	base, err := r.enter(name)
+	if err != nil {
+		return nil, err
+	}
+	return r.dir.Lstat(base)
+}
+
+// read returns up to MaxFileSize bytes, which are good until the next read.
+func (r *reader) read(name string) ([]byte, error) {
+	base, err := r.enter(name)
+	if err != nil {
+		return nil, err
+	}
+	file, err := r.dir.OpenFile(base, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe may have taken the file's place
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	r.buffer.Reset()
+	_, err = r.buffer.ReadFrom(io.LimitReader(file, MaxFileSize))
+	return r.buffer.Bytes(), err
+}

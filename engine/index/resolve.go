@@ -1,0 +1,147 @@
+package index
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"sync"
+
+	"corbel/engine/lang"
+)
+
+// linker resolves the imports of one language from snapshot to snapshot. It is
+// the resolver's lang.Tree, and so knows what the resolver's answers rest on.
+type linker struct {
+	language lang.Language
+	resolver lang.Resolver
+	snapshot *Snapshot
+	// read and consulted are the files whose text, or whose facts, the resolver has seen.
+	read, consulted map[string]bool
+	// spoilt is set if a file changed while the resolver was reading it.
+	spoilt bool
+}
+
+// link completes next, whose Files differ from those of previous at changed, with
+// its resolved imports and its shape. changed is ignored if the paths differ.
+func link(linkers []*linker, previous, next *Snapshot, changed []ID, samePaths bool) {
+	sameShape := samePaths
+	if samePaths {
+		next.shape, next.resolved = new(*previous.shape), slices.Clone(previous.resolved)
+		for _, id := range changed {
+			next.resolved[id] = nil
+			old, now := previous.Files[id], next.Files[id]
+			sameShape = sameShape && old.Role == now.Role && old.Language == now.Language
+		}
+	} else {
+		next.shape, next.resolved = newShape(next.Files), make([][]lang.Resolution, len(next.Files))
+	}
+
+	var all sync.WaitGroup
+	everything := make([]bool, len(linkers))
+	for i, l := range linkers {
+		everything[i] = !samePaths || l.outdated(previous, next, changed)
+		all.Go(func() { l.resolve(next, changed, everything[i]) })
+	}
+	all.Wait()
+
+	next.shape.packages, next.shape.problems = nil, nil
+	for _, l := range linkers {
+		next.shape.packages = append(next.shape.packages, l.resolver.Packages()...)
+		next.shape.problems = append(next.shape.problems, l.resolver.Problems()...)
+	}
+	slices.SortStableFunc(next.shape.packages, func(a, b lang.Package) int { return cmp.Compare(a.Dir, b.Dir) })
+
+	sameShape = sameShape && slices.Equal(previous.shape.packages, next.shape.packages)
+	if slices.Contains(everything, true) {
+		sameShape = sameShape && slices.EqualFunc(previous.resolved, next.resolved, sameTargets)
+	} else {
+		sameShape = sameShape && !slices.ContainsFunc(changed, func(id ID) bool { return !sameTargets(previous.resolved[id], next.resolved[id]) })
+	}
+	if !sameShape {
+		next.shape.derived = new(sync.Map)
+	}
+}
+
+func newShape(files []*File) *shape {
+	s := &shape{paths: make([]string, len(files)), ids: make(map[string]ID, len(files)), dirs: map[string]bool{".": true}}
+	for id, file := range files {
+		s.paths[id], s.ids[file.Path] = file.Path, ID(id)
+		for dir := path.Dir(file.Path); !s.dirs[dir]; dir = path.Dir(dir) {
+			s.dirs[dir] = true
+		}
+	}
+	return s
+}
+
+func sameTargets(a, b []lang.Resolution) bool {
+	internal := func(all []lang.Resolution) []lang.Resolution {
+		return slices.DeleteFunc(slices.Clone(all), func(r lang.Resolution) bool { return !r.Internal() })
+	}
+	return slices.Equal(a, b) || slices.Equal(internal(a), internal(b))
+}
+
+// outdated reports whether a change touches something that the resolver has seen.
+func (l *linker) outdated(previous, next *Snapshot, changed []ID) bool {
+	return l.spoilt || slices.ContainsFunc(changed, func(id ID) bool {
+		old, now := previous.Files[id], next.Files[id]
+		return l.read[now.Path] || l.consulted[now.Path] && (old.Parsed() != now.Parsed() || !sameSurface(old.Facts, now.Facts))
+	})
+}
+
+// sameSurface compares what lang.Tree lets a resolver rely on.
+func sameSurface(a, b *lang.Facts) bool {
+	return a.Package == b.Package &&
+		slices.EqualFunc(a.Symbols, b.Symbols, func(a, b lang.Symbol) bool {
+			return a.Name == b.Name && a.Kind == b.Kind && a.Parent == b.Parent && a.Exported == b.Exported
+		}) &&
+		slices.EqualFunc(a.Imports, b.Imports, func(a, b lang.Import) bool {
+			return a.Spec == b.Spec && a.Flags == b.Flags && slices.Equal(a.Names, b.Names)
+		})
+}
+
+func (l *linker) resolve(next *Snapshot, changed []ID, everything bool) {
+	l.snapshot = next
+	extensions := l.language.Extensions()
+	resolve := func(id ID) {
+		if file := next.Files[id]; slices.Contains(extensions, file.origin.ext) {
+			next.resolved[id] = l.resolver.Resolve(file.Path, file.Facts)
+		}
+	}
+	if !everything {
+		for _, id := range changed {
+			resolve(id)
+		}
+		return
+	}
+	l.read, l.consulted, l.spoilt = map[string]bool{}, map[string]bool{}, false
+	l.resolver = l.language.NewResolver(l)
+	for id := range next.Files {
+		resolve(ID(id))
+	}
+}
+
+func (l *linker) Paths() []string         { return l.snapshot.shape.paths }
+func (l *linker) IsFile(path string) bool { return l.snapshot.File(path) != nil }
+func (l *linker) IsDir(path string) bool  { return l.snapshot.IsDir(path) }
+
+func (l *linker) Read(path string) (string, error) {
+	file := l.snapshot.File(path)
+	if file == nil {
+		return "", fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+	}
+	l.read[path] = true
+	source, err := l.snapshot.Source(file)
+	l.spoilt = l.spoilt || errors.Is(err, ErrChanged)
+	return source, err
+}
+
+func (l *linker) Facts(path string) *lang.Facts {
+	l.consulted[path] = true
+	if file := l.snapshot.File(path); file != nil && file.Parsed() {
+		return file.Facts
+	}
+	return nil
+}

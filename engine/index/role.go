@@ -1,0 +1,130 @@
+package index
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-enry/go-enry/v2"
+)
+
+// Role is the part that a file plays in its project.
+type Role uint8
+
+// The roles. A role affects ranking and the map, and never hides a file.
+const (
+	// Source is the project's own code, in any language.
+	Source Role = iota
+	// Test is code that tests, or that helps tests.
+	Test
+	// Fixture is input or expected output of tests.
+	Fixture
+	// Config is settings, manifests and other structured data.
+	Config
+	Doc
+	Generated
+	// Vendored is a copy of someone else's work.
+	Vendored
+	// Asset is anything else, such as a picture.
+	Asset
+)
+
+var roleNames = [...]string{"source", "test", "fixture", "config", "doc", "generated", "vendored", "asset"}
+
+func (r Role) String() string { return roleNames[r] }
+
+// MarshalText gives the role's name.
+func (r Role) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// languageOf names a file's language from its name and its first bytes. It leaves
+// out go-enry's statistical guess, which takes longer than parsing the file.
+func languageOf(name string, head []byte) string {
+	candidates := enry.GetLanguagesByFilename(name, head, nil)
+	if len(candidates) == 0 {
+		candidates = enry.GetLanguagesByExtension(name, head, nil)
+	}
+	if len(candidates) == 0 {
+		candidates = enry.GetLanguagesByShebang(name, head, nil)
+	}
+	if len(candidates) > 1 {
+		for _, usual := range usualLanguages {
+			if slices.Contains(candidates, usual) && (usual == "XML") == strings.HasPrefix(string(head), "<?xml") {
+				return usual
+			}
+		}
+		candidates = append(enry.GetLanguagesByContent(name, head, nil), candidates...)
+	}
+	if len(candidates) == 0 {
+		return ""
+	}
+	return candidates[0]
+}
+
+// usualLanguages share an extension with a rare language, or with XML.
+var usualLanguages = []string{"XML", "TypeScript", "TSX", "Rust", "C#", "PHP", "Markdown", "JSON", "YAML", "HTML", "SQL", "Text"}
+
+func roleOf(name, language string, generated bool) Role {
+	kind := enry.GetLanguageType(language)
+	place := placeOf(path.Dir(name))
+	switch base := path.Base(name); {
+	case place.fixtures || place.tests && kind != enry.Programming && !strings.HasPrefix(base, "README"):
+		return Fixture
+	case place.vendored || strings.Contains(base, ".min.") && enry.IsVendor(base):
+		return Vendored
+	case generated:
+		return Generated
+	case kind == enry.Programming && isTest(name, language, place):
+		return Test
+	case kind == enry.Programming || kind == enry.Markup && !enry.IsDocumentation(name):
+		return Source
+	case kind == enry.Data && language != "SVG":
+		return Config
+	case kind == enry.Prose || kind == enry.Markup || language == "" && path.Ext(base) == "" && enry.IsDocumentation(base):
+		return Doc
+	}
+	return Asset
+}
+
+func isTest(name, language string, place place) bool {
+	if language == "Go" { // a folder called "test" deeper down is as likely to be a command
+		return strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, "test/") || strings.HasPrefix(name, "tests/")
+	}
+	if place.tests {
+		return true
+	}
+	base := path.Base(name)
+	lower := strings.ToLower(base)
+	return (strings.Contains(lower, "test") || strings.Contains(lower, "spec")) && (enry.IsTest(base) || moreTests().MatchString(base))
+}
+
+// moreTests are conventions that go-enry lacks.
+var moreTests = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[._](test|spec|unittest)\.\w+$|\.e2e-spec\.|^(conftest|tests)\.py$|^tests\.rs$|[a-z]Tests?\.(java|kt|php|swift)$`)
+})
+
+// place is what a folder's name, and those above it, say of the files in it.
+type place struct{ tests, fixtures, vendored bool }
+
+func placeOf(dir string) (p place) {
+	for i, name := range strings.Split(strings.ToLower(dir), "/") {
+		switch name {
+		case "testdata", "test-data", "test_data", "test-fixtures", "__fixtures__", "__snapshots__":
+			p.fixtures = true
+		case "fixtures", "roots":
+			p.fixtures = p.fixtures || p.tests
+		case "test", "tests", "__tests__", "__mocks__", "e2e", "androidtest", "commontest", "jvmtest":
+			// In src/main/java/org/example/test, the folder is a package of the product.
+			p.tests = p.tests || !strings.Contains("/"+dir, "/src/main/")
+		case "spec":
+			p.tests = p.tests || i == 0
+		// go-enry also takes folders such as cache, env and external for vendored, where they are often a project's own.
+		case "vendor", "vendors", "node_modules", "bower_components", "third_party", "third-party", "thirdparty", "3rdparty", "deps", "dist", ".yarn":
+			p.vendored = p.vendored || enry.IsVendor(dir+"/")
+		default:
+			p.tests = p.tests || strings.HasSuffix(name, ".tests") || strings.HasSuffix(name, ".test")
+		}
+	}
+	return p
+}

@@ -1,0 +1,89 @@
+// Package workspace opens checkouts and supplies their indexes and stores. It decides nothing.
+package workspace
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"corbel/engine/git"
+	"corbel/engine/index"
+	"corbel/engine/store"
+)
+
+// Workspace is one open checkout.
+type Workspace struct {
+	Repo  git.Repo
+	Index *index.Index
+	// Cache is shared with the repository's other checkouts. It is nil, which is
+	// a cache that holds nothing, if CacheErr is set.
+	Cache    *store.Cache
+	CacheErr error
+
+	root os.FileInfo
+}
+
+// Options say how a repository is opened.
+type Options struct {
+	// Build is the id of this build of corbel, which keys the cache.
+	Build string
+	// Watch keeps the indexes current between calls, for a process that lives long.
+	Watch bool
+}
+
+// Repository holds what the worktrees of one repository share. It is safe for concurrent use.
+type Repository struct {
+	options  Options
+	cache    *store.Cache
+	cacheErr error
+
+	mu   sync.Mutex
+	open map[git.Repo]*Workspace
+}
+
+// Open opens the repository of a checkout. If the cache is held by another
+// process or is read-only, it does not wait, and indexes in memory.
+func Open(repo git.Repo, options Options) *Repository {
+	r := &Repository{options: options, open: map[git.Repo]*Workspace{}}
+	r.cache, r.cacheErr = store.OpenCache(filepath.Join(repo.StateDir(), "index"), options.Build)
+	return r
+}
+
+// Checkout returns the workspace of one of the repository's checkouts, and closes
+// any whose folder has gone or been replaced.
+func (r *Repository) Checkout(repo git.Repo) (*Workspace, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for key, w := range r.open {
+		if now, err := os.Stat(key.Root); err != nil || !os.SameFile(now, w.root) {
+			_ = w.Index.Close() // nobody is left to tell
+			delete(r.open, key)
+		}
+	}
+	if w := r.open[repo]; w != nil {
+		return w, nil
+	}
+	root, err := os.Stat(repo.Root)
+	if err != nil {
+		return nil, err
+	}
+	x, err := index.Open(repo, r.cache, r.options.Watch)
+	if err != nil {
+		return nil, err
+	}
+	r.open[repo] = &Workspace{Repo: repo, Index: x, Cache: r.cache, CacheErr: r.cacheErr, root: root}
+	return r.open[repo], nil
+}
+
+// Close closes every workspace and saves the cache.
+func (r *Repository) Close() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var err error
+	for _, w := range r.open {
+		err = errors.Join(err, w.Index.Close())
+	}
+	clear(r.open)
+	return errors.Join(err, r.cache.Close())
+}
