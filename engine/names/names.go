@@ -1,0 +1,58 @@
+// Package names finds what a person or an agent probably meant by an unknown name.
+package names
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// maxLength is the longest name, in bytes, that is worth comparing.
+const maxLength = 300
+
+// Nearest returns up to limit of candidates, the closest to name first, and none
+// that is far from it. A path or a dotted name is also compared by its last parts.
+func Nearest(name string, candidates iter.Seq[string], limit int) []string {
+	if name = strings.ToLower(name); name == "" || len(name) > maxLength {
+		return nil
+	}
+	costs := map[string]int{}
+	for candidate := range candidates {
+		if cost, ok := distance(name, strings.ToLower(candidate)); ok {
+			costs[candidate] = cost
+		}
+	}
+	var near []string
+	for candidate := range costs {
+		near = append(near, candidate)
+	}
+	slices.SortFunc(near, func(a, b string) int {
+		return cmp.Or(costs[a]-costs[b], len(a)-len(b), cmp.Compare(a, b))
+	})
+	return near[:min(limit, len(near))]
+}
+
+// distance is the number of typing mistakes between two names, doubled so that a
+// match of only a part can rank between whole numbers.
+func distance(name, candidate string) (cost int, near bool) {
+	allowed := min(1+len(name)/4, 4)
+	cost = 2*allowed + 2
+	for tail, extra := candidate, 0; ; extra = 1 {
+		if diff := len(tail) - len(name); -allowed <= diff && diff <= allowed {
+			cost = min(cost, 2*levenshtein.ComputeDistance(name, tail)+extra)
+		}
+		i := strings.IndexAny(tail, "/.")
+		if i < 0 {
+			break
+		}
+		tail = tail[i+1:]
+	}
+	base := name[strings.LastIndexByte(name, '/')+1:]
+	if len(name) > 3 && strings.Contains(candidate, name) || base != name && strings.HasSuffix("/"+candidate, "/"+base) {
+		cost = min(cost, 2*allowed+1)
+	}
+	return cost, cost <= 2*allowed+1
+}

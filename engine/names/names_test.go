@@ -1,0 +1,23 @@
+package names
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestNearest(t *testing.T) {
+	known := []string{"billing", "shipping", "src/billing/invoice.ts", "Invoice.total", "parseInvoiceLines"}
+	for name, want := range map[string]string{
+		"biling":             "billing",
+		"invoce.ts":          "src/billing/invoice.ts",
+		"lib/old/invoice.ts": "src/billing/invoice.ts",
+		"Totl":               "Invoice.total",
+		"invoiceLines":       "parseInvoiceLines",
+		"zebra":              "",
+	} {
+		if got := strings.Join(Nearest(name, slices.Values(known), 1), ""); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}

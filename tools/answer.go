@@ -1,0 +1,157 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"corbel/engine/lang"
+)
+
+// maxAnswer is the most bytes of text in an answer. Clients cut longer ones in
+// the middle, or put them in a file.
+const maxAnswer = 28_000
+
+// ErrRefused is the cause of an error that is a refusal, not a failure.
+var ErrRefused = errors.New("refused")
+
+// answer is a tool's result: a struct whose JSON is its --json form, and that
+// writes the same content as text.
+type answer interface {
+	write(*page)
+}
+
+// page builds the text of an answer.
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+// heading starts a section, after an empty line unless it is the first.
+func (p *page) heading(format string, args ...any) {
+	if p.Len() > 0 {
+		p.line("")
+	}
+	p.line(format, args...)
+}
+
+// quote writes prose from the repository, marked as quoted on every line.
+func (p *page) quote(text string) {
+	for line := range strings.Lines(text) {
+		p.line("%s", strings.TrimRight("> "+line, " \n"))
+	}
+}
+
+// source writes code from the repository, with each line's number before it.
+func (p *page) source(first int, text string) {
+	for line := range strings.Lines(text) {
+		p.line("%d|%s", first, lang.Cut(strings.TrimRight(line, " \t\n"), 400))
+		first++
+	}
+}
+
+// cut says that a list is incomplete and how to get the rest. It writes nothing for a whole one.
+func (p *page) cut(shown, total int, how string) {
+	if shown < total {
+		p.line("%d of %d shown; %s", shown, total, how)
+	}
+}
+
+// count gives "1 file" or "2 files".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// first returns up to n items. The result is never nil, so that JSON has a list.
+func first[T any](items []T, n int) []T {
+	return append([]T{}, items[:min(n, len(items))]...)
+}
+
+func (c *call) renderText(result answer) string {
+	var p page
+	result.write(&p)
+	text := strings.Map(visible, c.Gate.Redact(p.String()))
+	if len(text) > maxAnswer {
+		text = text[:strings.LastIndexByte(text[:maxAnswer], '\n')+1] + "The answer was cut here; ask for less with a lower limit or a narrower target.\n"
+	}
+	return text + "checkout: " + c.Repo.Root + "\n"
+}
+
+// visible keeps the repository's text from steering a terminal.
+func visible(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
+// renderJSON gives the result's JSON, with the checkout's path added and each string redacted.
+func (c *call) renderJSON(result answer) (string, error) {
+	data, err := json.Marshal(result)
+	if err != nil {
+		return "", err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	var object map[string]any
+	if err := decoder.Decode(&object); err != nil {
+		return "", err
+	}
+	c.redact(object)
+	object["checkout"] = c.Repo.Root
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err = encoder.Encode(object)
+	return out.String(), err
+}
+
+func (c *call) redact(value any) any {
+	switch value := value.(type) {
+	case string:
+		return c.Gate.Redact(value)
+	case []any:
+		for i := range value {
+			value[i] = c.redact(value[i])
+		}
+	case map[string]any:
+		for key := range value {
+			value[key] = c.redact(value[key])
+		}
+	}
+	return value
+}
+
+// screen passes one item of repository text, such as a doc comment, through the gate.
+func (c *call) screen(text string) string {
+	clean, blockedBy := c.Gate.Screen(text)
+	if blockedBy != "" {
+		return blocked(blockedBy)
+	}
+	return clean
+}
+
+// screenLines is screen for the lines first to last of a file's source.
+func (c *call) screenLines(source string, first, last int) string {
+	clean, blockedBy := c.Gate.ScreenLines(source, first, last)
+	if blockedBy != "" {
+		return blocked(blockedBy)
+	}
+	return clean
+}
+
+func blocked(rule string) string { return "[withheld: this holds a secret (" + rule + ")]" }
+
+// screenedError is an error whose text has passed the gate.
+type screenedError struct {
+	text  string
+	cause error
+}
+
+func (e screenedError) Error() string { return e.text }
+func (e screenedError) Unwrap() error { return e.cause }

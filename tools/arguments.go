@@ -1,0 +1,77 @@
+package tools
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// maxArguments is the most bytes of JSON that a call may carry.
+const maxArguments = 256 << 10
+
+// decodeArguments fills the struct that in points to. Its errors say how to mend the call.
+func decodeArguments(arguments json.RawMessage, in any) error {
+	if len(arguments) > maxArguments {
+		return fmt.Errorf("the arguments take %d bytes and the limit is %d; send less text", len(arguments), maxArguments)
+	}
+	if len(bytes.TrimSpace(arguments)) == 0 {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(arguments))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(in)
+	if err == nil {
+		return nil
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return fmt.Errorf("the argument %q must be %s", wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:], describeType(wrong.Type))
+	}
+	var known []string
+	for _, field := range reflect.VisibleFields(reflect.TypeOf(in).Elem()) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+			known = append(known, name)
+		}
+	}
+	problem := "the arguments must be a JSON object"
+	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		problem = "no argument " + name
+	}
+	return fmt.Errorf("%s; this tool takes %s", problem, strings.Join(known, ", "))
+}
+
+func describeType(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Int:
+		return "a whole number"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice:
+		return "a list of strings"
+	default:
+		return "a string"
+	}
+}
+
+// stringList is a list of strings that also accepts a single one.
+type stringList []string
+
+func (l *stringList) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = fmt.Appendf(nil, "[%s]", data)
+	}
+	return json.Unmarshal(data, (*[]string)(l))
+}
+
+// bounded checks a numeric argument, and gives usual for one that was left out.
+func bounded(name string, value, usual, least, most int) (int, error) {
+	if value == 0 {
+		return usual, nil
+	}
+	if value < least || value > most {
+		return 0, fmt.Errorf("%s must be between %d and %d", name, least, most)
+	}
+	return value, nil
+}

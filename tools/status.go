@@ -1,0 +1,172 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/lang"
+)
+
+var statusTool = Tool{
+	Name:    "status",
+	Summary: "Show what is indexed, and what is not and why",
+	Description: "What is indexed: files by language, symbols and imports, and every file that was skipped or partly read " +
+		"and every unresolved import, with the reason. Use it when another answer seems to miss something.",
+	Example:  `{}`,
+	ReadOnly: true,
+	handler:  handle(status),
+}
+
+type statusInput struct {
+	Limit int `json:"limit,omitempty" jsonschema_description:"Most entries of each list of gaps. Default 10, at most 10000."`
+	Where
+}
+
+type statusAnswer struct {
+	Version string `json:"version"`
+	Branch  string `json:"branch"`
+	Commit  string `json:"commit"`
+	// Daemon is null when the command worked in its own process.
+	Daemon     *daemonStatus                `json:"daemon"`
+	Index      indexStatus                  `json:"index"`
+	Skipped    part[lang.Problem]           `json:"skipped"`
+	Partial    part[lang.Problem]           `json:"partial"`
+	Unresolved part[index.UnresolvedImport] `json:"unresolved"`
+}
+
+type daemonStatus struct {
+	PID int `json:"pid"`
+}
+
+type indexStatus struct {
+	Files     int              `json:"files"`
+	Symbols   int              `json:"symbols"`
+	Imports   int              `json:"imports"`
+	Languages []languageStatus `json:"languages"`
+	Watching  bool             `json:"watching"`
+	Notes     []string         `json:"notes"`
+}
+
+type languageStatus struct {
+	Name   string `json:"name"`
+	Files  int    `json:"files"`
+	Parsed bool   `json:"parsed"`
+}
+
+// part is the start of a list, with the length of the whole.
+type part[T any] struct {
+	Total int `json:"total"`
+	Items []T `json:"items"`
+}
+
+func partOf[T any](items []T, limit int) part[T] { return part[T]{len(items), first(items, limit)} }
+
+func status(ctx context.Context, c *call, in statusInput) (*statusAnswer, error) {
+	limit, err := bounded("limit", in.Limit, 10, 1, 10000)
+	if err != nil {
+		return nil, err
+	}
+	gaps := c.Gaps()
+	a := &statusAnswer{
+		Version:    c.request.Host.Version,
+		Index:      c.indexStatus(),
+		Skipped:    partOf(binariesLast(gaps.Skipped), limit),
+		Partial:    partOf(gaps.Partial, limit),
+		Unresolved: partOf(gaps.Unresolved, limit),
+	}
+	if pid := c.request.Host.DaemonPID; pid != 0 {
+		a.Daemon = &daemonStatus{pid}
+	}
+	a.Branch, a.Commit, err = c.Repo.Head(ctx)
+	return a, err
+}
+
+// binariesLast keeps a folder of pictures from hiding the files that matter.
+func binariesLast(skipped []lang.Problem) []lang.Problem {
+	var others, binaries []lang.Problem
+	for _, problem := range skipped {
+		if problem.Reason == index.SkippedBinary {
+			binaries = append(binaries, problem)
+		} else {
+			others = append(others, problem)
+		}
+	}
+	return append(others, binaries...)
+}
+
+func (c *call) indexStatus() indexStatus {
+	s := indexStatus{Files: len(c.Files), Imports: c.Gaps().Imports, Languages: []languageStatus{}, Notes: []string{}}
+	byName := map[string]languageStatus{}
+	for _, file := range c.Files {
+		s.Symbols += len(file.Facts.Symbols)
+		if known := byName[file.Language]; file.Language != "" {
+			byName[file.Language] = languageStatus{file.Language, known.Files + 1, known.Parsed || file.Parsed()}
+		}
+	}
+	for _, language := range byName {
+		s.Languages = append(s.Languages, language)
+	}
+	slices.SortFunc(s.Languages, func(a, b languageStatus) int { return cmp.Or(b.Files-a.Files, cmp.Compare(a.Name, b.Name)) })
+
+	w := c.workspace
+	if s.Watching = w.Index.Unwatched() == ""; !s.Watching {
+		s.Notes = append(s.Notes, "every file is compared on each call, as "+w.Index.Unwatched())
+	}
+	if w.CacheErr != nil {
+		s.Notes = append(s.Notes, fmt.Sprintf("the index is held in memory only (%v)", w.CacheErr))
+	} else if note := w.Cache.Note(); note != "" {
+		s.Notes = append(s.Notes, note)
+	}
+	return s
+}
+
+func (a *statusAnswer) write(p *page) {
+	p.line("The index is current: %s, %s, %s.", count(a.Index.Files, "file"), count(a.Index.Symbols, "symbol"), count(a.Index.Imports, "import"))
+	byDepth := map[bool][]string{}
+	for _, language := range a.Index.Languages {
+		byDepth[language.Parsed] = append(byDepth[language.Parsed], fmt.Sprint(language.Name, " ", language.Files))
+	}
+	if parsed := byDepth[true]; parsed != nil {
+		p.line("Parsed: %s", strings.Join(parsed, ", "))
+	}
+	if others := byDepth[false]; others != nil {
+		p.line("Searchable only: %s", strings.Join(others, ", "))
+	}
+	p.line("Branch: %s at %s", cmp.Or(a.Branch, "none"), cmp.Or(a.Commit[:min(10, len(a.Commit))], "no commit"))
+	if a.Daemon != nil {
+		p.line("corbel %s, daemon %d", a.Version, a.Daemon.PID)
+	} else {
+		p.line("corbel %s, with no daemon", a.Version)
+	}
+	for _, note := range a.Index.Notes {
+		p.line("Note: %s.", note)
+	}
+	writeProblems(p, "Skipped", a.Skipped)
+	writeProblems(p, "Partly read", a.Partial)
+	if a.Unresolved.Total > 0 {
+		p.heading("Unresolved imports (%d):", a.Unresolved.Total)
+		for _, imp := range a.Unresolved.Items {
+			p.line("  %s:%d %q: %s", imp.Path, imp.Line, imp.Spec, imp.Reason)
+		}
+		p.cut(len(a.Unresolved.Items), a.Unresolved.Total, "raise limit for more")
+	}
+}
+
+func writeProblems(p *page, title string, problems part[lang.Problem]) {
+	if problems.Total == 0 {
+		return
+	}
+	p.heading("%s (%d):", title, problems.Total)
+	for _, problem := range problems.Items {
+		if problem.Reason == index.SkippedName {
+			problem.Path = strconv.Quote(problem.Path)
+		}
+		p.line("  %s: %s", problem.Path, problem.Reason)
+	}
+	p.cut(len(problems.Items), problems.Total, "raise limit for more")
+}

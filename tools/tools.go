@@ -1,0 +1,124 @@
+// Package tools is what an agent can ask. Each tool is a schema, a call to the
+// engine package that decides, and an answer as compact text or as JSON. The MCP
+// server and the command line both derive from the table All.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"corbel/engine/index"
+	"corbel/engine/workspace"
+)
+
+// All lists the tools in the order that clients show them.
+var All = []Tool{
+	statusTool,
+}
+
+// Tool is one thing that an agent can ask.
+type Tool struct {
+	Name string
+	// Summary is one line, for the command line's help.
+	Summary string
+	// Description tells a model what comes back and when to choose the tool.
+	Description string
+	// Example holds the arguments of one call, as JSON. A test runs it.
+	Example string
+	// Positional names the argument that a command's words fill, if any.
+	Positional string
+	ReadOnly   bool
+
+	handler
+}
+
+type handler struct {
+	input reflect.Type
+	run   func(context.Context, *call, json.RawMessage) (answer, error)
+}
+
+// handle adapts a function whose input is a struct that embeds Where.
+func handle[In any, Out answer](run func(context.Context, *call, In) (Out, error)) handler {
+	return handler{reflect.TypeFor[In](), func(ctx context.Context, c *call, arguments json.RawMessage) (answer, error) {
+		var in In
+		if err := decodeArguments(arguments, &in); err != nil {
+			return nil, err
+		}
+		return run(ctx, c, in)
+	}}
+}
+
+// Schema describes the tool's arguments.
+func (t Tool) Schema() *jsonschema.Schema {
+	schema := (&jsonschema.Reflector{DoNotReference: true, Anonymous: true}).ReflectFromType(t.input)
+	schema.Version = ""
+	return schema
+}
+
+// Where is the argument that every tool takes. Whoever chooses the workspace reads it.
+type Where struct {
+	Checkout string `json:"checkout,omitempty" jsonschema_description:"Path of the worktree to answer for, if not the one the session started in."`
+}
+
+// Find returns the tool of a name. The error lists the tools that there are.
+func Find(name string) (Tool, error) {
+	i := slices.IndexFunc(All, func(t Tool) bool { return t.Name == name })
+	if i < 0 {
+		var known []string
+		for _, t := range All {
+			known = append(known, t.Name)
+		}
+		return Tool{}, fmt.Errorf("no tool %q; the tools are %s", name, strings.Join(known, ", "))
+	}
+	return All[i], nil
+}
+
+// Host describes the process that answers.
+type Host struct {
+	Version string
+	// DaemonPID is 0 when a command works in its own process.
+	DaemonPID int
+}
+
+// Request is one call of a tool.
+type Request struct {
+	Arguments json.RawMessage
+	// JSON asks for the answer as one JSON object instead of text.
+	JSON bool
+	// Dir is the caller's absolute working directory, with links resolved. A
+	// relative path that is not found from the checkout's root is tried from here.
+	Dir  string
+	Host Host
+}
+
+// call is what a tool works with.
+type call struct {
+	*index.Snapshot
+	workspace *workspace.Workspace
+	request   Request
+}
+
+// Call answers from one snapshot that is taken after the call began. The answer,
+// and the text of an error, have passed the privacy gate. If ctx ends while the
+// index is being built, the error wraps the context's cause.
+func (t Tool) Call(ctx context.Context, w *workspace.Workspace, request Request) (string, error) {
+	snapshot, err := w.Index.Snapshot(ctx)
+	if err != nil {
+		return "", err
+	}
+	c := &call{snapshot, w, request}
+	result, err := t.run(ctx, c, request.Arguments)
+	switch {
+	case err != nil:
+		return "", screenedError{snapshot.Gate.Redact(err.Error()), err}
+	case request.JSON:
+		return c.renderJSON(result)
+	}
+	return c.renderText(result), nil
+}
