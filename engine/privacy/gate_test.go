@@ -77,6 +77,7 @@ func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 		"golang.org/x/oauth2 v0.35.0 h1:" + random(alphanumeric, 43) + "=",
 		`id := "123e4567-e89b-12d3-a456-426614174000"`,
 		`primary_key = "` + random(alphanumeric, 24) + `"`,
+		`PasswordAttribute = "private_key_password"`,
 		"key = deriveSha256Fingerprint(x)",
 		"token := s.refreshTokenForCurrentUser",
 		`<b data-testid="toolbar-api-key-2">`,
@@ -145,11 +146,12 @@ func TestEveryRuleCompiles(t *testing.T) {
 }
 
 func BenchmarkRedact12KB(b *testing.B) {
-	source, err := os.ReadFile("rules.go")
+	source, err := os.ReadFile("gate.go")
 	if err != nil {
 		b.Fatal(err)
 	}
-	answer := strings.Repeat(string(source), 3)[:12<<10]
+	answer := strings.Repeat(string(source), 4)[:12<<10]
+	(&Gate{}).Redact(answer) // loads the rules
 	for b.Loop() {
 		(&Gate{}).Redact(answer)
 	}

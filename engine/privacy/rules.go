@@ -104,6 +104,10 @@ func (r *rule) adapt() {
 	switch r.ID {
 	case "curl-auth-header", "curl-auth-user", "nuget-config-password":
 		r.wholeText = true
+	case "jwt":
+		r.Keywords = []string{".ey"} // rarer than the "ey" of every "key"
+	case "hashicorp-tf-password":
+		r.Allowlists = append(r.Allowlists, &allowlist{Regexes: []string{`^\D+$`}}) // outside Terraform, a field's name
 	case "kubernetes-secret-yaml":
 		r.wholeText, r.Keywords = true, []string{"kind: secret", `kind: "secret`, "kind: 'secret"}
 	}

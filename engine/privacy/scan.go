@@ -66,19 +66,21 @@ func statementEnd(text string, start, end int) int {
 }
 
 // mayHoldToken reports whether text has a word that could have been generated:
-// one of some length with a digit, or a long one.
+// one of some length with a digit, or a long one that is no path or selector.
 func mayHoldToken(text string) bool {
 	const withDigit, withoutDigit = 8, 20
-	length, digit := 0, false
+	length, unbroken, digit := 0, 0, false
 	for i := range len(text) {
 		c := text[i]
-		if !isLetter(c) && !isDigit(c) && c != '_' && c != '-' && c != '+' && c != '/' && c != '.' && c != '=' {
-			length, digit = 0, false
-			continue
+		switch {
+		case isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '+':
+			length, unbroken, digit = length+1, unbroken+1, digit || isDigit(c)
+		case c == '/' || c == '.' || c == '=':
+			length, unbroken = length+1, 0
+		default:
+			length, unbroken, digit = 0, 0, false
 		}
-		length++
-		digit = digit || isDigit(c)
-		if length >= withoutDigit || digit && length >= withDigit {
+		if unbroken >= withoutDigit || digit && length >= withDigit {
 			return true
 		}
 	}
