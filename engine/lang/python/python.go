@@ -1,0 +1,36 @@
+// Package python reads Python source and resolves its imports.
+package python
+
+import (
+	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
+
+	"corbel/engine/lang"
+	"corbel/engine/lang/syntax"
+)
+
+var parser = syntax.NewGrammar(grammar.Language())
+
+// Language is Python, with its stub files.
+type Language struct{}
+
+// Name implements lang.Language.
+func (Language) Name() string { return "python" }
+
+// Extensions implements lang.Language.
+func (Language) Extensions() []string { return []string{".py", ".pyi"} }
+
+// Extract implements lang.Language.
+func (Language) Extract(_, src string) (*lang.Facts, error) {
+	tree, err := parser.Parse(src)
+	if err != nil {
+		return nil, err
+	}
+	root := tree.Root()
+	facts := &lang.Facts{Gap: tree.Gap, Doc: lang.FileDoc(docstring(root.Nth(0))), Imports: imports(root)}
+	addSymbols(facts, root)
+	markExported(facts, root)
+	return facts, nil
+}
+
+// NewResolver implements lang.Language.
+func (Language) NewResolver(tree lang.Tree) lang.Resolver { return newResolver(tree) }

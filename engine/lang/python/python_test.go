@@ -1,0 +1,12 @@
+package python_test
+
+import (
+	"testing"
+
+	"corbel/engine/lang/langtest"
+	"corbel/engine/lang/python"
+)
+
+func TestArchives(t *testing.T) { langtest.Run(t, python.Language{}) }
+
+func FuzzPython(f *testing.F) { langtest.Fuzz(f, python.Language{}) }

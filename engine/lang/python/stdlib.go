@@ -1,0 +1,52 @@
+package python
+
+import (
+	"strings"
+	"sync"
+)
+
+// standing says how firmly the standard library holds a top-level name.
+type standing uint8
+
+const (
+	notStandard standing = iota
+	// versioned modules exist only in some releases, so a project may use the name for its own.
+	versioned
+	// standard modules give way only to a file beside the running script.
+	standard
+	// preloaded modules are built in or loaded before any script runs.
+	preloaded
+)
+
+var standardLibrary = sync.OnceValue(func() map[string]standing {
+	modules := map[string]standing{}
+	for rank, names := range []string{versioned: versionedModules, standard: standardModules, preloaded: preloadedModules} {
+		for name := range strings.FieldsSeq(names) {
+			modules[name] = standing(rank)
+		}
+	}
+	return modules
+})
+
+const preloadedModules = `__main__ abc atexit builtins codecs encodings errno faulthandler gc io itertools marshal os posix pwd site stat sys time`
+
+const versionedModules = `
+	aifc annotationlib asynchat asyncore audioop binhex cgi cgitb chunk compression crypt distutils formatter imghdr imp
+	lib2to3 mailcap msilib nis nntplib ossaudiodev parser pipes profiling smtpd sndhdr spwd sunau symbol telnetlib uu xdrlib`
+
+const standardModules = `
+	__future__ _abc _ast _asyncio _codecs _collections _collections_abc _csv _ctypes _datetime _decimal _functools _hashlib
+	_heapq _imp _io _json _locale _operator _pickle _random _signal _socket _sqlite3 _sre _ssl _string _struct _thread
+	_tkinter _typeshed _warnings _weakref _weakrefset _winapi antigravity argparse array ast asyncio base64 bdb binascii
+	bisect bz2 cProfile calendar cmath cmd code codeop collections colorsys compileall concurrent configparser contextlib
+	contextvars copy copyreg csv ctypes curses dataclasses datetime dbm decimal difflib dis doctest email ensurepip enum
+	fcntl filecmp fileinput fnmatch fractions ftplib functools genericpath getopt getpass gettext glob graphlib grp gzip
+	hashlib heapq hmac html http idlelib imaplib importlib inspect ipaddress json keyword linecache locale logging lzma
+	mailbox math mimetypes mmap modulefinder msvcrt multiprocessing netrc nt ntpath nturl2path numbers opcode operator
+	optparse pathlib pdb pickle pickletools pkgutil platform plistlib poplib posixpath pprint profile pstats pty py_compile
+	pyclbr pydoc pydoc_data pyexpat queue quopri random re readline reprlib resource rlcompleter runpy sched secrets select
+	selectors shelve shlex shutil signal smtplib socket socketserver sqlite3 sre_compile sre_constants sre_parse ssl
+	statistics string stringprep struct subprocess symtable sysconfig syslog tabnanny tarfile tempfile termios textwrap this
+	threading timeit tkinter token tokenize tomllib trace traceback tracemalloc tty turtle turtledemo types typing
+	unicodedata unittest urllib uuid venv warnings wave weakref webbrowser winreg winsound wsgiref xml xmlrpc zipapp zipfile
+	zipimport zlib zoneinfo`
