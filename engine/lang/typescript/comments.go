@@ -17,7 +17,7 @@ func docAbove(n syntax.Node) string {
 		n = above
 	}
 	comment := n.CommentAbove()
-	if strings.HasPrefix(comment, "/") && n.Parent().Kind() == "program" && n == firstStatement(n.Parent()) {
+	if comment != "" && n.Parent().Kind() == "program" && n == firstStatement(n.Parent()) {
 		if describesFile(comment) {
 			return ""
 		}
@@ -38,27 +38,27 @@ func isDirective(comment string) bool {
 
 // fileDoc returns the first comment above all code that is about the file, and
 // not a licence, a directive or the doc comment of the first declaration.
-func fileDoc(root syntax.Node) string {
-	for n := range root.Children() {
+func (p part) fileDoc() string {
+	var first syntax.Node
+	for n := range p.root.Children() {
 		if n.Kind() == "hash_bang_line" || isPrologue(n) {
 			continue
 		}
 		if !n.IsComment() {
 			break
 		}
+		if !first.OK() {
+			first = n
+		}
 		next := n.Next()
 		adjoins := next.OK() && next.Line() <= n.EndLine()+1
-		if adjoins && strings.HasPrefix(n.Text(), "//") && strings.HasPrefix(next.Text(), "//") {
+		if adjoins && isProseLine(n) && isProseLine(next) {
 			continue
 		}
-		comment := n.Text()
-		for first := n; strings.HasPrefix(first.Text(), "//"); {
-			above := first.Previous()
-			if !strings.HasPrefix(above.Text(), "//") || above.Line() != first.Line()-1 {
-				break
-			}
-			first, comment = above, above.Text()+"\n"+comment
-		}
+		start, _ := first.Span()
+		_, end := n.Span()
+		comment := p.src[start:end]
+		first = syntax.Node{}
 		if isDirective(comment) || adjoins && takesDoc(next) && !describesFile(comment) {
 			continue
 		}
@@ -70,6 +70,10 @@ func fileDoc(root syntax.Node) string {
 		}
 	}
 	return ""
+}
+
+func isProseLine(n syntax.Node) bool {
+	return strings.HasPrefix(n.Text(), "//") && !isDirective(n.Text())
 }
 
 var fileTags = [...]string{"@fileoverview", "@file", "@packageDocumentation", "@module"}

@@ -17,7 +17,7 @@ type script struct {
 
 // blockStart matches a comment or the opening tag of a block. Quoted attributes may hold ">".
 var blockStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)<!--.*?-->|<(/?[a-zA-Z][\w:-]*)((?:\s(?:"[^"]*"|'[^']*'|[^>"'])*)?)>`)
+	return regexp.MustCompile(`(?s)<!--.*?(?:-->|$)|<(/?[a-zA-Z][\w:-]*)((?:\s(?:"[^"]*"|'[^']*'|[^>"'])*)?)>`)
 })
 
 var attribute = sync.OnceValue(func() *regexp.Regexp {
@@ -71,10 +71,10 @@ func scriptBlock(attributes, body string) (script, bool) {
 	s := script{ext: ".js", text: body}
 	for _, m := range attribute().FindAllStringSubmatch(attributes, -1) {
 		value := strings.Trim(m[2], `"'`)
-		switch {
-		case m[1] == "src":
-			s.text = "import " + `"` + value + `"`
-		case m[1] == "lang" || m[1] == "type":
+		switch m[1] {
+		case "src":
+			s.text = `import "` + value + `"`
+		case "lang", "type":
 			switch value {
 			case "ts", "typescript", "text/typescript":
 				s.ext = ".ts"

@@ -146,9 +146,9 @@ func (c *config) apply(dir string, json jsonValue) {
 		case "files":
 			c.files, c.listed = c.locateAll(dir, value), true
 		case "include":
-			c.include, c.listed = newGlobs(c.locateAll(dir, value)), true
+			c.include, c.listed = newGlobs(c.locateAll(dir, value), false), true
 		case "exclude":
-			c.exclude = newGlobs(c.locateAll(dir, value))
+			c.exclude = newGlobs(c.locateAll(dir, value), true)
 		}
 	}
 }

@@ -70,7 +70,8 @@ func (c *config) includes(file string) bool {
 	return (below && !c.listed || slices.ContainsFunc(c.include, matches)) && !slices.ContainsFunc(c.exclude, matches)
 }
 
-// glob is an entry of "include" or "exclude". One that matches a folder matches all below it.
+// glob is an entry of "include" or "exclude". One that matches a folder matches
+// all below it, except an include that ends in a wildcard.
 type glob struct {
 	// base is the part before the first wildcard, and pattern the rest.
 	base, pattern string
@@ -79,14 +80,14 @@ type glob struct {
 // Only * and ? are wildcards to the compiler, and routes have names such as [id].
 var literalBrackets = strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 
-func newGlobs(entries []string) []glob {
+func newGlobs(entries []string, exclude bool) []glob {
 	globs := make([]glob, len(entries))
 	for i, entry := range entries {
 		globs[i].base = entry
 		if wild := strings.IndexAny(entry, "*?"); wild >= 0 {
 			cut := strings.LastIndexByte(entry[:wild], '/') + 1
 			globs[i] = glob{path.Clean(entry[:cut]), literalBrackets.Replace(entry[cut:])}
-			if last := path.Base(entry); !strings.Contains(last, "*") {
+			if exclude || !strings.Contains(path.Base(entry), "*") {
 				globs[i].pattern += "{,/**}"
 			}
 		}

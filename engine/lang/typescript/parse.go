@@ -1,7 +1,7 @@
 package typescript
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	javascript "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
@@ -36,41 +36,22 @@ func (p part) written(n, inner syntax.Node) string {
 
 // parse parses a script, and says why if some of it could not be read.
 func parse(s script) (parts []part, gap string, err error) {
-	grammar := jsGrammar
-	switch s.ext {
-	case ".ts", ".mts", ".cts":
-		grammar = tsGrammar
-	case ".tsx":
-		grammar = tsxGrammar
-	}
-	text := s.text
-	tree, err := grammar.Parse(text)
+	grammar := grammarOf(s.ext)
+	tree, text, err := parseLeniently(grammar, s.text)
 	if err != nil {
 		return nil, "", err
 	}
-	if tree.Gap != "" {
-		// JavaScript with Flow's annotations mostly reads as TSX.
-		second := grammar
-		if grammar == jsGrammar {
-			second = tsxGrammar
-		}
-		if respelled := respell(text); respelled != text || second != grammar {
-			if again, err := second.Parse(respelled); err == nil && (again.Gap == "" || second == grammar) {
-				tree, text = again, respelled
-			}
-		}
+	var cuts []int
+	gap = tree.Gap
+	if number, ok := strings.CutPrefix(gap, syntaxGap); ok {
+		line, _ := strconv.Atoi(number)
+		gap, cuts = syntaxGap+strconv.Itoa(line+int(s.above)), restarts(tree.Root(), text)
 	}
-	whole := []part{{tree.Root(), s.text, s.above}}
-	var line int32
-	if _, err := fmt.Sscanf(tree.Gap, syntaxGap, &line); err != nil {
-		return whole, tree.Gap, nil //nolint:nilerr // no gap, or one that has no line
+	if len(cuts) == 0 {
+		return []part{{tree.Root(), s.text, s.above}}, gap, nil
 	}
-	gap = fmt.Sprintf(syntaxGap, line+s.above)
 	start, above := 0, s.above
-	for _, end := range append(restarts(tree.Root(), text), len(text)) {
-		if end-start == len(text) {
-			return whole, gap, nil
-		}
+	for _, end := range append(cuts, len(text)) {
 		piece, err := grammar.Parse(text[start:end])
 		if err != nil {
 			return nil, "", err
@@ -81,7 +62,38 @@ func parse(s script) (parts []part, gap string, err error) {
 	return parts, gap, nil
 }
 
-const syntaxGap = "syntax error at line %d"
+func grammarOf(ext string) *syntax.Grammar {
+	switch ext {
+	case ".ts", ".mts", ".cts":
+		return tsGrammar
+	case ".tsx":
+		return tsxGrammar
+	}
+	return jsGrammar
+}
+
+// parseLeniently tries again where the grammar falls short of the language. It
+// returns the tree with the text that it was parsed from.
+func parseLeniently(grammar *syntax.Grammar, src string) (*syntax.Tree, string, error) {
+	tree, err := grammar.Parse(src)
+	if err != nil || !strings.HasPrefix(tree.Gap, "syntax error") {
+		return tree, src, err
+	}
+	second := grammar
+	if grammar == jsGrammar {
+		// JavaScript with Flow's annotations mostly reads as TSX.
+		second = tsxGrammar
+	}
+	if text := respell(src, second); text != src || second != grammar {
+		if again, err := second.Parse(text); err == nil && (again.Gap == "" || second == grammar) {
+			return again, text, nil
+		}
+	}
+	return tree, src, nil
+}
+
+// syntaxGap starts a tree's Gap that has a line.
+const syntaxGap = "syntax error at line "
 
 // restarts returns the offsets at which to parse a broken script afresh, so that
 // one error cannot swallow the declarations after it: those of the unindented

@@ -33,7 +33,7 @@ func (Language) Extract(ext, src string) (*lang.Facts, error) {
 		for i, p := range parts {
 			x.part = p
 			if i == 0 {
-				x.facts.Doc = cmp.Or(x.facts.Doc, fileDoc(p.root))
+				x.facts.Doc = cmp.Or(x.facts.Doc, p.fileDoc())
 			}
 			if p.root.Kind() == "ERROR" {
 				x.unfinished(p.root, scope{outer: p.root})
