@@ -5,11 +5,13 @@ import (
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/golang"
+	"corbel/engine/lang/typescript"
 )
 
 // languages are those whose files are parsed. Files of any other are listed and searchable.
 var languages = []lang.Language{
 	golang.Language{},
+	typescript.Language{},
 }
 
 // parserFor returns the language that reads files with an extension, or nil.
