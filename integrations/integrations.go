@@ -1,0 +1,55 @@
+// Package integrations lists the agent clients that corbel works with. Each has
+// a package of its own, and a line in Clients.
+package integrations
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"corbel/integrations/claude"
+	"corbel/integrations/codex"
+	"corbel/integrations/cursor"
+	"corbel/integrations/setup"
+)
+
+// Clients returns every client.
+func Clients() []setup.Client {
+	return []setup.Client{
+		claude.Client(),
+		codex.Client(),
+		cursor.Client(),
+	}
+}
+
+// Names returns the clients' names.
+func Names() []string {
+	var names []string
+	for _, c := range Clients() {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// Choose returns the clients to set up: the named ones, else those set up here
+// before, else those that the site shows signs of, else all of them.
+func Choose(site *setup.Site, names []string) ([]setup.Client, error) {
+	named := map[string]bool{}
+	for _, name := range names {
+		name = strings.ToLower(strings.TrimSpace(name))
+		if !slices.Contains(Names(), name) {
+			return nil, fmt.Errorf("no client %q; choose from %s", name, strings.Join(Names(), ", "))
+		}
+		named[name] = true
+	}
+	for _, pick := range []func(setup.Client) bool{
+		func(c setup.Client) bool { return named[c.Name] },
+		func(c setup.Client) bool { _, ok := site.Remembered()[c.Name]; return ok },
+		site.Uses,
+	} {
+		if picked := slices.DeleteFunc(Clients(), func(c setup.Client) bool { return !pick(c) }); len(picked) > 0 {
+			return picked, nil
+		}
+	}
+	return Clients(), nil
+}

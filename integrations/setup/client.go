@@ -1,0 +1,89 @@
+// Package setup connects agent clients to corbel, and disconnects them.
+//
+// A client only describes the entries that it could have, and which of them it
+// wants. This package makes the files match: it checks every file before it
+// writes any, backs them up, keeps private ones out of git, and records enough
+// to undo it all. It knows no client by name.
+package setup
+
+import (
+	"context"
+
+	"corbel/integrations/settings"
+)
+
+// A Client is an agent program that corbel can connect to.
+type Client struct {
+	// Name is how the command line spells it, and Title how people do.
+	Name, Title string
+	// Programs on PATH, or files among Traces, show that the person uses it.
+	Programs []string
+	Traces   func(*Site) []string
+	// AsksForTools is set if Choice.Allow makes a difference.
+	AsksForTools bool
+	// Wiring describes the client's entries. It only reads.
+	Wiring func(context.Context, *Site, Choice) Wiring
+}
+
+// A Choice is how the person wants one client set up. It is remembered.
+type Choice struct {
+	// Team asks for settings to commit.
+	Team bool `json:"team"`
+	// Allow lets the read-only tools run without a prompt.
+	Allow bool `json:"allow"`
+	// Instruct adds Advice to the client's standing instructions.
+	Instruct bool `json:"instruct"`
+}
+
+// Wiring is what a Choice means for one client.
+type Wiring struct {
+	// Entries has every entry that any choice could have written, so that those
+	// which are no longer wanted can be found. They are added in this order.
+	Entries []Entry
+	// Next is what is left for the person to do or to know.
+	Next []string
+}
+
+// A Scope says whom an entry affects. A User or Team entry that corbel did not
+// write is someone's own, and is neither changed nor removed.
+type Scope int
+
+// The scopes.
+const (
+	Private Scope = iota // this person in this repository; hidden from git
+	User                 // this person in every repository
+	Team                 // everyone who has the commit
+)
+
+// The entries that several clients have.
+const (
+	TheServer = "the server"
+	TheTools  = "permission for the read-only tools"
+	TheAdvice = "instructions"
+)
+
+// An Entry is one thing that corbel can put in one file.
+type Entry struct {
+	// What names it in the report.
+	What string
+	// Key tells apart the entries of one file that have the same What and Scope.
+	Key    string
+	Path   string
+	Scope  Scope
+	Edit   settings.Edit
+	Wanted bool
+}
+
+// Advice tells agents when to use corbel. Subagents get instruction files but
+// not a server's instructions, and a teammate may have no corbel at all.
+const Advice = "## corbel\n\n" +
+	"Where corbel is installed, ask it before you search this repository by hand:\n\n" +
+	"- `context` gives the files and tests to read for a task.\n" +
+	"- `impact` gives what depends on a file or symbol, and the tests to run. Ask before you change shared code.\n" +
+	"- `search`, `inspect` and `map` find a name, show its source, and show how the code is laid out.\n\n" +
+	"They are MCP tools, and also shell commands: `corbel context -- TASK`, `corbel impact PATH`."
+
+// AdviceLines is Advice as a section of a Markdown file.
+func AdviceLines() settings.Lines {
+	return settings.Lines{Text: Advice, Phrase: "`corbel context"}
+}

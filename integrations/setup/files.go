@@ -1,0 +1,81 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/renameio/v2"
+)
+
+// maxFile is the size of the largest settings file that is read.
+const maxFile = 64 << 20
+
+// resolve follows the links in path, also those to files that do not exist yet.
+func resolve(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return target
+		} else if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
+			break // reading it will give the error
+		}
+		path = filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(path), target)
+		}
+		path = target
+	}
+	return path
+}
+
+// readFile returns nil for a missing file, and only for that.
+func readFile(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxFile:
+		return nil, fmt.Errorf("it is larger than %d MiB", maxFile>>20)
+	}
+	return os.ReadFile(path)
+}
+
+// writeFile replaces path atomically, or deletes it if data is nil. A file that
+// exists keeps its permissions. The folders of a private file are private too.
+func writeFile(path string, data []byte, private bool) error {
+	if data == nil {
+		if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	}
+	mode, dirMode := fs.FileMode(0o666), fs.FileMode(0o777)
+	if private {
+		mode, dirMode = 0o600, 0o700
+	}
+	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, data, mode, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+// ownFolders lists the folders above path that are missing or that corbel made.
+func ownFolders(path string, made []string) []string {
+	var dirs []string
+	for dir := filepath.Dir(path); (!Exists(dir) || slices.Contains(made, dir)) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		dirs = append(dirs, dir)
+	}
+	return dirs
+}

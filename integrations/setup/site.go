@@ -1,0 +1,157 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"corbel/engine/git"
+	"corbel/integrations/settings"
+)
+
+// A Site is the checkout and the machine that clients are set up on.
+type Site struct {
+	git.Repo
+	// Main is the repository's main checkout, or its folder if it is bare.
+	// Clients keep their trust and their local settings under this name.
+	Main string
+	Home string
+	// Program is an absolute path of corbel, and OnPath says whether its bare
+	// name runs a corbel too.
+	Program string
+	OnPath  bool
+	// ReadOnly names the tools that change nothing.
+	ReadOnly []string
+
+	ledger *ledger
+}
+
+// Open looks at the machine and at what earlier installs recorded. It writes nothing.
+func Open(repo git.Repo, program string, readOnly []string) (*Site, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return nil, fmt.Errorf("find the clients' settings: %w", err)
+	}
+	s := &Site{Repo: repo, Main: repo.Root, Home: home, Program: program, ReadOnly: readOnly}
+	if repo.GitDir != repo.CommonDir {
+		s.Main = strings.TrimSuffix(repo.CommonDir, string(filepath.Separator)+".git")
+	}
+	if found, err := exec.LookPath("corbel"); err == nil {
+		s.OnPath = true
+		// A package manager's link outlives the versioned file that it points to.
+		if SameFile(found, program) {
+			s.Program = found
+		}
+	}
+	s.ledger, err = loadLedger(filepath.Join(s.Folder("XDG_STATE_HOME", ".local/state"), "corbel", "setup"))
+	return s, err
+}
+
+// Remembered returns the choices of earlier installs in this checkout, by client.
+func (s *Site) Remembered() map[string]Choice { return s.ledger.Choices[s.Root] }
+
+// Uses reports whether the machine or the checkout shows signs of the client.
+func (s *Site) Uses(c Client) bool {
+	return slices.ContainsFunc(c.Traces(s), Exists) || slices.ContainsFunc(c.Programs, func(name string) bool {
+		_, err := exec.LookPath(name)
+		return err == nil
+	})
+}
+
+// Folder returns the folder that the variable names, or else the one under Home.
+func (s *Site) Folder(variable, underHome string) string {
+	if dir, err := filepath.Abs(os.Getenv(variable)); err == nil && os.Getenv(variable) != "" {
+		return dir
+	}
+	return filepath.Join(s.Home, underHome)
+}
+
+// File returns the path of a file of the checkout.
+func (s *Site) File(name string) string { return filepath.Join(s.Root, name) }
+
+// Hideable reports whether writing path can be kept out of git's sight. Where
+// git fails to answer, it cannot.
+func (s *Site) Hideable(ctx context.Context, path string) bool {
+	checkout, name, inside := s.locate(resolve(path))
+	if !inside {
+		// Only the person's own links are followed out of the checkout.
+		checkout, name, inside = s.locate(path)
+		return !inside || !tracked(ctx, checkout, name)
+	}
+	// A negated pattern in .gitignore outranks info/exclude.
+	return !tracked(ctx, checkout, name) && !strings.HasPrefix(ignoreRule(ctx, checkout, name), "!")
+}
+
+// Unshared reports whether a file that is usually committed can hold private
+// entries. One that waits to be committed cannot.
+func (s *Site) Unshared(ctx context.Context, path string) bool {
+	target := resolve(path)
+	checkout, name, inside := s.locate(target)
+	ours := s.ledger.Files[target] != nil && s.ledger.Files[target].Created
+	return s.Hideable(ctx, path) && (!inside || ours || !Exists(target) || ignoreRule(ctx, checkout, name) != "")
+}
+
+// Committed reports whether the entry is both in the file and in git's copy of it.
+func (s *Site) Committed(ctx context.Context, path string, edit settings.Edit) bool {
+	checkout, name, inside := s.locate(resolve(path))
+	if !inside || !Holds(path, edit) {
+		return false
+	}
+	staged, err := checkout.Run(ctx, "", "cat-file", "blob", ":0:"+name)
+	return err == nil && settings.Holds([]byte(staged), edit)
+}
+
+// locate finds the work tree that holds path, and git's name for it there.
+func (s *Site) locate(path string) (checkout git.Repo, name string, inside bool) {
+	for _, root := range []string{s.Root, s.Main} {
+		if name, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(name) && root != s.CommonDir {
+			name = filepath.ToSlash(name)
+			return git.Repo{Root: root}, name, !strings.HasPrefix(name, ".git/")
+		}
+	}
+	return git.Repo{}, "", false
+}
+
+// tracked also counts a name below a tracked link or submodule.
+func tracked(ctx context.Context, checkout git.Repo, name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	out, err := checkout.Run(ctx, "", "ls-files", "-z", "--", ":(literal)"+top)
+	return err != nil || slices.ContainsFunc(strings.Split(out, "\x00"), func(file string) bool {
+		return strings.HasPrefix(name+"/", file+"/")
+	})
+}
+
+// ignoreRule returns the pattern that decides whether git ignores name, if any.
+func ignoreRule(ctx context.Context, checkout git.Repo, name string) string {
+	out, _ := checkout.Run(ctx, name+"\x00", "check-ignore", "--verbose", "-z", "--stdin") // fails when none does
+	if fields := strings.Split(out, "\x00"); len(fields) > 2 {
+		return fields[2]
+	}
+	return ""
+}
+
+// Holds reports whether the file at path can be read and has the entry.
+func Holds(path string, edit settings.Edit) bool {
+	data, err := readFile(path)
+	return err == nil && settings.Holds(data, edit)
+}
+
+// Read returns the text of a file, or "" if it cannot be read.
+func Read(path string) string {
+	data, _ := readFile(path)
+	text, _, _ := settings.Decode(data)
+	return text
+}
+
+// Exists reports whether path leads to anything.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// SameFile reports whether two paths lead to one place, which need not exist.
+func SameFile(a, b string) bool { return resolve(a) == resolve(b) }
