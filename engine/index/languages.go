@@ -5,12 +5,14 @@ import (
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/golang"
+	"corbel/engine/lang/python"
 	"corbel/engine/lang/typescript"
 )
 
 // languages are those whose files are parsed. Files of any other are listed and searchable.
 var languages = []lang.Language{
 	golang.Language{},
+	python.Language{},
 	typescript.Language{},
 }
 
