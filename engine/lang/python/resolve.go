@@ -28,7 +28,14 @@ type resolver struct {
 	topLevel map[string]int
 
 	searchPaths map[string]*searchPath
-	namespaces  map[string]bool // answers of usedAsPackage
+	namespaces  map[string]bool   // answers of usedAsPackage
+	lookUps     map[member]lookUp // by project folder and module name
+}
+
+// lookUp is the deepest module found for a name, and the parts of the name below it.
+type lookUp struct {
+	at      found
+	missing []string
 }
 
 func newResolver(tree lang.Tree) *resolver {
@@ -36,7 +43,7 @@ func newResolver(tree lang.Tree) *resolver {
 		layout: newLayout(tree.Paths()), tree: tree,
 		distributions: map[string]bool{}, offers: map[string][]location{}, topLevel: map[string]int{},
 		offeredTo: map[member][]location{}, sourceRoots: map[string]bool{},
-		searchPaths: map[string]*searchPath{}, namespaces: map[string]bool{},
+		searchPaths: map[string]*searchPath{}, namespaces: map[string]bool{}, lookUps: map[member]lookUp{},
 	}
 	r.projects, r.problems = findProjects(tree, r.layout)
 	r.indexOffers()
@@ -58,16 +65,6 @@ func (r *resolver) Packages() []lang.Package {
 // Problems implements lang.Resolver.
 func (r *resolver) Problems() []lang.Problem { return r.problems }
 
-// importer resolves the imports of one file.
-type importer struct {
-	*resolver
-	file string
-	path *searchPath
-	// beside is searched first, and then roots. It is "" if the file's folder is not on its path.
-	beside string
-	roots  []location
-}
-
 // Resolve implements lang.Resolver.
 func (r *resolver) Resolve(file string, facts *lang.Facts) []lang.Resolution {
 	if len(facts.Imports) == 0 {
@@ -75,9 +72,9 @@ func (r *resolver) Resolve(file string, facts *lang.Facts) []lang.Resolution {
 	}
 	dir := split(file).dir
 	s := r.searchPath(dir)
-	im := importer{r, file, s, s.beside, s.roots}
+	im := importer{r, file, s, s.beside, nil}
 	if isTest(file) {
-		im.beside, im.roots = r.baseDir(dir), slices.Concat(s.testRoots, s.roots)
+		im.beside, im.testRoots = r.baseDir(dir), s.testRoots
 	} else if importsFrom(facts, r.namespaceOf(s)) {
 		im.beside = ""
 	}
@@ -94,161 +91,4 @@ func (r *resolver) Resolve(file string, facts *lang.Facts) []lang.Resolution {
 		}
 	}
 	return resolutions
-}
-
-func (im *importer) relative(spec, name string) lang.Resolution {
-	below := strings.TrimLeft(spec, ".")
-	dirs := upwards(split(im.file).dir)
-	level := len(spec) - len(below)
-	if level > len(dirs) {
-		return unresolved("climbs above the repository")
-	}
-	var names []string
-	if below != "" {
-		names = strings.Split(below, ".")
-	}
-	at, missing := im.descend(im.path, im.packageAt(dirs[level-1]), names)
-	return im.conclude(at, missing, name)
-}
-
-// packageAt returns the package in dir, with the parts that other roots add to it if it is a namespace.
-func (im *importer) packageAt(dir string) found {
-	if im.initFile(dir) == "" {
-		for _, root := range im.path.roots {
-			name, under := strings.CutPrefix(dir, root.dir+"/")
-			if !under && root.dir != "." {
-				continue
-			}
-			names := strings.Split(name, "/")
-			at, missing := im.descend(im.path, found{dirs: slices.Concat(im.path.roots, im.offered(im.path, names[0]))}, names)
-			if len(missing) == 0 && slices.Contains(at.dirs, location{dir: dir}) {
-				return at
-			}
-		}
-	}
-	return im.folder(dir)
-}
-
-func (im *importer) absolute(spec, name string) lang.Resolution {
-	top := topName(spec)
-	rank, sibling := standardLibrary()[top], im.hasSibling(top)
-	if rank == preloaded || rank == standard && (!sibling || im.modules[member{im.beside, top}].file == "") {
-		return lang.Resolution{Status: lang.Standard, Target: top}
-	}
-	if at, below, ok := im.renamedPackage(spec); ok {
-		at, missing := im.descend(im.path, at, below)
-		return im.conclude(at, missing, name)
-	}
-	var dirs []location
-	if sibling {
-		dirs = append(dirs, location{dir: im.beside})
-	}
-	for _, root := range slices.Concat(im.roots, im.offered(im.path, top)) {
-		if m := im.modules[member{root.dir, top}]; m.file != im.file || m.dir != "" { // a module does not mean itself
-			dirs = append(dirs, root)
-		}
-	}
-	names := strings.Split(spec, ".")
-	at, missing := im.descend(im.path, found{dirs: dirs}, names)
-	if len(missing) == len(names) || spec == top && name == "" && im.isMereFolder(at) {
-		return im.outside(top)
-	}
-	resolution := im.conclude(at, missing, name)
-	if at.file == "" && at.rivals == nil && !resolution.Internal() && im.sharesNamespace(append(names, name)) {
-		return lang.Resolution{Status: lang.External, Target: top}
-	}
-	return resolution
-}
-
-// isMereFolder reports whether a top-level module is a namespace that no project
-// installs, such as a folder docker/. An installed package of that name would win.
-func (im *importer) isMereFolder(at found) bool {
-	return at.file == "" && at.rivals == nil &&
-		!slices.ContainsFunc(at.dirs, func(in location) bool { return in.owner != nil || im.sourceRoots[split(in.dir).dir] })
-}
-
-// hasSibling reports whether a top-level name means a module in im.beside.
-func (im *importer) hasSibling(name string) bool {
-	m, ok := im.modules[member{im.beside, name}]
-	if !ok || m.file == im.file && m.dir == "" {
-		return false
-	}
-	if standardLibrary()[name] == notStandard && !im.thirdParty(im.path, normalize(name)) {
-		return true
-	}
-	// A well-known name is shadowed only for a script that lies right beside its namesake.
-	return im.beside == split(im.file).dir && im.beside == im.path.beside && !im.usedAsPackage(im.path)
-}
-
-// renamedPackage finds the longest start of spec that a manifest maps to a folder.
-func (im *importer) renamedPackage(spec string) (at found, below []string, ok bool) {
-	if len(im.renamers) == 0 {
-		return found{}, nil, false
-	}
-	names := strings.Split(spec, ".")
-	for count := len(names); count > 0; count-- {
-		for _, p := range slices.Concat(im.path.projects, im.renamers) {
-			dir, renamed := p.renamed[strings.Join(names[:count], ".")]
-			if renamed && (slices.Contains(im.path.projects, p) || im.path.requires(normalize(p.Name))) {
-				return im.folder(dir), names[count:], true
-			}
-		}
-	}
-	return found{}, nil, false
-}
-
-// outside classifies a top-level name that no root holds.
-func (im *importer) outside(top string) lang.Resolution {
-	if standardLibrary()[top] != notStandard {
-		return lang.Resolution{Status: lang.Standard, Target: top}
-	}
-	namesakes, dir := im.topLevel[top], split(im.file).dir
-	switch sibling := im.modules[member{dir, top}].file; {
-	case sibling == im.file && im.mayBeRoot(dir):
-		namesakes--
-	case sibling != im.file && sibling != "" && !im.isPackage(dir):
-		namesakes++
-	}
-	if namesakes > 0 && !im.thirdParty(im.path, normalize(top)) {
-		return unresolved("a module of this name exists, but under no import root of this file")
-	}
-	return lang.Resolution{Status: lang.External, Target: top}
-}
-
-// sharesNamespace reports whether a dependency is named after a part of a
-// module's name, as protobuf is after google.protobuf, and may thus supply it.
-func (im *importer) sharesNamespace(names []string) bool {
-	for i := range names {
-		if im.thirdParty(im.path, normalize(names[i])) || im.thirdParty(im.path, normalize(strings.Join(names[:i+1], "_"))) {
-			return true
-		}
-	}
-	return false
-}
-
-// conclude picks the target of `from MODULE import name`, given how far the
-// search for MODULE got. The target is the deepest module that is named.
-func (im *importer) conclude(at found, missing []string, name string) lang.Resolution {
-	if len(missing) == 0 && name != "" && name != "*" {
-		if at, missing = im.descend(im.path, at, []string{name}); at.file != "" {
-			missing = nil // not a submodule, so something that the module defines
-		}
-	}
-	switch {
-	case at.rivals != nil:
-		return unresolved(ambiguity(at.rivals))
-	case len(missing) > 0 && len(at.dirs) > 1:
-		return unresolved("no module " + missing[0] + " in any part of the namespace")
-	case len(missing) > 0 && len(at.dirs) == 1:
-		return unresolved("no module " + missing[0] + " in " + at.dirs[0].dir + "/")
-	case len(missing) > 0:
-		return unresolved(at.file + " is not a package")
-	case at.file == "" || at.file == im.file:
-		return lang.Resolution{Status: lang.Nowhere}
-	}
-	return lang.Resolution{Status: lang.ToFile, Target: at.file}
-}
-
-func unresolved(reason string) lang.Resolution {
-	return lang.Resolution{Status: lang.Unresolved, Reason: reason}
 }

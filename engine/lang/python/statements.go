@@ -14,7 +14,7 @@ func statements(body syntax.Node) iter.Seq[syntax.Node] {
 
 func yieldStatements(body syntax.Node, yield func(syntax.Node) bool) bool {
 	for n := range body.Named() {
-		visit := true
+		var visit bool
 		switch n.Kind() {
 		case "block", "if_statement", "elif_clause", "else_clause", "try_statement", "except_clause", "finally_clause",
 			"with_statement", "for_statement", "while_statement", "match_statement", "case_clause", "ERROR":
