@@ -20,6 +20,8 @@ import (
 // All lists the tools in the order that clients show them.
 var All = []Tool{
 	statusTool,
+	contextTool,
+	searchTool,
 }
 
 // Tool is one thing that an agent can ask.
