@@ -95,7 +95,9 @@ type Request struct {
 	JSON bool
 	// Dir is the caller's absolute working directory, with links resolved. A
 	// relative path that is not found from the checkout's root is tried from here.
-	Dir  string
+	Dir string
+	// Env is the caller's environment, which the daemon's own is not.
+	Env  []string
 	Host Host
 }
 

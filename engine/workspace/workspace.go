@@ -35,19 +35,54 @@ type Options struct {
 // Repository holds what the worktrees of one repository share. It is safe for concurrent use.
 type Repository struct {
 	options  Options
+	cacheDir string
+
+	mu       sync.Mutex // guards the rest
 	cache    *store.Cache
 	cacheErr error
-
-	mu   sync.Mutex
+	// cacheLock is the cache's lock file. It is held open, so no later file has its identity.
+	cacheLock os.FileInfo
+	// open is nil once the repository is closed.
 	open map[git.Repo]*Workspace
 }
 
 // Open opens the repository of a checkout. If the cache is held by another
 // process or is read-only, it does not wait, and indexes in memory.
 func Open(repo git.Repo, options Options) *Repository {
-	r := &Repository{options: options, open: map[git.Repo]*Workspace{}}
-	r.cache, r.cacheErr = store.OpenCache(filepath.Join(repo.StateDir(), "index"), options.Build)
+	r := &Repository{options: options, cacheDir: filepath.Join(repo.StateDir(), "index"), open: map[git.Repo]*Workspace{}}
+	r.openCache()
 	return r
+}
+
+func (r *Repository) openCache() {
+	if r.cache, r.cacheErr = store.OpenCache(r.cacheDir, r.options.Build); r.cacheErr == nil {
+		r.cacheLock, _ = r.statCacheLock() // without it, the cache's loss goes unnoticed
+	}
+}
+
+func (r *Repository) statCacheLock() (os.FileInfo, error) {
+	return os.Stat(filepath.Join(r.cacheDir, "LOCK"))
+}
+
+// RetryCache opens the cache if that failed before. If it now succeeds, every
+// workspace is closed, to be opened again with it; so none may be in use.
+func (r *Repository) RetryCache() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.cacheErr == nil || r.open == nil {
+		return
+	}
+	if r.openCache(); r.cacheErr == nil {
+		_ = r.closeWorkspaces() // they held nothing but memory
+	}
+}
+
+// CacheGone reports whether the open cache has been deleted or replaced on disk.
+func (r *Repository) CacheGone() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	now, err := r.statCacheLock()
+	return r.cacheLock != nil && (err != nil || !os.SameFile(now, r.cacheLock))
 }
 
 // Checkout returns the workspace of one of the repository's checkouts, and closes
@@ -55,6 +90,9 @@ func Open(repo git.Repo, options Options) *Repository {
 func (r *Repository) Checkout(repo git.Repo) (*Workspace, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.open == nil {
+		return nil, errors.New("the repository is closed")
+	}
 	for key, w := range r.open {
 		if now, err := os.Stat(key.Root); err != nil || !os.SameFile(now, w.root) {
 			_ = w.Index.Close() // nobody is left to tell
@@ -80,10 +118,15 @@ func (r *Repository) Checkout(repo git.Repo) (*Workspace, error) {
 func (r *Repository) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var err error
+	err := r.closeWorkspaces()
+	r.open = nil
+	return errors.Join(err, r.cache.Close())
+}
+
+func (r *Repository) closeWorkspaces() (err error) {
 	for _, w := range r.open {
 		err = errors.Join(err, w.Index.Close())
 	}
 	clear(r.open)
-	return errors.Join(err, r.cache.Close())
+	return err
 }
