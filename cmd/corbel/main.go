@@ -1,0 +1,153 @@
+// Command corbel maps a repository and serves the map to coding agents.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"corbel/server/build"
+	"corbel/server/client"
+	"corbel/tools"
+)
+
+// The exit codes, besides 0.
+const (
+	exitRefused = 1
+	exitError   = 2
+)
+
+// The groups of commands in the help.
+const (
+	groupAsk   = "ask"
+	groupSetup = "setup"
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+// app is what every command shares.
+type app struct {
+	// dir and json hold the flags -C and --json.
+	dir  string
+	json bool
+	out  io.Writer
+	// opened is nil until a command needs it.
+	opened *client.Client
+	bar    progressBar
+}
+
+func run(args []string) int {
+	a := &app{out: os.Stdout}
+	root := a.rootCommand(args)
+	root.SetArgs(args)
+	err := root.Execute()
+	a.bar.clear()
+	if a.opened != nil {
+		_ = a.opened.Close() // the answer is out, and a cache that was not saved is built again
+	}
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "corbel:", err)
+	refused := errors.Is(err, tools.ErrRefused)
+	if a.json || asksForJSON(args) {
+		_ = a.printJSON(map[string]any{"error": err.Error(), "refused": refused}) // standard error has it too
+	}
+	if refused {
+		return exitRefused
+	}
+	return exitError
+}
+
+// asksForJSON finds --json in a command line that could not be parsed.
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.Contains(args, "--json")
+}
+
+func (a *app) rootCommand(args []string) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "corbel",
+		Short:         "corbel maps a repository, and gives coding agents exact, current answers about it.",
+		Version:       build.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("corbel {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", ".", "work as if started in `DIR`")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON instead of text")
+	cobra.CheckErr(root.MarkPersistentFlagDirname("directory"))
+	root.AddGroup(&cobra.Group{ID: groupAsk, Title: "Ask about the code:"}, &cobra.Group{ID: groupSetup, Title: "Set up and run:"})
+	for _, tool := range tools.All {
+		root.AddCommand(a.toolCommand(tool, slices.Contains(args, flagName(tool.Name))))
+	}
+	root.AddCommand(
+		a.callCommand(),
+		a.exportCommand(),
+		a.indexCommand(),
+		a.mcpCommand(),
+		a.daemonCommand(),
+		a.versionCommand(),
+	)
+	return root
+}
+
+// parentCommand only groups others. Unlike cobra's default, it fails on a name that it lacks.
+func parentCommand(cmd *cobra.Command, children ...*cobra.Command) *cobra.Command {
+	cmd.AddCommand(children...)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf("%s needs a command; see `%s --help`", cmd.Name(), cmd.CommandPath())
+		}
+		return fmt.Errorf("%s has no command %q; see `%s --help`", cmd.Name(), args[0], cmd.CommandPath())
+	}
+	return cmd
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			running, err := build.Running()
+			if err != nil {
+				return err
+			}
+			return a.print(map[string]string{"version": build.Version(), "build": running.ID}, "corbel "+build.Version())
+		},
+	}
+}
+
+// client returns the command's way to the index. run closes it.
+func (a *app) client() *client.Client {
+	if a.opened == nil {
+		a.opened = client.New(client.Options{Dir: a.dir, NoDaemon: client.DaemonForbidden()})
+	}
+	return a.opened
+}
+
+// print writes a command's result: value under --json, and otherwise a line of text.
+func (a *app) print(value any, line string) error {
+	if a.json {
+		return a.printJSON(value)
+	}
+	_, err := fmt.Fprintln(a.out, line)
+	return err
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestMain puts this test binary on PATH as corbel.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"corbel": main})
+}
+
+// TestScripts runs testdata/*.txtar. Commands work without a daemon unless a script
+// clears CORBEL_NO_DAEMON; one that it starts for $WORK/repo is stopped for it.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("CORBEL_NO_DAEMON", "1")
+			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
+			for _, role := range []string{"AUTHOR", "COMMITTER"} {
+				env.Setenv("GIT_"+role+"_NAME", "Test")
+				env.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
+			}
+			env.Defer(func() { _ = exec.Command("corbel", "-C", filepath.Join(env.WorkDir, "repo"), "daemon", "stop").Run() })
+			return nil
+		},
+	})
+}

@@ -1,0 +1,113 @@
+// Package client gets a request carried out for a checkout: by the repository's
+// daemon where one can be had, and otherwise in this process.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"corbel/engine/git"
+	"corbel/server/service"
+	"corbel/tools"
+)
+
+// Options say how a Client works.
+type Options struct {
+	// Dir is the folder that the caller works in.
+	Dir string
+	// NoDaemon keeps the client from starting a daemon. It still uses a live one.
+	NoDaemon bool
+	// Watch suits a client that lives long: an index in this process follows changes.
+	Watch bool
+}
+
+// DaemonForbidden reports whether the environment asks that no daemon be started.
+func DaemonForbidden() bool {
+	set := func(name string) bool {
+		value := os.Getenv(name)
+		return value != "" && value != "0" && value != "false"
+	}
+	return set("CI") || set("CORBEL_NO_DAEMON")
+}
+
+// Client is safe for concurrent use. It touches nothing until its first request.
+type Client struct {
+	options Options
+
+	mu sync.Mutex // guards the rest
+	// home is the checkout of options.Dir, once that has been found.
+	home *place
+	// local holds the repositories that are open in this process, by git's common folder.
+	// It is nil once the client is closed.
+	local map[string]*localService
+}
+
+// New returns a client, which must be closed.
+func New(options Options) *Client {
+	return &Client{options: options, local: map[string]*localService{}}
+}
+
+// Waiting says how a caller waits for the index. The zero value waits in silence until it is ready.
+type Waiting struct {
+	// Patience, if set, is how long to wait before failing with service.ErrIndexing.
+	Patience time.Duration
+	// Report, if set, is called several times a second during the wait.
+	Report func(service.Progress)
+}
+
+// Call returns a tool's answer, as text or as JSON. The arguments may name another checkout.
+func (c *Client) Call(ctx context.Context, tool string, arguments []byte, asJSON bool, waiting Waiting) (string, error) {
+	if _, err := tools.Find(tool); err != nil {
+		return "", err
+	}
+	var where tools.Where
+	_ = json.Unmarshal(arguments, &where) // the tool says what is wrong with its arguments
+	request := service.Request{Op: service.Call, Tool: tool, Arguments: string(arguments), JSON: asJSON}
+	answer, err := c.collect(ctx, where.Checkout, request, waiting)
+	return string(answer), err
+}
+
+// Index returns once the checkout is indexed.
+func (c *Client) Index(ctx context.Context, waiting Waiting) (indexed service.Indexed, err error) {
+	answer, err := c.collect(ctx, "", service.Request{Op: service.Index}, waiting)
+	if err != nil {
+		return indexed, err
+	}
+	return indexed, json.Unmarshal(answer, &indexed)
+}
+
+// ExportEdges writes every edge between files to out, as it arrives.
+func (c *Client) ExportEdges(ctx context.Context, out io.Writer, waiting Waiting) error {
+	return c.do(ctx, "", service.Request{Op: service.Edges}, out, waiting)
+}
+
+// Repo returns the checkout that the client works in.
+func (c *Client) Repo(ctx context.Context) (git.Repo, error) {
+	at, err := c.locate(ctx, "")
+	return at.repo, err
+}
+
+func (c *Client) collect(ctx context.Context, checkout string, request service.Request, waiting Waiting) ([]byte, error) {
+	var out bytes.Buffer
+	if err := c.do(ctx, checkout, request, &out, waiting); err != nil {
+		return nil, err
+	}
+	return out.Bytes(), nil
+}
+
+// Close saves and releases what was opened in this process. A daemon lives on.
+func (c *Client) Close() (err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, s := range c.local {
+		err = errors.Join(err, s.Close())
+	}
+	c.local = nil
+	return err
+}

@@ -1,0 +1,156 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"unicode/utf8"
+
+	"corbel/engine/git"
+	"corbel/server/build"
+	"corbel/server/daemon"
+	"corbel/server/service"
+)
+
+// maxAttempts is how often a request is sent, or a connection made, when daemons keep going away.
+const maxAttempts = 3
+
+// do carries out a request. If the daemon goes away before any output, the request is sent again.
+func (c *Client) do(ctx context.Context, checkout string, request service.Request, out io.Writer, waiting Waiting) error {
+	at, err := c.locate(ctx, checkout)
+	if err != nil {
+		return err
+	}
+	request.Repo, request.Dir, request.Env, request.Patience = at.repo, at.dir, os.Environ(), waiting.Patience
+	if waiting.Report == nil {
+		waiting.Report = func(service.Progress) {}
+	}
+	for attempt := 1; ; attempt++ {
+		conn, err := connect(ctx, at.repo, !c.options.NoDaemon)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		} else if err != nil {
+			return c.doLocally(ctx, request, out, waiting.Report)
+		}
+		c.releaseLocal(at.repo)
+		watched := &watchedWriter{Writer: out}
+		err = conn.Do(request, watched, waiting.Report)
+		conn.Close()
+		if !errors.Is(err, daemon.ErrLost) {
+			return err
+		}
+		// The answer of a tool is one write, which is whole even if the daemon died right after.
+		if watched.written && request.Op != service.Edges {
+			return nil
+		}
+		if watched.written || attempt == maxAttempts {
+			return fmt.Errorf("%w; see %s", err, daemon.LogPath(at.repo))
+		}
+	}
+}
+
+type watchedWriter struct {
+	io.Writer
+	written bool
+}
+
+func (w *watchedWriter) Write(p []byte) (int, error) {
+	w.written = true
+	return w.Writer.Write(p)
+}
+
+// connect returns a connection to a daemon that is no older than this program.
+// With start set, it starts one or replaces an older one.
+func connect(ctx context.Context, repo git.Repo, start bool) (conn *daemon.Conn, err error) {
+	if !utf8.ValidString(repo.Root + repo.GitDir) {
+		return nil, errors.New("the daemon cannot serve a checkout whose path is not UTF-8")
+	}
+	for range maxAttempts {
+		if conn, err = daemon.Dial(ctx, repo); start && errors.Is(err, daemon.ErrNotRunning) {
+			conn, err = daemon.Start(ctx, repo)
+		}
+		if err == nil && outdated(conn.Build) {
+			err = retire(conn, start)
+		}
+		if !errors.Is(err, daemon.ErrLost) {
+			break
+		}
+	}
+	return conn, err
+}
+
+// outdated reports whether starting a daemon would give a newer build than this one.
+// It asks the installed file, which a long session's own code may no longer match.
+func outdated(serving build.Identity) bool {
+	installed, err := build.Installed()
+	return err == nil && installed.Newer(serving)
+}
+
+// retire gives up a connection to an older daemon, and stops that if it may be replaced.
+func retire(conn *daemon.Conn, replace bool) error {
+	defer conn.Close()
+	if !replace {
+		return errors.New("the daemon is an older build")
+	}
+	if err := conn.Stop(); err != nil {
+		return err
+	}
+	return daemon.ErrLost
+}
+
+// Warm starts indexing the checkout. It waits for that only if it happens in this process.
+func (c *Client) Warm(ctx context.Context) error {
+	repo, err := c.Repo(ctx)
+	if err != nil {
+		return err
+	}
+	conn, err := connect(ctx, repo, !c.options.NoDaemon)
+	if err != nil {
+		return c.doLocally(ctx, service.Request{Op: service.Index, Repo: repo}, io.Discard, func(service.Progress) {})
+	}
+	defer conn.Close()
+	return conn.Warm(repo)
+}
+
+// StartDaemon starts the repository's daemon if none is running, whatever the
+// client's options say, and has it index the checkout.
+func (c *Client) StartDaemon(ctx context.Context) (daemon.Greeting, error) {
+	repo, err := c.Repo(ctx)
+	if err != nil {
+		return daemon.Greeting{}, err
+	}
+	conn, err := connect(ctx, repo, true)
+	if err != nil {
+		return daemon.Greeting{}, err
+	}
+	defer conn.Close()
+	return conn.Greeting, conn.Warm(repo)
+}
+
+// FindDaemon describes the repository's daemon. It returns nil if none is running.
+func (c *Client) FindDaemon(ctx context.Context) (*daemon.Greeting, error) {
+	return c.withDaemon(ctx, func(*daemon.Conn) error { return nil })
+}
+
+// StopDaemon returns once the repository's daemon has gone, and describes it. It
+// returns nil if none was running.
+func (c *Client) StopDaemon(ctx context.Context) (*daemon.Greeting, error) {
+	return c.withDaemon(ctx, (*daemon.Conn).Stop)
+}
+
+func (c *Client) withDaemon(ctx context.Context, use func(*daemon.Conn) error) (*daemon.Greeting, error) {
+	repo, err := c.Repo(ctx)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := daemon.Dial(ctx, repo)
+	if errors.Is(err, daemon.ErrNotRunning) || errors.Is(err, daemon.ErrLost) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reach the daemon: %w", err)
+	}
+	defer conn.Close()
+	return &conn.Greeting, use(conn)
+}

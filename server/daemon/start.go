@@ -1,0 +1,116 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"corbel/engine/git"
+)
+
+const (
+	// maxStart is how long a daemon may take to listen.
+	maxStart = 10 * time.Second
+	// maxDying is how long a killed daemon may hold its lock after its socket has closed.
+	maxDying = time.Second
+	// pollEvery is how often a lock or the socket is tried while a daemon starts.
+	pollEvery = 2 * time.Millisecond
+)
+
+var errHeld = errors.New("another daemon holds this repository")
+
+// Start connects to the repository's daemon, starting one if there is none. Of any
+// number of callers, one starts it. If the state folder is read-only, or is held
+// by a daemon whose socket is out of reach, Start fails at once.
+func Start(ctx context.Context, repo git.Repo) (*Conn, error) {
+	if err := makeFolders(repo); err != nil {
+		return nil, err
+	}
+	starting, cancel := context.WithTimeout(ctx, maxStart)
+	defer cancel()
+	turn := flock.New(filepath.Join(repo.StateDir(), startName), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	if _, err := turn.TryLockContext(starting, pollEvery); err != nil {
+		return nil, fmt.Errorf("start the daemon: %w", err)
+	}
+	defer turn.Close()
+	conn, err := Dial(ctx, repo)
+	if !errors.Is(err, ErrNotRunning) {
+		return conn, err
+	}
+	if err := checkVacant(ctx, repo, errors.Is(err, syscall.ECONNREFUSED)); err != nil {
+		return nil, err
+	}
+	exited, err := spawn(repo)
+	if err != nil {
+		return nil, fmt.Errorf("start the daemon: %w", err)
+	}
+	for {
+		select {
+		case <-exited:
+			return nil, fmt.Errorf("the daemon exited as it started; see %s", LogPath(repo))
+		case <-starting.Done():
+			return nil, fmt.Errorf("start the daemon: %w", starting.Err())
+		case <-time.After(pollEvery):
+		}
+		if conn, err := Dial(ctx, repo); !errors.Is(err, ErrNotRunning) {
+			return conn, err
+		}
+	}
+}
+
+// checkVacant fails if a daemon holds the lock. It waits only where a dead socket
+// shows that the holder may be one that was killed a moment ago.
+func checkVacant(ctx context.Context, repo git.Repo, deadSocket bool) error {
+	lock := flock.New(filepath.Join(repo.StateDir(), lockName))
+	defer lock.Close()
+	locked, err := lock.TryLock()
+	if locked || err != nil {
+		return err
+	}
+	if deadSocket {
+		dying, cancel := context.WithTimeout(ctx, maxDying)
+		defer cancel()
+		if locked, _ := lock.TryLockContext(dying, pollEvery); locked {
+			return nil
+		}
+		if socket, err := socketPath(repo); err == nil {
+			_ = os.Remove(socket) // so that the next caller does not wait
+		}
+	}
+	return fmt.Errorf("%w, and its socket is out of reach", errHeld)
+}
+
+// spawn starts `corbel daemon run` in a session of its own, holding nothing of the caller's.
+func spawn(repo git.Repo) (exited <-chan struct{}, err error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	// Go marks its own descriptors to close on exec, but not those that this process inherited.
+	descriptors, _ := os.ReadDir("/dev/fd")
+	for _, entry := range descriptors {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > 2 {
+			syscall.CloseOnExec(fd)
+		}
+	}
+	cmd := exec.Command(program, "-C", repo.Root, "daemon", "run")
+	cmd.Dir = "/"
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	done := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // the log has the reason
+		close(done)
+	}()
+	return done, nil
+}

@@ -1,0 +1,97 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"time"
+
+	"corbel/engine/git"
+	"corbel/engine/workspace"
+	"corbel/tools"
+)
+
+// Op says what a request asks for.
+type Op string
+
+// The operations, by what they write.
+const (
+	// Call writes the answer of a tool.
+	Call Op = "call"
+	// Index writes an Indexed, as JSON, once the checkout is indexed.
+	Index Op = "index"
+	// Edges writes every edge between files.
+	Edges Op = "edges"
+)
+
+// Request is one piece of work. It travels to the daemon as JSON.
+type Request struct {
+	Op   Op       `json:"op"`
+	Repo git.Repo `json:"repo"`
+	// Dir and Env are the caller's working directory and environment.
+	Dir string   `json:"dir,omitempty"`
+	Env []string `json:"env,omitempty"`
+	// Patience, if set, is how long to wait before giving up with ErrIndexing.
+	Patience time.Duration `json:"patience,omitempty"`
+
+	Tool string `json:"tool,omitempty"`
+	// Arguments is JSON as the caller wrote it, which may be malformed.
+	Arguments string `json:"arguments,omitempty"`
+	JSON      bool   `json:"json,omitempty"`
+}
+
+// Progress counts the files of the indexing under way. Total is 0 until they are listed.
+type Progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
+}
+
+func (p Progress) String() string {
+	if p.Total == 0 {
+		return "listing the files"
+	}
+	return fmt.Sprintf("%d of %d files read", p.Done, p.Total)
+}
+
+// Indexed is the result of Index.
+type Indexed struct {
+	Checkout string `json:"checkout"`
+	Files    int    `json:"files"`
+}
+
+func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request Request, out io.Writer) error {
+	if request.Op == Call {
+		return s.call(ctx, w, request, out)
+	}
+	snapshot, err := w.Index.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	switch request.Op {
+	case Index:
+		return json.NewEncoder(out).Encode(Indexed{w.Repo.Root, len(snapshot.Files)})
+	case Edges:
+		return tools.ExportEdges(snapshot, out)
+	}
+	return fmt.Errorf("corbel %s cannot do %q; restart this session", s.host.Version, request.Op)
+}
+
+func (s *Service) call(ctx context.Context, w *workspace.Workspace, request Request, out io.Writer) error {
+	tool, err := tools.Find(request.Tool)
+	if err != nil {
+		return err
+	}
+	text, err := tool.Call(ctx, w, tools.Request{
+		Arguments: json.RawMessage(request.Arguments),
+		JSON:      request.JSON,
+		Dir:       request.Dir,
+		Env:       request.Env,
+		Host:      s.host,
+	})
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(out, text)
+	return err
+}
