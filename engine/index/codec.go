@@ -100,6 +100,7 @@ func codeContent(c *codec, content *Content) {
 	number(c, &content.Lines)
 	text(c, &content.Words)
 	text(c, &content.Names)
+	text(c, &content.body)
 	codeFacts(c, content.Facts)
 }
 
@@ -109,6 +110,7 @@ func codeFacts(c *codec, f *lang.Facts) {
 	text(c, &f.Gap)
 	list(c, &f.Symbols, codeSymbol)
 	list(c, &f.Imports, codeImport)
+	list(c, &f.Exports, codeBinding)
 }
 
 func codeSymbol(c *codec, s *lang.Symbol) {
@@ -121,14 +123,33 @@ func codeSymbol(c *codec, s *lang.Symbol) {
 	text(c, &s.Signature)
 	text(c, &s.Doc)
 	flag(c, &s.Exported)
+	flag(c, &s.Forward)
+	number(c, &s.Type)
 }
 
 func codeImport(c *codec, i *lang.Import) {
 	text(c, &i.Spec)
 	number(c, &i.Line)
 	number(c, &i.Flags)
-	list(c, &i.Names, func(c *codec, b *lang.Binding) {
-		text(c, &b.Name)
-		text(c, &b.As)
+	list(c, &i.Names, codeBinding)
+}
+
+func codeBinding(c *codec, b *lang.Binding) {
+	text(c, &b.Name)
+	text(c, &b.As)
+}
+
+func codeBody(c *codec, b *lang.Body) {
+	list(c, &b.Exprs, func(c *codec, e *lang.Expr) {
+		number(c, &e.Op)
+		text(c, &e.Name)
+		number(c, &e.X)
+		number(c, &e.Y)
+	})
+	list(c, &b.Refs, func(c *codec, r *lang.Ref) {
+		number(c, &r.Kind)
+		number(c, &r.Expr)
+		number(c, &r.Line)
+		number(c, &r.From)
 	})
 }

@@ -60,6 +60,9 @@ func extract(ext, source string, valid bool) Content {
 	default:
 		content.Facts = parse(ext, source)
 	}
+	if body := content.Facts.Body; body != nil {
+		content.body, content.Facts.Body = string(encode(body, codeBody)), nil
+	}
 	if !valid {
 		content.Facts.Gap = "not valid UTF-8; the invalid bytes were replaced"
 	}

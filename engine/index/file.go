@@ -30,6 +30,15 @@ type Content struct {
 	Facts *lang.Facts
 	// Words holds the terms of the text, and Names those of the symbols' names.
 	Words, Names terms.Bag
+
+	// body is the encoded lang.Body. It is most of the facts, and few calls need it.
+	body string
+}
+
+// Body decodes what the file's code refers to. The caller should keep the result.
+func (c *Content) Body() *lang.Body {
+	body, _ := decode(c.body, codeBody)
+	return &body
 }
 
 // The reasons that a file is skipped, apart from errors in reading it.
@@ -50,6 +59,9 @@ const (
 
 // Parsed reports whether the file is in a language whose symbols and imports are read.
 func (f *File) Parsed() bool { return f.origin.ext != "" }
+
+// Parser returns the language that parsed the file, or nil.
+func (f *File) Parser() lang.Language { return parserFor(f.origin.ext) }
 
 // Hash identifies the file's content. It is empty for a skipped file.
 func (f *File) Hash() string { return f.origin.hash }

@@ -19,6 +19,9 @@ func (s *Snapshot) Imports(id ID) iter.Seq2[lang.Import, lang.Resolution] {
 	}
 }
 
+// Resolutions returns the outcome of each of a file's imports. The caller must not change them.
+func (s *Snapshot) Resolutions(id ID) []lang.Resolution { return s.resolved[id] }
+
 // Edge says that a file imports something else in the repository.
 type Edge struct {
 	From ID

@@ -33,10 +33,10 @@ type Index struct {
 	unwatched   atomic.Value // of string
 
 	// These belong to the goroutine in serve.
-	lister  lister
-	cache   fileCache
-	linkers []*linker
-	current *Snapshot
+	lister   lister
+	cache    fileCache
+	trackers []*tracker
+	current  *Snapshot
 }
 
 type result struct {
@@ -66,7 +66,7 @@ func Open(repo git.Repo, cache *store.Cache, watching bool) (*Index, error) {
 	}
 	x.unwatched.Store(x.lister.unwatched)
 	for _, language := range languages {
-		x.linkers = append(x.linkers, &linker{language: language})
+		x.trackers = append(x.trackers, &tracker{language: language})
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	x.stop = stop

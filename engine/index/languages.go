@@ -1,7 +1,7 @@
 package index
 
 import (
-	"slices"
+	"sync"
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/golang"
@@ -17,11 +17,14 @@ var languages = []lang.Language{
 }
 
 // parserFor returns the language that reads files with an extension, or nil.
-func parserFor(ext string) lang.Language {
+func parserFor(ext string) lang.Language { return parsers()[ext] }
+
+var parsers = sync.OnceValue(func() map[string]lang.Language {
+	byExtension := map[string]lang.Language{}
 	for _, language := range languages {
-		if slices.Contains(language.Extensions(), ext) {
-			return language
+		for _, ext := range language.Extensions() {
+			byExtension[ext] = language
 		}
 	}
-	return nil
-}
+	return byExtension
+})

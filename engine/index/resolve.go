@@ -12,9 +12,9 @@ import (
 	"corbel/engine/lang"
 )
 
-// linker resolves the imports of one language from snapshot to snapshot. It is
+// tracker resolves the imports of one language from snapshot to snapshot. It is
 // the resolver's lang.Tree, and so knows what the resolver's answers rest on.
-type linker struct {
+type tracker struct {
 	language lang.Language
 	resolver lang.Resolver
 	snapshot *Snapshot
@@ -24,9 +24,9 @@ type linker struct {
 	spoilt bool
 }
 
-// link completes next, whose Files differ from those of previous at changed, with
+// resolveImports completes next, whose Files differ from those of previous at changed, with
 // its resolved imports and its shape. changed is ignored if the paths differ.
-func link(linkers []*linker, previous, next *Snapshot, changed []ID, samePaths bool) {
+func resolveImports(trackers []*tracker, previous, next *Snapshot, changed []ID, samePaths bool) {
 	sameShape := samePaths
 	if samePaths {
 		next.shape, next.resolved = new(*previous.shape), slices.Clone(previous.resolved)
@@ -40,15 +40,15 @@ func link(linkers []*linker, previous, next *Snapshot, changed []ID, samePaths b
 	}
 
 	var all sync.WaitGroup
-	everything := make([]bool, len(linkers))
-	for i, l := range linkers {
+	everything := make([]bool, len(trackers))
+	for i, l := range trackers {
 		everything[i] = !samePaths || l.outdated(previous, next, changed)
 		all.Go(func() { l.resolve(next, changed, everything[i]) })
 	}
 	all.Wait()
 
 	next.shape.packages, next.shape.problems = nil, nil
-	for _, l := range linkers {
+	for _, l := range trackers {
 		next.shape.packages = append(next.shape.packages, l.resolver.Packages()...)
 		next.shape.problems = append(next.shape.problems, l.resolver.Problems()...)
 	}
@@ -84,7 +84,7 @@ func sameTargets(a, b []lang.Resolution) bool {
 }
 
 // outdated reports whether a change touches something that the resolver has seen.
-func (l *linker) outdated(previous, next *Snapshot, changed []ID) bool {
+func (l *tracker) outdated(previous, next *Snapshot, changed []ID) bool {
 	return l.spoilt || slices.ContainsFunc(changed, func(id ID) bool {
 		old, now := previous.Files[id], next.Files[id]
 		return l.read[now.Path] || l.consulted[now.Path] && (old.Parsed() != now.Parsed() || !sameSurface(old.Facts, now.Facts))
@@ -102,7 +102,7 @@ func sameSurface(a, b *lang.Facts) bool {
 		})
 }
 
-func (l *linker) resolve(next *Snapshot, changed []ID, everything bool) {
+func (l *tracker) resolve(next *Snapshot, changed []ID, everything bool) {
 	l.snapshot = next
 	extensions := l.language.Extensions()
 	resolve := func(id ID) {
@@ -123,11 +123,11 @@ func (l *linker) resolve(next *Snapshot, changed []ID, everything bool) {
 	}
 }
 
-func (l *linker) Paths() []string         { return l.snapshot.shape.paths }
-func (l *linker) IsFile(path string) bool { return l.snapshot.File(path) != nil }
-func (l *linker) IsDir(path string) bool  { return l.snapshot.IsDir(path) }
+func (l *tracker) Paths() []string         { return l.snapshot.shape.paths }
+func (l *tracker) IsFile(path string) bool { return l.snapshot.File(path) != nil }
+func (l *tracker) IsDir(path string) bool  { return l.snapshot.IsDir(path) }
 
-func (l *linker) Read(path string) (string, error) {
+func (l *tracker) Read(path string) (string, error) {
 	file := l.snapshot.File(path)
 	if file == nil {
 		return "", fmt.Errorf("%s: %w", path, fs.ErrNotExist)
@@ -138,7 +138,7 @@ func (l *linker) Read(path string) (string, error) {
 	return source, err
 }
 
-func (l *linker) Facts(path string) *lang.Facts {
+func (l *tracker) Facts(path string) *lang.Facts {
 	l.consulted[path] = true
 	if file := l.snapshot.File(path); file != nil && file.Parsed() {
 		return file.Facts

@@ -59,7 +59,7 @@ func (x *Index) update(ctx context.Context) (err error) {
 	if samePaths && len(changed) == 0 && next.Gate == previous.Gate && slices.Equal(next.Files, previous.Files) {
 		return nil
 	}
-	link(x.linkers, previous, next, changed, samePaths)
+	resolveImports(x.trackers, previous, next, changed, samePaths)
 	x.current = next
 	if !samePaths {
 		x.tidyCache(previous, loader.remembered)

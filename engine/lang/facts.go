@@ -10,6 +10,12 @@ type Facts struct {
 	// Symbols are in source order, so a parent comes before its members.
 	Symbols []Symbol
 	Imports []Import
+	// Exports are names of this file that its importers know by another, or
+	// that it imported and passes on: Name is the name here, and As theirs.
+	Exports []Binding
+	// Body is nil for a language that records no references. The index keeps it
+	// apart, so it is nil in a snapshot's files too.
+	Body *Body
 	// Gap says why the file was read only in part, such as "syntax error at line 3".
 	Gap string
 }
@@ -56,6 +62,12 @@ type Symbol struct {
 	Doc string
 	// Exported says that code outside the file's package or module may use the symbol.
 	Exported bool
+	// Forward marks a declaration whose definition is elsewhere, such as a C prototype.
+	Forward bool
+	// Type, in the file's Body, is where the symbol's other members and its result
+	// come from: a function's Func, a variable's or field's type or else its
+	// value, what an alias names, or a type's supertypes.
+	Type ExprID
 }
 
 // Kind is the sort of thing that a symbol is.
@@ -73,11 +85,18 @@ const (
 	Variable
 	Constant
 	Module
+	// Extension adds its members and supertypes to the type of its name, as Rust's impl does.
+	Extension
+	// Section is a heading of a document, with the text under it.
+	Section
 )
 
-var kindNames = [...]string{"function", "method", "class", "interface", "enum", "type", "field", "variable", "constant", "module"}
+var kindNames = [...]string{"function", "method", "class", "interface", "enum", "type", "field", "variable", "constant", "module", "extension", "section"}
 
 func (k Kind) String() string { return kindNames[k] }
+
+// IsType reports whether a symbol of this kind is a type.
+func (k Kind) IsType() bool { return Class <= k && k <= Type }
 
 // Import is one dependency as the source spells it. It has one target, so a
 // statement whose names can lead to several files gives an Import for each.
@@ -103,6 +122,9 @@ const (
 	Reexport
 	// CommonJS marks require() as against import, which can resolve differently.
 	CommonJS
+	// Implicit imports are not written as imports: the code just names something
+	// that may be in another file, as Java names a type of its own package.
+	Implicit
 )
 
 // Binding is a name that an import brings into a file.

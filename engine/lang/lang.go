@@ -26,6 +26,11 @@ type Language interface {
 	NewResolver(tree Tree) Resolver
 }
 
+// Scoped is a Language whose facts have a Body.
+type Scoped interface {
+	Scoping() Scoping
+}
+
 // Resolver ties imports to their targets as the language's compiler would.
 type Resolver interface {
 	// Resolve returns one Resolution for each of facts.Imports, in order.
@@ -82,9 +87,16 @@ const (
 type Resolution struct {
 	Status Status
 	Target string
+	// Symbol is what the import stands for inside Target, where only the resolver
+	// can tell: a dotted name such as "Outer.Inner", or Whole. If it is empty, each
+	// Binding's Name says.
+	Symbol string
 	// Reason says why an import is Unresolved, in a few words.
 	Reason string
 }
+
+// Whole is the Resolution.Symbol of an import that stands for its target itself.
+const Whole = "."
 
 // Internal reports whether the import leads to something in the repository.
 func (r Resolution) Internal() bool { return r.Status == ToFile || r.Status == ToDir }

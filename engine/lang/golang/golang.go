@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"path"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,25 @@ func (Language) Name() string { return "go" }
 // Extensions implements lang.Language.
 func (Language) Extensions() []string { return []string{".go"} }
 
+// Scoping implements lang.Scoped.
+func (Language) Scoping() lang.Scoping {
+	return lang.Scoping{
+		Namespace:  func(name string, facts *lang.Facts) string { return path.Dir(name) + " " + facts.Package },
+		Structural: true,
+		Prelude:    prelude,
+	}
+}
+
+const prelude = `package prelude
+
+type Seq[V any] chan V
+type Seq2[K comparable, V any] map[K]V
+
+type common interface {
+	Close(); Error(); String(); Read(); Write(); Len(); Lock(); Unlock(); Get(); Set(); Add(); Run(); Name()
+}
+`
+
 // Extract implements lang.Language. Build tags are ignored: every file counts.
 func (Language) Extract(_, src string) (*lang.Facts, error) {
 	files := token.NewFileSet()
@@ -36,6 +56,7 @@ func (Language) Extract(_, src string) (*lang.Facts, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	e.Builder = lang.NewBuilder(e.facts)
 	e.facts.Package, e.facts.Doc = file.Name.Name, lang.FileDoc(file.Doc.Text())
 	for _, spec := range file.Imports {
 		e.addImport(spec)
@@ -47,17 +68,18 @@ func (Language) Extract(_, src string) (*lang.Facts, error) {
 }
 
 type extractor struct {
+	*lang.Builder
 	src   string
 	file  *token.File
 	facts *lang.Facts
 }
 
 func (e *extractor) addImport(spec *ast.ImportSpec) {
-	path, err := strconv.Unquote(spec.Path.Value)
-	if err != nil || path == "" || path == "C" {
+	name, err := strconv.Unquote(spec.Path.Value)
+	if err != nil || name == "" || name == "C" {
 		return
 	}
-	imp := lang.Import{Spec: path, Line: e.line(spec.Pos())}
+	imp := lang.Import{Spec: name, Line: e.line(spec.Pos())}
 	switch {
 	case spec.Name == nil:
 		imp.Names = []lang.Binding{{}}

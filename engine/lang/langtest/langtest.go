@@ -1,10 +1,11 @@
 // Package langtest tests a language against small repositories in txtar files.
 //
-// An archive holds the repository's files and one or both of these sections,
+// An archive holds the repository's files and any of these sections,
 // which `go test -update` rewrites:
 //
 //	-- want/imports --   every import with its outcome, then packages and problems
 //	-- want/symbols --   every file's documentation, gap and symbols
+//	-- want/refs --      every call, reference and supertype that leads to a symbol
 package langtest
 
 import (
@@ -31,10 +32,16 @@ var update = flag.Bool("update", false, "rewrite the want/ sections of the archi
 var sections = map[string]func(*Repo) string{
 	"want/imports": (*Repo).imports,
 	"want/symbols": (*Repo).symbols,
+	"want/refs":    (*Repo).refs,
 }
 
 // Run checks every archive in the calling package's testdata folder.
 func Run(t *testing.T, language lang.Language) {
+	if scoped, ok := language.(lang.Scoped); ok && scoped.Scoping().Prelude != "" {
+		if facts, err := language.Extract(language.Extensions()[0], scoped.Scoping().Prelude); err != nil || facts.Gap != "" {
+			t.Fatalf("the prelude does not parse: %v %+v", err, facts)
+		}
+	}
 	for _, name := range archives(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar"), func(t *testing.T) {
 			archive, files := load(t, name)
@@ -89,7 +96,7 @@ func Fuzz(f *testing.F, language lang.Language) {
 			files[name] = original
 		}
 		files[seed.path] = text
-		NewRepo(t, language, files)
+		NewRepo(t, language, files).refs()
 	})
 }
 
@@ -122,11 +129,12 @@ type Repo struct {
 	facts    map[string]*lang.Facts
 	resolved map[string][]lang.Resolution
 	resolver lang.Resolver
+	language lang.Language
 }
 
 // NewRepo reads files with language, and fails the test on a malformed result.
 func NewRepo(t testing.TB, language lang.Language, files map[string]string) *Repo {
-	r := &Repo{files: files, facts: map[string]*lang.Facts{}, resolved: map[string][]lang.Resolution{}}
+	r := &Repo{language: language, files: files, facts: map[string]*lang.Facts{}, resolved: map[string][]lang.Resolution{}}
 	for name, text := range files {
 		r.paths = append(r.paths, name)
 		if ext := path.Ext(name); slices.Contains(language.Extensions(), ext) {

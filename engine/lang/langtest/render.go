@@ -7,7 +7,7 @@ import (
 	"corbel/engine/lang"
 )
 
-var flagNames = []string{"type-only", "dynamic", "re-export", "commonjs"}
+var flagNames = []string{"type-only", "dynamic", "re-export", "commonjs", "implicit"}
 
 func (r *Repo) imports() string {
 	var out strings.Builder
@@ -38,7 +38,7 @@ func (r *Repo) imports() string {
 func outcome(to lang.Resolution) string {
 	switch to.Status {
 	case lang.ToFile:
-		return to.Target
+		return strings.TrimSpace(to.Target + " " + to.Symbol)
 	case lang.ToDir:
 		return to.Target + "/"
 	case lang.Standard:

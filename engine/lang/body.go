@@ -1,0 +1,99 @@
+package lang
+
+// Body records what a file's code refers to, in a form that is the same for
+// every language. It holds just enough of each expression to tell which
+// declaration a name or a member stands for; package link works that out.
+// Types and values are not told apart: a variable stands for its type, or else for
+// its initial value. Build one with a [Builder].
+type Body struct {
+	Exprs []Expr
+	Refs  []Ref
+}
+
+// ExprID is a position in Body.Exprs, counted from 1.
+type ExprID int32
+
+// Unknown is the expression of which nothing is known.
+const Unknown ExprID = 0
+
+// Expr is one step of an expression. [Builder] has a method for each Op, which says what its fields hold.
+type Expr struct {
+	Op   Op
+	Name string
+	X, Y ExprID
+}
+
+// Op is the form of an Expr.
+type Op uint8
+
+// The forms of expression.
+const (
+	OpOutside Op = iota
+	OpName
+	OpSymbol
+	OpImport
+	OpMember
+	OpCall
+	OpFunc
+	OpParams
+	OpField
+	OpEither
+	OpApply
+	OpTypeParam
+)
+
+// Element names the member that a collection gives when it is indexed or
+// iterated. A prelude declares it as a field.
+const Element = "__element"
+
+// Ref is a place where code names something that may be declared in the repository.
+type Ref struct {
+	Kind RefKind
+	Expr ExprID
+	// Line is that of the name itself: in a.b().c(), of b or of c.
+	Line int32
+	// From is the innermost symbol around the place, if any.
+	From SymbolID
+}
+
+// RefKind is the way that code uses what it names.
+type RefKind uint8
+
+// The kinds of reference. Constructing a class and rendering a component are Calls.
+const (
+	Uses RefKind = iota
+	Calls
+	Extends
+	Implements
+)
+
+var refKindNames = [...]string{"reference", "call", "extends", "implements"}
+
+func (k RefKind) String() string { return refKindNames[k] }
+
+// Scoping holds a language's rules for finding what a name stands for. A name
+// that is not local is looked for in the modules around it, at the top of its
+// file, among its file's imports, in its namespace, and last in the prelude.
+type Scoping struct {
+	// Namespace returns a key that is equal for files that see one another's
+	// top-level symbols without an import, and in which a type or module of the
+	// same qualified name is the same one. It is nil if each file stands alone.
+	Namespace func(path string, facts *Facts) string
+	// FilePrivate says that only Exported top-level symbols are seen from other files.
+	FilePrivate bool
+	// ImplicitSelf says that a bare name can be a member of a type around it.
+	ImplicitSelf bool
+	// ImportsAreMembers says that whatever a file imports can be imported from it,
+	// not only what has the flag Reexport.
+	ImportsAreMembers bool
+	// Structural says that a type implements an interface by having its methods.
+	// Methods match by name, and by the shape given to [Builder.Func].
+	Structural bool
+	// Constructor is the name of the method that calling a class runs, where that is not the class's name.
+	Constructor string
+	// Prelude is source, for the first of the language's extensions, that declares
+	// the outside types through which the project's own types flow, such as lists,
+	// maps and promises. Its top-level symbols stand in for any outside thing of
+	// the same name, and its members' names are too common to guess by.
+	Prelude string
+}

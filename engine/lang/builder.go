@@ -1,0 +1,200 @@
+package lang
+
+import "strconv"
+
+// Builder builds a file's Body while an extractor walks its syntax. Equal
+// expressions get equal ids. Local names never reach the Body: the builder
+// replaces each by the expression that it was bound to.
+type Builder struct {
+	// From is the symbol that the walk is in. The extractor keeps it current.
+	From SymbolID
+
+	body   *Body
+	ids    map[Expr]ExprID
+	used   map[[2]int32]struct{}
+	locals map[string]ExprID
+	hidden []local
+}
+
+// local is what a name stood for before it was bound again.
+type local struct {
+	name  string
+	expr  ExprID
+	bound bool
+}
+
+// NewBuilder gives facts an empty Body and returns its builder.
+func NewBuilder(facts *Facts) *Builder {
+	facts.Body = &Body{}
+	return &Builder{body: facts.Body, ids: map[Expr]ExprID{}, used: map[[2]int32]struct{}{}, locals: map[string]ExprID{}}
+}
+
+func (b *Builder) intern(e Expr) ExprID {
+	id, ok := b.ids[e]
+	if !ok {
+		b.body.Exprs = append(b.body.Exprs, e)
+		id = ExprID(len(b.body.Exprs))
+		b.ids[e] = id
+	}
+	return id
+}
+
+// Open starts a block. Close, with its result, ends it and unbinds its names.
+func (b *Builder) Open() int { return len(b.hidden) }
+
+// Close ends the block that Open started.
+func (b *Builder) Close(block int) {
+	for i := len(b.hidden) - 1; i >= block; i-- {
+		if old := b.hidden[i]; old.bound {
+			b.locals[old.name] = old.expr
+		} else {
+			delete(b.locals, old.name)
+		}
+	}
+	b.hidden = b.hidden[:block]
+}
+
+// Bind makes name a local of the current block that stands for expr, which may be Unknown.
+func (b *Builder) Bind(name string, expr ExprID) {
+	old, bound := b.locals[name]
+	b.hidden, b.locals[name] = append(b.hidden, local{name, old, bound}), expr
+}
+
+// Local returns what a local name stands for.
+func (b *Builder) Local(name string) (ExprID, bool) {
+	expr, ok := b.locals[name]
+	return expr, ok
+}
+
+// Ref records that the code on line refers to expr. Of the Uses of one thing in
+// one symbol, only the first is kept.
+func (b *Builder) Ref(kind RefKind, expr ExprID, line int32) {
+	if expr == Unknown || b.isOutside(expr) {
+		return
+	}
+	if kind == Uses {
+		key := [2]int32{int32(b.From), int32(expr)}
+		if _, seen := b.used[key]; seen {
+			return
+		}
+		b.used[key] = struct{}{}
+	}
+	b.body.Refs = append(b.body.Refs, Ref{kind, expr, line, b.From})
+}
+
+// Use returns what a bare name stands for and, unless it is local, records a reference to it.
+func (b *Builder) Use(kind RefKind, name string, line int32) ExprID {
+	expr, ok := b.Local(name)
+	if !ok {
+		expr = b.NameIn(b.From, name)
+		b.Ref(kind, expr, line)
+	}
+	return expr
+}
+
+// UseMember returns x.name and records a reference to it.
+func (b *Builder) UseMember(kind RefKind, x ExprID, name string, line int32) ExprID {
+	expr := b.Member(x, name)
+	if x != Unknown || kind == Calls { // only a call is ever guessed at
+		b.Ref(kind, expr, line)
+	}
+	return expr
+}
+
+// Outside is something that is certainly not the project's, such as a number.
+// No guess is made about its members.
+func (b *Builder) Outside() ExprID { return b.intern(Expr{Op: OpOutside}) }
+
+func (b *Builder) isOutside(x ExprID) bool { return x != Unknown && b.body.Exprs[x-1].Op == OpOutside }
+
+// NameIn is a name that is not local, as seen from inside scope, or from the top of the file for 0.
+func (b *Builder) NameIn(scope SymbolID, name string) ExprID {
+	return b.intern(Expr{Op: OpName, Name: name, X: ExprID(scope)})
+}
+
+// Symbol is a symbol of this file, such as the class that "this" stands for.
+func (b *Builder) Symbol(id SymbolID) ExprID {
+	if id == 0 {
+		return Unknown
+	}
+	return b.intern(Expr{Op: OpSymbol, X: ExprID(id)})
+}
+
+// Import is what Facts.Imports[i] leads to: its module, or the Resolution's Symbol.
+// name is how the source spells it at this place, and may be empty for a module.
+func (b *Builder) Import(i int, name string) ExprID {
+	return b.intern(Expr{Op: OpImport, Name: name, X: ExprID(i)})
+}
+
+// Member is x.name, for a module, a type, a value or a record x.
+func (b *Builder) Member(x ExprID, name string) ExprID {
+	if b.isOutside(x) {
+		return x
+	}
+	return b.intern(Expr{Op: OpMember, Name: name, X: x})
+}
+
+// Nth is the item at a position of a Tuple.
+func (b *Builder) Nth(tuple ExprID, i int) ExprID { return b.Member(tuple, strconv.Itoa(i)) }
+
+// Call is what calling x gives: a function's result, or a class itself.
+func (b *Builder) Call(x ExprID) ExprID {
+	if x == Unknown || b.isOutside(x) {
+		return x
+	}
+	return b.intern(Expr{Op: OpCall, X: x})
+}
+
+// Func is a function's type. shape is for [Scoping.Structural], and otherwise empty.
+func (b *Builder) Func(shape string, result ExprID, params ...ExprID) ExprID {
+	return b.intern(Expr{Op: OpFunc, Name: shape, X: result, Y: b.Tuple(params...)})
+}
+
+// Param is the type that function f declares for its parameter i. In f(x => x.m()),
+// x is Param(Param(f, 0), 0).
+func (b *Builder) Param(f ExprID, i int) ExprID {
+	if f == Unknown || b.isOutside(f) {
+		return f
+	}
+	return b.Nth(b.intern(Expr{Op: OpParams, X: f}), i)
+}
+
+// Field is a record, a type without a name: it has a member name that is x, and
+// then the members of rest, which is Unknown if there are no more.
+func (b *Builder) Field(name string, x, rest ExprID) ExprID {
+	return b.intern(Expr{Op: OpField, Name: name, X: x, Y: rest})
+}
+
+// Tuple is a record whose members are named by position.
+func (b *Builder) Tuple(items ...ExprID) (tuple ExprID) {
+	for i, item := range items {
+		if item != Unknown {
+			tuple = b.Field(strconv.Itoa(i), item, tuple)
+		}
+	}
+	return tuple
+}
+
+// Either has the members of x, and then those of y: a union, an intersection, a
+// list of supertypes, or the two sides of a condition. An Unknown side is left out.
+func (b *Builder) Either(x, y ExprID) ExprID {
+	if x == Unknown || y == Unknown || x == y {
+		return max(x, y)
+	}
+	return b.intern(Expr{Op: OpEither, X: x, Y: y})
+}
+
+// Apply is a generic type or function with its type arguments.
+func (b *Builder) Apply(generic ExprID, args ...ExprID) ExprID {
+	tuple := b.Tuple(args...)
+	if generic == Unknown || tuple == Unknown {
+		return generic
+	}
+	return b.intern(Expr{Op: OpApply, X: generic, Y: tuple})
+}
+
+// TypeParam is type parameter i of the generic type or function owner. Where
+// Apply gives no argument for it, it stands for its constraint.
+func (b *Builder) TypeParam(owner ExprID, i int, constraint ExprID) ExprID {
+	return b.intern(Expr{Op: OpTypeParam, Name: strconv.Itoa(i), X: constraint, Y: owner})
+}

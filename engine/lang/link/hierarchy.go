@@ -1,0 +1,127 @@
+package link
+
+import (
+	"slices"
+
+	"corbel/engine/lang"
+)
+
+// Subtypes returns the types that directly extend or implement a type.
+func (l *Linker) Subtypes(target Symbol) []Edge {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	edges := slices.DeleteFunc(l.to(target), func(e Edge) bool { return e.Kind < lang.Extends })
+	methods := l.required(l.valueOf(target))
+	if len(methods) == 0 {
+		return edges
+	}
+	// Whatever implements the interface has its rarest method.
+	rarest := slices.MinFunc(methods, func(a, b value) int {
+		return len(l.symbolsNamed(a.declaration().Name)) - len(l.symbolsNamed(b.declaration().Name))
+	})
+	for _, s := range l.symbolsNamed(rarest.declaration().Name) {
+		l.fuel = maxSteps
+		if owner := l.ownerOf(s); l.satisfies(owner, methods) {
+			edges = append(edges, implements(owner, target))
+		}
+	}
+	return slices.Compact(edges)
+}
+
+func implements(subtype value, target Symbol) Edge {
+	return Edge{From: subtype.symbol(), To: target, Kind: lang.Implements, Line: subtype.declaration().Line}
+}
+
+// Overridden returns the methods of supertypes and interfaces that a method
+// stands in for: a call of one of them may run it.
+func (l *Linker) Overridden(method Symbol) (found []Symbol) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	v := l.valueOf(method)
+	name := v.declaration().Name
+	owner := l.ownerOf(method)
+	if v.declaration().Kind != lang.Method || owner.kind != symbol || name == v.unit.dialect.Constructor {
+		return nil
+	}
+	if !v.unit.dialect.Structural {
+		for _, super := range l.ancestors(owner) {
+			if m, ok := super.unit.child(lang.SymbolID(super.id), name); ok {
+				found = append(found, m.symbol())
+			}
+		}
+		return found
+	}
+	for _, s := range l.symbolsNamed(name) {
+		other := l.valueOf(s)
+		if parent := other.declaration().Parent; parent != 0 && l.satisfies(owner, l.required(l.valueOf(Symbol{s.File, parent}))) {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// valueOf returns a symbol as a value, and renews the bounds on work.
+func (l *Linker) valueOf(s Symbol) value {
+	l.fuel = maxSteps
+	return value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID)}
+}
+
+// ancestors returns the program's types that v inherits from, nearest first.
+func (l *Linker) ancestors(v value) []value {
+	all := []value{v}
+	for i := 0; i < len(all); i++ {
+		for _, part := range append(l.parts(all[i]), all[i]) {
+			for _, super := range l.alternatives(l.typeOf(part)) {
+				if !slices.ContainsFunc(all, func(known value) bool { return known.symbol() == super.symbol() }) {
+					all = append(all, super)
+				}
+			}
+		}
+	}
+	return all[1:]
+}
+
+// alternatives returns the program's symbols among the sides of an OpEither, or v itself.
+func (l *Linker) alternatives(v value) []value {
+	switch {
+	case v.kind == symbol && v.unit.id != preludeID:
+		return []value{v}
+	case v.kind == structure && v.expr().Op == lang.OpEither && l.enter():
+		defer l.leave()
+		return append(l.alternatives(l.eval(v.unit, v.expr().X, v.env)), l.alternatives(l.eval(v.unit, v.expr().Y, v.env))...)
+	}
+	return nil
+}
+
+// required returns the methods of an interface that is implemented by having
+// them, with those of the program's interfaces that it embeds.
+func (l *Linker) required(v value) (methods []value) {
+	if !v.unit.dialect.Structural || v.declaration().Kind != lang.Interface {
+		return nil
+	}
+	for _, part := range append(l.ancestors(v), v) {
+		symbols := part.unit.Facts.Symbols
+		for i := int(part.id); i < len(symbols) && symbols[i].Parent == lang.SymbolID(part.id); i++ {
+			methods = append(methods, value{kind: symbol, unit: part.unit, id: int32(i + 1)})
+		}
+	}
+	return methods
+}
+
+// satisfies reports whether a concrete type has all of methods, each with the same shape.
+func (l *Linker) satisfies(v value, methods []value) bool {
+	if len(methods) == 0 || v.kind != symbol || v.unit.dialect != methods[0].unit.dialect || v.declaration().Kind == lang.Interface {
+		return false
+	}
+	return !slices.ContainsFunc(methods, func(want value) bool {
+		got, ok := l.member(v, want.declaration().Name)
+		return !ok || got.kind != symbol || got.declaration().Kind != lang.Method || l.shape(got) != l.shape(want)
+	})
+}
+
+func (l *Linker) shape(method value) string {
+	if f := l.function(method); f.kind == structure {
+		return f.expr().Name
+	}
+	return ""
+}

@@ -1,0 +1,193 @@
+package link
+
+import (
+	"strings"
+
+	"corbel/engine/lang"
+)
+
+// member returns v.name. If there is no such member, the value is outside when
+// all of v is known, and unknown when a guess could be right.
+func (l *Linker) member(v value, name string) (value, bool) {
+	if !l.enter() {
+		return value{}, false
+	}
+	defer l.leave()
+	switch v.kind {
+	case outside:
+		if v.unit != nil {
+			return v.unit.fromOutside(name), false
+		}
+		return v, false
+	case symbol:
+		return l.memberOfSymbol(v, name)
+	case module:
+		return l.exported(v.unit, name, map[*unit]bool{})
+	case namespace:
+		return l.inNamespace(v.unit, name)
+	case structure:
+		return l.memberOfStructure(v, name)
+	}
+	return value{}, false
+}
+
+func (l *Linker) memberOfStructure(v value, name string) (value, bool) {
+	e := v.expr()
+	for e.Op == lang.OpField && e.Name != name && e.Y != lang.Unknown && v.unit.expr(e.Y).Op == lang.OpField {
+		e = v.unit.expr(e.Y)
+	}
+	switch {
+	case e.Op == lang.OpField && e.Name == name:
+		return l.eval(v.unit, e.X, v.env), true
+	case e.Op == lang.OpField && e.Y != lang.Unknown:
+		return l.member(l.eval(v.unit, e.Y, v.env), name)
+	case e.Op == lang.OpEither:
+		first, ok := l.member(l.eval(v.unit, e.X, v.env), name)
+		if ok && first.kind != unknown {
+			return first, true
+		}
+		second, ok := l.member(l.eval(v.unit, e.Y, v.env), name)
+		if ok || first.kind != unknown {
+			return second, ok
+		}
+		return first, false
+	case e.Op == lang.OpField && "0" <= name && name < ":": // a tuple leaves out what is unknown
+		return value{}, false
+	}
+	return value{kind: outside}, false
+}
+
+func (l *Linker) memberOfSymbol(v value, name string) (value, bool) {
+	declaration := v.declaration()
+	m, ok := v.unit.child(lang.SymbolID(v.id), name)
+	open := declaration.Kind.IsType() || declaration.Kind == lang.Module
+	if open && (!ok || m.declaration().Forward) {
+		if elsewhere := l.memberElsewhere(v, name); elsewhere.kind == symbol {
+			m, ok = elsewhere, true
+		}
+	}
+	if ok {
+		m.env = v.env
+		return m, true
+	}
+
+	missing := value{kind: outside}
+	if declaration.Type != lang.Unknown || !open || declaration.Kind == lang.Type {
+		if missing, ok = l.member(l.typeOf(v), name); ok {
+			return missing, true
+		}
+	}
+	if declaration.Kind == lang.Extension {
+		return l.member(l.ownerOf(v.symbol()), name)
+	}
+	if open {
+		for _, part := range l.parts(v) {
+			if m, ok := l.member(l.typeOf(part), name); ok {
+				return m, true
+			}
+		}
+	}
+	return missing, false
+}
+
+// sharedKey keys what is looked up across files: a member of owner, or with no
+// owner a top-level name of a namespace.
+type sharedKey struct {
+	dialect         *dialect
+	namespace, name string
+	owner           Symbol
+}
+
+// memberElsewhere finds a member that is declared outside its owner's body.
+func (l *Linker) memberElsewhere(owner value, name string) value {
+	if owner.unit.id == preludeID {
+		return value{}
+	}
+	key := sharedKey{name: name, owner: owner.symbol()}
+	found, ok := l.shared[key]
+	if ok {
+		return found
+	}
+	var candidates []Symbol
+	ownerName := owner.declaration().Name
+	for _, s := range l.symbolsNamed(name) {
+		u := l.unit(s.File)
+		if u.dialect != owner.unit.dialect || u.ownerName(s.ID) != ownerName || u.Facts.Symbol(s.ID).Kind == lang.Extension {
+			continue
+		}
+		if other := l.ownerOf(s); other.kind == symbol && other.unit.id != preludeID && l.same(other.symbol(), owner.symbol()) {
+			candidates = append(candidates, s)
+		}
+	}
+	if found = l.choose(candidates); l.fuel > 0 {
+		l.shared[key] = found
+	}
+	return found
+}
+
+// ownerName is the last name of what a symbol is a member of, or "".
+func (u *unit) ownerName(id lang.SymbolID) string {
+	s := u.Facts.Symbol(id)
+	if s.Receiver == "" && s.Parent != 0 {
+		return u.Facts.Symbol(s.Parent).Name
+	}
+	return s.Receiver[strings.LastIndexByte(s.Receiver, '.')+1:]
+}
+
+// ownerOf returns the type or module that a symbol is a member of, or that an Extension extends.
+func (l *Linker) ownerOf(s Symbol) value {
+	u := l.unit(s.File)
+	switch d := u.Facts.Symbol(s.ID); {
+	case d.Kind == lang.Extension:
+		return l.lookUpDotted(u, d.Parent, d.Name)
+	case d.Receiver != "":
+		return l.lookUpDotted(u, d.Parent, d.Receiver)
+	case d.Parent == 0:
+		return value{}
+	case u.Facts.Symbol(d.Parent).Kind == lang.Extension:
+		return l.ownerOf(Symbol{s.File, d.Parent})
+	default:
+		return value{kind: symbol, unit: u, id: int32(d.Parent)}
+	}
+}
+
+// parts returns the other declarations that give a type supertypes: its
+// extensions, and the rest of a partial or reopened type.
+func (l *Linker) parts(v value) (parts []value) {
+	if v.unit.id == preludeID {
+		return nil
+	}
+	for _, s := range l.symbolsNamed(v.declaration().Name) {
+		part := value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID), env: v.env}
+		if s == v.symbol() || part.unit.dialect != v.unit.dialect || part.declaration().Type == lang.Unknown {
+			continue
+		}
+		whole := part
+		if part.declaration().Kind == lang.Extension {
+			whole = l.ownerOf(s)
+		}
+		if whole.kind == symbol && whole.unit.id != preludeID && l.same(whole.symbol(), v.symbol()) {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// choose makes one value of the declarations that a name could stand for.
+// Definitions win over forward declarations; those that differ become rivals.
+func (l *Linker) choose(candidates []Symbol) (chosen value) {
+	var rivals []Symbol
+	for _, s := range candidates {
+		v := value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID)}
+		switch {
+		case chosen.kind == unknown || chosen.declaration().Forward && !v.declaration().Forward:
+			chosen = v
+		case !v.declaration().Forward && !l.same(chosen.symbol(), s):
+			rivals = append(rivals, s)
+		}
+	}
+	if rivals != nil {
+		chosen.rivals = &rivals
+	}
+	return chosen
+}
