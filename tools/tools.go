@@ -20,6 +20,7 @@ import (
 // All lists the tools in the order that clients show them.
 var All = []Tool{
 	statusTool,
+	mapTool,
 	contextTool,
 	searchTool,
 }

@@ -1,0 +1,164 @@
+package graph
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-enry/go-enry/v2"
+
+	"corbel/engine/index"
+)
+
+// folder is a folder of the repository, without its tests.
+type folder struct {
+	path   string
+	parent *folder
+	subs   []*folder
+	// code lists the files in the folder itself that shape the map.
+	code []index.ID
+	// weight counts the code in and under the folder, apart from that of other areas.
+	weight int
+	// roles counts all files in and under the folder.
+	roles [index.Asset + 1]int
+	area  area
+	// isPackage says that a manifest declares the folder.
+	isPackage bool
+	// used says that the product's code outside the folder imports from it.
+	used bool
+	// node shows the folder, and holder covers its own code. Both are nil for a folder that the map passes over.
+	node, holder *Node
+}
+
+func (f *folder) name() string { return path.Base(f.path) }
+
+func isTest(file *index.File) bool { return file.Role == index.Test || file.Role == index.Fixture }
+
+// readFolders builds the tree of folders and decides the area of each.
+func (b *builder) readFolders() {
+	root := b.folderAt(".")
+	for _, p := range b.Packages() {
+		b.folderAt(p.Dir).isPackage = true
+	}
+	isCode := b.codeTest()
+	for id, file := range b.Files {
+		f := b.folderAt(path.Dir(file.Path))
+		b.homes[id] = f
+		if b.isCode[id] = isCode(file) && (f != root && !f.isPackage || !configuresTool(file.Path)); b.isCode[id] {
+			f.code = append(f.code, index.ID(id))
+		}
+		for ; f != nil; f = f.parent {
+			f.roles[file.Role]++
+		}
+	}
+	b.markUsed()
+	if b.classify(root, true); root.weight == 0 {
+		b.classify(root, false) // in a repository of nothing but scripts or examples, they are the product
+	}
+}
+
+func (b *builder) folderAt(dir string) *folder {
+	f := b.folders[dir]
+	if f == nil {
+		f = &folder{path: dir}
+		if b.folders[dir] = f; dir != "." {
+			f.parent = b.folderAt(path.Dir(dir))
+			f.parent.subs = append(f.parent.subs, f)
+		}
+	}
+	return f
+}
+
+// codeTest returns the test for files that shape the map: programs; shell and
+// build scripts too if they are the greater part; with neither, any file.
+func (b *builder) codeTest() func(*index.File) bool {
+	isProgram := func(file *index.File) bool {
+		return (file.Role == index.Source || file.Role == index.Generated && file.Parsed()) &&
+			(file.Parsed() || enry.GetLanguageType(file.Language) == enry.Programming)
+	}
+	programs, scripts := 0, 0
+	for _, file := range b.Files {
+		if isProgram(file) && !isScripting(file.Language) {
+			programs++
+		} else if isProgram(file) && areaByName(topOf(file.Path)) == product && strings.Contains(file.Path, "/") {
+			scripts++
+		}
+	}
+	switch {
+	case programs+scripts == 0:
+		return func(file *index.File) bool {
+			return !isTest(file) && file.Role != index.Vendored && strings.Contains(file.Path, "/")
+		}
+	case scripts > 2*programs:
+		return isProgram
+	}
+	return func(file *index.File) bool { return isProgram(file) && !isScripting(file.Language) }
+}
+
+func topOf(name string) string {
+	top, _, _ := strings.Cut(name, "/")
+	return top
+}
+
+// markUsed finds the folders that the product imports, which are part of it whatever their names.
+func (b *builder) markUsed() {
+	for id, file := range b.Files {
+		if !b.isCode[id] || b.homes[id].parent != nil && areaByName(topOf(file.Path)) != product {
+			continue
+		}
+		for _, to := range b.imports[id] {
+			for f := b.homes[to.first]; f.parent != nil && !isUnder(file.Path, f.path); f = f.parent {
+				f.used = f.used || b.isCode[to.first]
+			}
+		}
+	}
+}
+
+// isUnder reports whether name lies at any depth under dir.
+func isUnder(name, dir string) bool {
+	return dir == "." || len(name) > len(dir) && name[len(dir)] == '/' && strings.HasPrefix(name, dir)
+}
+
+// classify sets the weight and the area of f and of the folders under it.
+func (b *builder) classify(f *folder, byName bool) {
+	f.weight, f.area = len(f.code), product
+	slices.SortFunc(f.subs, func(x, y *folder) int { return strings.Compare(x.path, y.path) })
+	for _, sub := range f.subs {
+		if b.classify(sub, byName); sub.area == product {
+			f.weight += sub.weight
+		}
+	}
+	if f.parent == nil {
+		return
+	}
+	atTop := f.parent.parent == nil || f.parent.isPackage || isContainer(f.parent.name()) && f.parent.parent.parent == nil
+	if byName && atTop && !f.used && (f.name() != "utils" || f.parent.parent == nil && b.hasImports) {
+		f.area = areaByName(f.name())
+	}
+	if f.area == product && (f.weight == 0 || holdsAssets(f.name()) && !f.used && 2*f.weight < f.files()) {
+		f.area, f.weight = f.areaByContent(), 0
+	}
+}
+
+// files counts the files in and under f that are not tests.
+func (f *folder) files() (n int) {
+	for _, count := range f.roles {
+		n += count
+	}
+	return n - f.roles[index.Test] - f.roles[index.Fixture]
+}
+
+// areaByContent says what a folder with no code of the product is for.
+func (f *folder) areaByContent() area {
+	switch files := f.files(); {
+	case files <= f.roles[index.Doc] && f.roles[index.Test]+f.roles[index.Fixture] > 0:
+		return tests
+	case 2*f.roles[index.Vendored] > files:
+		return vendored
+	case 2*f.roles[index.Doc] > files:
+		return docs
+	case holdsAssets(f.name()) || 2*f.roles[index.Asset] > files || f.parent.parent != nil && !isContainer(f.parent.name()):
+		return assets
+	}
+	return tooling
+}

@@ -1,0 +1,176 @@
+package graph
+
+import (
+	"slices"
+
+	"corbel/engine/index"
+)
+
+const (
+	// maxLevel is the most children that a node should have.
+	maxLevel = 15
+	// maxTop is the most that the product gets of the top level, which it shares with the periphery.
+	maxTop = 13
+	// maxLeaf is the most files of code that are left together without trying to group them.
+	maxLeaf = 24
+	// minCore is the least code beside subfolders that gets a node; less stays with the folder.
+	minCore = 3
+)
+
+// level is what one node shows: its folder, and the folders that the map sees through.
+type level struct {
+	top *folder
+	// opened has top and each folder whose content stands in for it.
+	opened []*folder
+	// parts are the product's folders, and asides the others.
+	parts, asides []*folder
+	limit         int
+}
+
+// fill gives n, which stands for f, its children and its code.
+func (b *builder) fill(n *Node, f *folder) {
+	l := &level{top: f, limit: maxLevel}
+	if n == b.root {
+		l.limit = maxTop
+	}
+	l.open(f)
+	for l.openOne() {
+	}
+	if n == b.root {
+		b.gather(l.asides)
+	} else {
+		l.parts = append(l.parts, slices.DeleteFunc(l.asides, func(aside *folder) bool { return aside.weight == 0 })...)
+	}
+	var units []*unit
+	for _, part := range l.parts {
+		units = append(units, b.folderUnit(part))
+	}
+	withCode := 0
+	for _, opened := range l.opened {
+		withCode += min(1, len(opened.code))
+	}
+	alone := len(units) == 0 && withCode == 1 && len(n.Children) == 0
+	for _, opened := range l.opened {
+		opened.node, opened.holder = n, n
+		if n != b.root || opened == f {
+			n.speaksFor = append(n.speaksFor, opened.path)
+		}
+		switch code := len(opened.code); {
+		case code == 0:
+		case alone || code > maxLeaf && len(units) < l.limit/3 && withCode == 1:
+			b.spread(n, opened, l.limit-len(units))
+		case code < minCore && n != b.root:
+			b.own(n, opened.code)
+		default:
+			units = append(units, b.coreUnit(opened))
+		}
+	}
+	b.arrange(n, units, l.limit)
+}
+
+func (l *level) open(f *folder) {
+	l.opened = append(l.opened, f)
+	for _, sub := range f.subs {
+		if sub.area == product {
+			l.parts = append(l.parts, sub)
+		} else {
+			l.asides = append(l.asides, sub)
+		}
+	}
+}
+
+// openOne replaces a part that says little by its content, and reports whether there was one.
+func (l *level) openOne() bool {
+	for i, part := range l.parts {
+		if l.seesThrough(part) {
+			l.parts = slices.Delete(l.parts, i, i+1)
+			l.open(part)
+			return true
+		}
+		if big := l.bigPartOf(part); big != nil {
+			part.subs = slices.DeleteFunc(part.subs, func(sub *folder) bool { return sub == big })
+			part.weight -= big.weight
+			l.parts = append(l.parts, big)
+			return true
+		}
+	}
+	return false
+}
+
+func (l *level) seesThrough(f *folder) bool {
+	width := 0
+	for _, sub := range f.subs {
+		if sub.area == product {
+			width++
+		}
+	}
+	isRoot := l.top.parent == nil
+	switch {
+	case f.weight == l.top.weight && !isRoot:
+		return true
+	case width == 0 && (isRoot || f.name() != "src"):
+		return isRoot && len(l.parts) == 1 && f.weight > maxLeaf
+	case f.isPackage:
+		return isRoot && len(l.parts) == 1
+	case isSilent(f.path) && (f.name() != "internal" || f.parent.parent == nil || f.parent.isPackage):
+		return len(l.parts)+width <= l.limit || l.bigPartOf(f) == nil && 2*f.weight > l.top.weight
+	}
+	// The one main package of a project.
+	return (isRoot || l.top.isPackage) && len(l.parts) < 5 && 5*f.weight >= 4*l.top.weight
+}
+
+// bigPartOf returns a folder that is too much of the level to hide in the silent folder f, or nil.
+func (l *level) bigPartOf(f *folder) *folder {
+	if !isSilent(f.path) || f.isPackage || len(f.subs) < 3 {
+		return nil
+	}
+	for _, sub := range f.subs {
+		if sub.area == product && 3*sub.weight > l.top.weight {
+			return sub
+		}
+	}
+	return nil
+}
+
+func (b *builder) folderNode(f *folder) *Node {
+	n := &Node{ID: folderID(f.path), Name: f.name(), Kind: Folder, Dir: f.path, Peripheral: f.area != product}
+	if f.isPackage {
+		n.Kind = Package
+	}
+	if f.weight > 0 {
+		b.fill(n, f)
+	} else {
+		f.node, n.speaksFor = n, []string{f.path}
+	}
+	return n
+}
+
+func (b *builder) folderUnit(f *folder) *unit {
+	return &unit{name: f.name(), node: b.folderNode(f), files: f.allCode(nil)}
+}
+
+func (f *folder) allCode(code []index.ID) []index.ID {
+	code = append(code, f.code...)
+	for _, sub := range f.subs {
+		if sub.area == product {
+			code = sub.allCode(code)
+		}
+	}
+	return code
+}
+
+// coreUnit makes a node of the code that lies in f beside its subfolders.
+func (b *builder) coreUnit(f *folder) *unit {
+	n := &Node{ID: groupID(f.path, "core"), Name: f.name() + " core", Kind: Group, Dir: f.path, basis: "Directly in " + f.path}
+	if f.parent == nil {
+		n.Name, n.basis = "top-level code", "At the top of the repository"
+	} else if isSilent(f.path) {
+		n.Name = "core"
+	}
+	if f.node == b.root && f.parent != nil {
+		n.speaksFor = []string{f.path}
+	}
+	f.holder = n
+	b.spread(n, f, maxLevel)
+	return &unit{name: n.Name, node: n, files: f.code, fixed: true}
+}

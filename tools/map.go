@@ -1,0 +1,260 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"corbel/engine/graph"
+	"corbel/engine/index"
+)
+
+var mapTool = Tool{
+	Name:    "map",
+	Summary: "Show the repository's parts and how they depend on each other",
+	Description: "The architecture, one level at a time: each part's id, size and purpose, and the strongest imports between parts. " +
+		"Call it with no node to get your bearings, then with an id to go deeper; the lowest level lists files and tests.",
+	Example:    `{"depth": 2}`,
+	Positional: "node",
+	ReadOnly:   true,
+	handler:    handle(showMap),
+}
+
+type mapInput struct {
+	Node  string `json:"node,omitempty" jsonschema_description:"A node's id or name, or the path of a file or folder. Default: the top level."`
+	Depth int    `json:"depth,omitempty" jsonschema_description:"Levels to list. Default 1, at most 4."`
+	Limit int    `json:"limit,omitempty" jsonschema_description:"Most entries of each list of edges or files. Default 25, at most 1000."`
+	Where
+}
+
+const usualMapLimit = 25
+
+type mapAnswer struct {
+	mapNode
+	// Trail has the ids of the nodes above, from the root down.
+	Trail []string `json:"trail"`
+	// Edges join the node's children. Uses and UsedBy join the whole node to those outside it.
+	Edges  part[mapEdge] `json:"edges"`
+	Uses   part[mapEdge] `json:"uses"`
+	UsedBy part[mapEdge] `json:"used_by"`
+	// Files and Tests are those that the node itself owns, without fixtures.
+	Files part[string] `json:"files"`
+	Tests part[string] `json:"tests"`
+	// Unparsed counts the node's source files whose imports are not read.
+	Unparsed   int `json:"unparsed"`
+	Unresolved int `json:"unresolved"`
+}
+
+type mapNode struct {
+	ID         string        `json:"id"`
+	Name       string        `json:"name"`
+	Kind       graph.Kind    `json:"kind"`
+	Dir        string        `json:"dir"`
+	Peripheral bool          `json:"peripheral"`
+	Size       graph.Size    `json:"size"`
+	Purpose    graph.Purpose `json:"purpose"`
+	// Parts counts the children, which are listed only down to the depth asked for.
+	Parts    int       `json:"parts"`
+	Children []mapNode `json:"children,omitempty"`
+}
+
+type mapEdge struct {
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Count int    `json:"count"`
+	// Path and Line give the first of the imports.
+	Path string `json:"path"`
+	Line int32  `json:"line"`
+}
+
+func showMap(_ context.Context, c *call, in mapInput) (*mapAnswer, error) {
+	depth, err := bounded("depth", in.Depth, 1, 1, 4)
+	if err != nil {
+		return nil, err
+	}
+	limit, err := bounded("limit", in.Limit, usualMapLimit, 1, 1000)
+	if err != nil {
+		return nil, err
+	}
+	n, err := c.findNode(in.Node)
+	if err != nil {
+		return nil, err
+	}
+	return c.describeLevel(n, depth, limit), nil
+}
+
+// findNode takes an id, a name, a path or a node's URI, and "" for the root.
+func (c *call) findNode(name string) (*graph.Node, error) {
+	m := graph.Of(c.Snapshot)
+	name = cmp.Or(strings.TrimPrefix(strings.TrimSpace(name), "corbel://node/"), graph.RootID)
+	n, err := m.Find(c.Snapshot, name)
+	if err == nil {
+		return n, nil
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(c.request.Dir, name)
+	}
+	if inside, relErr := filepath.Rel(c.Repo.Root, name); relErr == nil {
+		if n := m.At(c.Snapshot, filepath.ToSlash(inside)); n != nil {
+			return n, nil
+		}
+	}
+	return nil, err
+}
+
+// describeNode is what map answers for a node by default.
+func (c *call) describeNode(n *graph.Node) *mapAnswer { return c.describeLevel(n, 1, usualMapLimit) }
+
+func (c *call) describeLevel(n *graph.Node, depth, limit int) *mapAnswer {
+	a := &mapAnswer{mapNode: c.mapNode(n, depth), Trail: []string{}, Files: c.ownPaths(n.Files, limit), Tests: c.ownPaths(n.Tests, limit)}
+	for _, above := range n.Trail() {
+		if above != n {
+			a.Trail = append(a.Trail, above.ID)
+		}
+	}
+	inside, uses, usedBy := graph.Of(c.Snapshot).Dependencies(n)
+	a.Edges, a.Uses, a.UsedBy = c.mapEdges(inside, limit), c.mapEdges(uses, limit), c.mapEdges(usedBy, limit)
+	a.Unparsed, a.Unresolved = n.Blind(c.Snapshot)
+	return a
+}
+
+func (c *call) mapNode(n *graph.Node, depth int) mapNode {
+	out := mapNode{n.ID, n.Name, n.Kind, n.Dir, n.Peripheral, n.Size, n.Purpose(c.Snapshot), len(n.Children), nil}
+	out.Purpose.Text = c.screen(out.Purpose.Text)
+	if depth > 0 {
+		for _, child := range n.Children {
+			out.Children = append(out.Children, c.mapNode(child, depth-1))
+		}
+	}
+	return out
+}
+
+func (c *call) mapEdges(edges []graph.Edge, limit int) part[mapEdge] {
+	out := part[mapEdge]{len(edges), []mapEdge{}}
+	for _, edge := range first(edges, limit) {
+		at := edge.Evidence(c.Snapshot, 1)[0]
+		out.Items = append(out.Items, mapEdge{edge.From.ID, edge.To.ID, edge.Count(), c.Files[at.From].Path, at.Line})
+	}
+	return out
+}
+
+// ownPaths lists files with the code first.
+func (c *call) ownPaths(ids []index.ID, limit int) part[string] {
+	var code, others []string
+	for _, id := range ids {
+		switch file := c.Files[id]; {
+		case file.Role == index.Fixture || file.Skipped == index.SkippedName:
+		case file.Role == index.Source || file.Role == index.Test:
+			code = append(code, file.Path)
+		default:
+			others = append(others, file.Path)
+		}
+	}
+	return partOf(slices.Concat(code, others), limit)
+}
+
+func (a *mapAnswer) write(p *page) {
+	if a.Size == (graph.Size{}) {
+		p.line("The repository has no files yet, so the map is empty.")
+		return
+	}
+	p.line("%s", a.title())
+	if len(a.Trail) > 0 {
+		p.line("In: %s", strings.Join(a.Trail, " > "))
+	}
+	if a.Purpose.Source != "" {
+		p.quote(a.Purpose.Text + " (" + a.Purpose.Source + ")")
+	}
+	for i, child := range a.Children {
+		if i == 0 && (!child.Peripheral || a.Peripheral) {
+			p.heading("Parts:")
+		} else if child.Peripheral && !a.Peripheral && (i == 0 || !a.Children[i-1].Peripheral) {
+			p.heading("Around the product:")
+		}
+		child.writeEntry(p, "")
+	}
+	a.writeEdges(p)
+	writeOwned(p, "Files", a.Files, a.Parts > 0)
+	writeOwned(p, "Tests", a.Tests, a.Parts > 0)
+	if a.Unparsed+a.Unresolved > 0 {
+		p.heading("Edges may be missing: %s not parsed, %s unresolved; see status.", count(a.Unparsed, "source file"), count(a.Unresolved, "import"))
+	}
+}
+
+// title gives the id, the name if the id does not end with it, and the size.
+func (n mapNode) title() string {
+	title := n.ID
+	if !strings.HasSuffix("."+n.ID, "."+n.Name) {
+		title += " (" + n.Name + ")"
+	}
+	var sizes []string
+	for _, size := range []struct {
+		n    int
+		noun string
+	}{{n.Size.Files, "file"}, {n.Size.Tests, "test"}, {n.Size.Fixtures, "fixture"}, {n.Parts, "part"}} {
+		if size.n > 0 {
+			sizes = append(sizes, count(size.n, size.noun))
+		}
+	}
+	return title + ": " + strings.Join(sizes, ", ")
+}
+
+func (n mapNode) writeEntry(p *page, indent string) {
+	p.line("%s%s", indent, n.title())
+	if n.Purpose.Source != "" {
+		p.line("%s  > %s", indent, n.Purpose.Text)
+	} else if n.Purpose.Text != "" && n.Children == nil {
+		p.line("%s  %s", indent, n.Purpose.Text)
+	}
+	for _, child := range n.Children {
+		child.writeEntry(p, indent+"    ")
+	}
+}
+
+func (a *mapAnswer) writeEdges(p *page) {
+	if a.Edges.Total > 0 {
+		p.heading("Imports between the parts, tests aside:")
+		var sources []string
+		targets := map[string][]string{}
+		for _, edge := range a.Edges.Items {
+			if targets[edge.From] == nil {
+				sources = append(sources, edge.From)
+			}
+			targets[edge.From] = append(targets[edge.From], fmt.Sprint(edge.To, " ", edge.Count))
+		}
+		for _, from := range sources {
+			p.line("  %s -> %s", from, strings.Join(targets[from], ", "))
+		}
+		p.cut(len(a.Edges.Items), a.Edges.Total, "raise limit for the weaker edges")
+	}
+	writeOutside(p, "Uses", a.Uses, func(e mapEdge) string { return e.To })
+	writeOutside(p, "Used by", a.UsedBy, func(e mapEdge) string { return e.From })
+}
+
+func writeOutside(p *page, title string, edges part[mapEdge], other func(mapEdge) string) {
+	if edges.Total == 0 {
+		return
+	}
+	p.heading("%s:", title)
+	for _, edge := range edges.Items {
+		p.line("  %s %d, as at %s:%d", other(edge), edge.Count, edge.Path, edge.Line)
+	}
+	p.cut(len(edges.Items), edges.Total, "raise limit for the weaker edges")
+}
+
+func writeOwned(p *page, title string, paths part[string], hasParts bool) {
+	if paths.Total == 0 {
+		return
+	}
+	if hasParts {
+		title += " in no part"
+	}
+	p.heading("%s:", title)
+	for _, name := range paths.Items {
+		p.line("  %s", name)
+	}
+	p.cut(len(paths.Items), paths.Total, "raise limit for more")
+}
