@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"corbel/engine/index"
+	"corbel/engine/lang"
+	"corbel/engine/xref"
 )
 
 type edgeLine struct {
@@ -13,6 +15,9 @@ type edgeLine struct {
 	To   string `json:"to"`
 	Kind string `json:"kind"`
 	Line int32  `json:"line"`
+	// Symbol is the name of what a call runs, and Guess marks a target that is not certain.
+	Symbol string `json:"symbol,omitempty"`
+	Guess  bool   `json:"guess,omitempty"`
 }
 
 // ExportEdges writes every edge between files as a line of JSON, in the order of the files.
@@ -20,12 +25,25 @@ func ExportEdges(snapshot *index.Snapshot, to io.Writer) error {
 	out := bufio.NewWriter(to)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	for id, file := range snapshot.Files {
-		for _, edge := range snapshot.Edges(index.ID(id)) {
-			if err := encoder.Encode(edgeLine{file.Path, edge.To, "import", edge.Line}); err != nil {
+	for id := range snapshot.Files {
+		for _, line := range edgesFrom(snapshot, index.ID(id)) {
+			if err := encoder.Encode(line); err != nil {
 				return err
 			}
 		}
 	}
 	return out.Flush()
+}
+
+func edgesFrom(snapshot *index.Snapshot, id index.ID) (lines []edgeLine) {
+	from := snapshot.Files[id].Path
+	for _, edge := range snapshot.Edges(id) {
+		lines = append(lines, edgeLine{From: from, To: edge.To, Kind: "import", Line: edge.Line})
+	}
+	for _, edge := range xref.Of(snapshot).From(int(id)) {
+		if to := snapshot.Files[edge.To.File]; edge.Kind == lang.Calls && to.Path != from {
+			lines = append(lines, edgeLine{from, to.Path, "call", edge.Line, to.Facts.Symbol(edge.To.ID).Name, edge.Guess})
+		}
+	}
+	return lines
 }
