@@ -52,7 +52,7 @@ func newPlan(ctx context.Context, site *Site, clients []Client, choices map[stri
 		}
 	}
 	if len(problems) > 0 {
-		return nil, fmt.Errorf("%w\nnothing was written", errors.Join(problems...))
+		return nil, fmt.Errorf("nothing was written: %w", errors.Join(problems...))
 	}
 	if p.leaving {
 		delete(p.ledger.Choices, p.Root)
