@@ -179,8 +179,15 @@ func (a *mapAnswer) write(p *page) {
 	a.writeEdges(p)
 	writeOwned(p, "Files", a.Files, a.Parts > 0)
 	writeOwned(p, "Tests", a.Tests, a.Parts > 0)
-	if a.Unparsed+a.Unresolved > 0 {
-		p.heading("Edges may be missing: %s not parsed, %s unresolved; see status.", count(a.Unparsed, "source file"), count(a.Unresolved, "import"))
+	var gaps []string
+	if a.Unparsed > 0 {
+		gaps = append(gaps, count(a.Unparsed, "file")+" of code not parsed")
+	}
+	if a.Unresolved > 0 {
+		gaps = append(gaps, count(a.Unresolved, "import")+" unresolved")
+	}
+	if gaps != nil {
+		p.heading("Edges may be missing: %s; see status.", strings.Join(gaps, ", "))
 	}
 }
 

@@ -90,7 +90,11 @@ func (b *builder) placeRest() {
 		return // so small a repository is best shown as its files
 	}
 	for id, file := range b.Files {
-		if b.owners[id] == b.root {
+		if home := b.homes[id]; b.owners[id] != b.root || b.isCode[id] {
+			continue
+		} else if home.parent != nil && home.holder != nil && home.holder != b.root {
+			b.owners[id] = home.holder
+		} else {
 			b.owners[id] = b.areaNode(areaOfFile(file))
 		}
 	}

@@ -9,6 +9,9 @@ import (
 	"corbel/engine/index"
 )
 
+// maxUsers is the most users that a unit can have and still be said to serve one of them.
+const maxUsers = 3
+
 // ties holds the imports between the units of a level.
 type ties struct {
 	users, uses map[*unit][]*unit
@@ -24,14 +27,14 @@ func (g grouper) communities(free, level []*unit) (found []cluster, rest []*unit
 	t := g.tiesOf(level)
 	var shared, others []*unit
 	for _, u := range free {
-		if len(t.users[u]) >= max(5, len(level)/6) {
+		if users := len(t.users[u]); users > maxUsers && (!g.ofFiles() || 6*users > len(level)) {
 			shared = append(shared, u)
 		} else {
 			others = append(others, u)
 		}
 	}
 	if len(shared) >= minGroup {
-		found = append(found, cluster{"shared", "shared", "Used widely here", shared})
+		found = append(found, cluster{"shared", "shared code", "Used widely here", shared})
 	} else {
 		rest = shared
 	}
@@ -86,7 +89,7 @@ func (t ties) closestUser(u *unit, width int) *unit {
 	users := slices.DeleteFunc(slices.Clone(t.users[u]), func(user *unit) bool {
 		return user.node == nil && isFrontFile(user.name) || 3*len(t.uses[user]) > 2*width
 	})
-	if len(users) == 0 || len(users) > 3 {
+	if len(users) == 0 || len(users) > maxUsers {
 		return nil
 	}
 	// Sizes are compared by their order of magnitude, which one more file seldom changes.

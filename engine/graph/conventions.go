@@ -68,7 +68,31 @@ func isContainer(name string) bool {
 func isSilent(dir string) bool {
 	name := strings.ToLower(path.Base(dir))
 	return isContainer(name) || slices.Contains([]string{"src", "source", "sources", "lib", "internal"}, name) ||
-		strings.HasSuffix("/"+dir, "/src/main") || isJVM(name) && path.Base(path.Dir(dir)) == "main"
+		strings.HasSuffix("/"+dir, "/src/main") || len(meaningfulParts(dir)) <= len(meaningfulParts(path.Dir(dir)))
+}
+
+// meaningfulParts splits a path, leaving out what all code of a JVM source root has in common, such as src/main/java/com/example.
+func meaningfulParts(dir string) []string {
+	if dir == "." {
+		return nil
+	}
+	parts := strings.Split(dir, "/")
+	for i := 0; i+2 < len(parts); i++ {
+		if parts[i] == "src" && parts[i+1] == "main" && isJVM(parts[i+2]) {
+			end := i + 3
+			if end < len(parts) && isDomain(parts[end]) {
+				end = min(end+2, len(parts))
+			}
+			return slices.Delete(parts, i, end)
+		}
+	}
+	return parts
+}
+
+// isManifest knows the manifests that the index may not read.
+func isManifest(name string) bool {
+	return slices.Contains([]string{"pom.xml", "build.gradle", "build.gradle.kts", "Cargo.toml", "composer.json", "mix.exs", "pubspec.yaml", "Package.swift"}, path.Base(name)) ||
+		slices.Contains([]string{".csproj", ".fsproj", ".gemspec"}, path.Ext(name))
 }
 
 func isJVM(name string) bool {
@@ -93,9 +117,14 @@ func configuresTool(name string) bool {
 		slices.Contains([]string{"setup", "setuptests", "noxfile", "gulpfile", "gruntfile", "rakefile", "gemfile", "magefile", "build"}, stem(name)) && path.Ext(name) != ".go"
 }
 
+// onlyDeclares reports whether a file is in a programming language but only describes a module or its environment.
+func onlyDeclares(name string) bool {
+	return stem(name) == "module-info" || strings.HasSuffix(name, "env.d.ts") || path.Base(name) == "global.d.ts"
+}
+
 // isFrontFile reports whether a file speaks for its folder, whatever that is called.
 func isFrontFile(name string) bool {
-	return slices.Contains([]string{"__init__", "index", "mod", "lib", "doc", "package-info", "module-info"}, stem(name))
+	return slices.Contains([]string{"__init__", "index", "mod", "lib", "doc", "package-info"}, stem(name))
 }
 
 // isTestFolder reports whether a folder of this name holds tests, rather than what they test.

@@ -42,7 +42,7 @@ func families(units []*unit, dir string, spent []string, ofFiles bool) (found []
 		})
 	}
 	for _, word := range slices.Sorted(maps.Keys(members)) {
-		found = append(found, cluster{word, strings.Join(append(slices.Clip(spent), word), " "), "Named after " + word, members[word]})
+		found = append(found, cluster{word, strings.Join(append(slices.Clip(spent), word), " "), basisFamily + word, members[word]})
 	}
 	return found, rest
 }

@@ -42,8 +42,11 @@ func (b *builder) readFolders() {
 	}
 	isCode := b.codeTest()
 	for id, file := range b.Files {
-		f := b.folderAt(path.Dir(file.Path))
-		b.homes[id] = f
+		b.homes[id] = b.folderAt(path.Dir(file.Path))
+		b.homes[id].isPackage = b.homes[id].isPackage || isManifest(file.Path)
+	}
+	for id, file := range b.Files {
+		f := b.homes[id]
 		if b.isCode[id] = isCode(file) && (f != root && !f.isPackage || !configuresTool(file.Path)); b.isCode[id] {
 			f.code = append(f.code, index.ID(id))
 		}
@@ -73,8 +76,8 @@ func (b *builder) folderAt(dir string) *folder {
 // build scripts too if they are the greater part; with neither, any file.
 func (b *builder) codeTest() func(*index.File) bool {
 	isProgram := func(file *index.File) bool {
-		return (file.Role == index.Source || file.Role == index.Generated && file.Parsed()) &&
-			(file.Parsed() || enry.GetLanguageType(file.Language) == enry.Programming)
+		return (file.Role == index.Source || file.Role == index.Generated && file.Parsed()) && file.Skipped != index.SkippedBinary &&
+			(file.Parsed() || enry.GetLanguageType(file.Language) == enry.Programming) && !onlyDeclares(file.Path)
 	}
 	programs, scripts := 0, 0
 	for _, file := range b.Files {
@@ -135,8 +138,28 @@ func (b *builder) classify(f *folder, byName bool) {
 	if byName && atTop && !f.used && (f.name() != "utils" || f.parent.parent == nil && b.hasImports) {
 		f.area = areaByName(f.name())
 	}
-	if f.area == product && (f.weight == 0 || holdsAssets(f.name()) && !f.used && 2*f.weight < f.files()) {
-		f.area, f.weight = f.areaByContent(), 0
+	if f.area == product && holdsAssets(f.name()) && 2*f.weight < f.files() {
+		b.keepOnlyUsed(f)
+	}
+	if f.area == product && f.weight == 0 {
+		f.area = f.areaByContent()
+	}
+}
+
+// keepOnlyUsed takes the code in and under f for data, unless the product imports it.
+func (b *builder) keepOnlyUsed(f *folder) {
+	if !f.used {
+		for _, id := range f.code {
+			b.isCode[id] = false
+		}
+		f.code = nil
+	}
+	f.weight = len(f.code)
+	for _, sub := range f.subs {
+		if b.keepOnlyUsed(sub); sub.weight == 0 {
+			sub.area = assets
+		}
+		f.weight += sub.weight
 	}
 }
 

@@ -26,9 +26,10 @@ type cluster struct {
 }
 
 const (
-	basisRest = "The remaining parts"
-	// standouts is how many of the largest folders of a wide level stay out of groups.
-	standouts = 8
+	basisRest   = "The remaining parts"
+	basisFamily = "Named after "
+	// slack is how far a level can be over its limit and only put its smallest parts aside.
+	slack = 5
 )
 
 // grouper divides the units of one folder.
@@ -45,11 +46,13 @@ func (b *builder) arrange(n *Node, units []*unit, limit int) {
 	if n.Kind == Group {
 		g.prefix = n.Name + " "
 	}
-	if len(units) > limit {
-		sortBySize(units)
-		for _, u := range units[:min(standouts, limit/2+1)] {
-			u.fixed = true
-		}
+	if len(units) <= limit+slack {
+		g.fit(n, units, limit)
+		return
+	}
+	sortBySize(units)
+	for _, u := range units[:limit/2+1] {
+		u.fixed = true // the largest parts are known by their own names
 	}
 	g.place(n, units, limit, nil)
 }
@@ -89,8 +92,8 @@ func (g grouper) place(n *Node, units []*unit, limit int, spent []string) {
 		linked, free = g.communities(free, units)
 		clusters = append(clusters, linked...)
 	}
-	if len(clusters)+len(placed) < 2 && len(units) <= 2*g.capacity(limit) {
-		g.attach(n, units) // one group and a remainder would say less than the plain list
+	if g.ofFiles() && len(units) <= 2*maxLeaf && (len(clusters) < 2 || 3*len(free) > 2*len(units)) {
+		g.attach(n, units) // a small group or two and a large remainder would say less than the plain list
 		return
 	}
 	for _, c := range clusters {

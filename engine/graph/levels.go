@@ -45,27 +45,35 @@ func (b *builder) fill(n *Node, f *folder) {
 	for _, part := range l.parts {
 		units = append(units, b.folderUnit(part))
 	}
-	withCode := 0
-	for _, opened := range l.opened {
-		withCode += min(1, len(opened.code))
+	b.arrange(n, append(units, b.placeCode(n, l, len(units))...), l.limit)
+}
+
+// placeCode places the code that lies directly in a level's opened folders, beside
+// a number of other parts. It returns the units that it made of that code.
+func (b *builder) placeCode(n *Node, l *level, parts int) (cores []*unit) {
+	main := slices.MaxFunc(l.opened, func(x, y *folder) int { return len(x.code) - len(y.code) })
+	// A little code stays with the folder's node, unless that would hide it or leave one part alone.
+	needsNode := func(f *folder) bool {
+		return len(f.code) >= minCore || len(f.code) > 0 && (n == b.root || f == main && parts == 1)
 	}
-	alone := len(units) == 0 && withCode == 1 && len(n.Children) == 0
-	for _, opened := range l.opened {
-		opened.node, opened.holder = n, n
-		if n != b.root || opened == f {
-			n.speaksFor = append(n.speaksFor, opened.path)
+	alone := !slices.ContainsFunc(l.opened, func(f *folder) bool { return f != main && needsNode(f) })
+	for _, f := range l.opened {
+		f.node, f.holder = n, n
+		if n != b.root || f == l.top {
+			n.speaksFor = append(n.speaksFor, f.path)
 		}
-		switch code := len(opened.code); {
-		case code == 0:
-		case alone || code > maxLeaf && len(units) < l.limit/3 && withCode == 1:
-			b.spread(n, opened, l.limit-len(units))
-		case code < minCore && n != b.root:
-			b.own(n, opened.code)
+		switch {
+		case !needsNode(f):
+			b.own(n, f.code)
+		case alone && parts+len(n.Children) == 0:
+			b.spread(n, f, l.limit)
+		case alone && len(f.code) > 2*maxLeaf && parts < l.limit/3:
+			b.spread(n, f, l.limit-parts)
 		default:
-			units = append(units, b.coreUnit(opened))
+			cores = append(cores, b.coreUnit(f))
 		}
 	}
-	b.arrange(n, units, l.limit)
+	return cores
 }
 
 func (l *level) open(f *folder) {
@@ -106,7 +114,7 @@ func (l *level) seesThrough(f *folder) bool {
 	}
 	isRoot := l.top.parent == nil
 	switch {
-	case f.weight == l.top.weight && !isRoot:
+	case !isRoot && len(l.parts) == 1 && l.top.weight-f.weight < minCore && (!f.isPackage || f.weight == l.top.weight):
 		return true
 	case width == 0 && (isRoot || f.name() != "src"):
 		return isRoot && len(l.parts) == 1 && f.weight > maxLeaf

@@ -1,7 +1,7 @@
 package graph
 
 import (
-	"path"
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,28 +10,25 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
-	"corbel/engine/index"
 	"corbel/engine/lang"
 )
 
-// The most bytes read of a README for its first sentence, and of a doc for its list of folders.
-const (
-	maxReadme    = 8 << 10
-	maxLayoutDoc = 64 << 10
-)
+// maxDoc is the most bytes that are read of a doc.
+const maxDoc = 64 << 10
 
-func parseMarkdown(source string, limit int) (ast.Node, []byte) {
-	data := []byte(lang.Cut(source, limit))
+func parseMarkdown(source string) (ast.Node, []byte) {
+	data := []byte(lang.Cut(source, maxDoc))
 	return goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(data)), data
 }
 
 // firstSentence returns the first sentence of prose in a README's introduction, or "".
 func firstSentence(source string) string {
-	document, data := parseMarkdown(source, maxReadme)
+	document, data := parseMarkdown(source)
 	headings := 0
 	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
 		switch block.Kind() {
@@ -43,6 +40,10 @@ func firstSentence(source string) string {
 		case ast.KindParagraph, ast.KindBlockquote:
 			if isProse(plainText(block, data, false)) {
 				return lang.Summary(plainText(block, data, true))
+			}
+		case ast.KindHTMLBlock:
+			if line := tagline(block.Lines().Value(data)); line != "" {
+				return lang.Summary(line)
 			}
 		}
 	}
@@ -64,8 +65,39 @@ func isProse(paragraph string) bool {
 			letters++
 		}
 	}
-	return letters >= 12 && !strings.ContainsRune(".:[|=", first) && !strings.Contains(paragraph, "://") && lang.FileDoc(paragraph) != "" ||
-		letters >= 60 && unicode.IsLetter(first) && lang.FileDoc(paragraph) != ""
+	return letters >= 12 && strings.Count(paragraph, " ") >= 2 && !strings.ContainsRune(".:[|=!", first) && describes(lang.FileDoc(paragraph))
+}
+
+// describes reports whether a text's first sentence can stand alone, and is more than a reminder.
+func describes(doc string) bool {
+	sentence := lang.Summary(doc)
+	return sentence != "" && !strings.HasSuffix(sentence, ":") &&
+		!slices.ContainsFunc([]string{"TODO", "FIXME", "NOTE", "Note:", "XXX", "nolint"}, func(mark string) bool { return strings.HasPrefix(sentence, mark) })
+}
+
+// tagline returns the first prose in a block of HTML, outside links and the title, or "".
+func tagline(block []byte) string {
+	document, err := html.Parse(bytes.NewReader(block))
+	if err != nil {
+		return ""
+	}
+	for element := range document.Descendants() {
+		if !slices.Contains([]atom.Atom{atom.P, atom.H2, atom.H3, atom.H4}, element.DataAtom) {
+			continue
+		}
+		var all, unlinked strings.Builder
+		for n := range element.Descendants() {
+			if n.Type == html.TextNode {
+				if all.WriteString(n.Data); n.Parent.DataAtom != atom.A && n.Parent.Parent.DataAtom != atom.A {
+					unlinked.WriteString(n.Data)
+				}
+			}
+		}
+		if isProse(strings.Join(strings.Fields(unlinked.String()), " ")) {
+			return strings.Join(strings.Fields(all.String()), " ")
+		}
+	}
+	return ""
 }
 
 // plainText returns the text under n, without pictures and HTML.
@@ -87,73 +119,4 @@ func plainText(n ast.Node, data []byte, withLinks bool) string {
 		return ast.WalkContinue, nil
 	})
 	return strings.TrimSpace(string(util.ResolveEntityNames(util.UnescapePunctuations(out))))
-}
-
-// layoutOf returns what the project's own docs say of its folders, in lists and
-// tables whose entries start with a folder's path.
-var layoutOf = index.PerSnapshot(func(s *index.Snapshot) map[string]Purpose {
-	described := map[string]Purpose{}
-	for _, id := range layoutDocs(s) {
-		file := s.Files[id]
-		source, err := s.Source(file)
-		if err != nil {
-			continue // an unreadable doc describes nothing, and status reports it
-		}
-		document, data := parseMarkdown(source, maxLayoutDoc)
-		_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-			if entering && n.HasChildren() && (n.Kind() == ast.KindListItem || n.Kind() == tables.KindTableRow) {
-				if dir, about := layoutEntry(n, data); s.IsDir(dir) && dir != "." && about != "" && described[dir].Text == "" {
-					described[dir] = Purpose{about, file.Path}
-				}
-			}
-			return ast.WalkContinue, nil
-		})
-	}
-	return described
-})
-
-// layoutDocs lists the docs that may describe the folders, those written for that first.
-var layoutDocs = index.PerShape(func(s *index.Snapshot) []index.ID {
-	const limit = 8
-	var dedicated, general []index.ID
-	for id, file := range s.Files {
-		if file.Language != "Markdown" || file.Role != index.Doc || strings.Count(file.Path, "/") > 2 {
-			continue
-		}
-		dir := path.Dir(file.Path)
-		for _, word := range words(stem(file.Path)) {
-			switch word {
-			case "layout", "architecture", "structure", "codebase":
-				if dir == "." || areaByName(topOf(dir)) != product {
-					dedicated = append(dedicated, index.ID(id))
-				}
-			case "readme", "contributing", "agents", "claude", "hacking", "development":
-				if dir == "." || dir == ".github" {
-					general = append(general, index.ID(id))
-				}
-			}
-		}
-	}
-	return append(dedicated[:min(limit, len(dedicated))], general[:min(limit, len(general))]...)
-})
-
-// layoutEntry splits an entry such as "`api/` - the HTTP client" into the path and what is said of it.
-func layoutEntry(entry ast.Node, data []byte) (dir, about string) {
-	head := entry.FirstChild()
-	if !head.HasChildren() {
-		return "", ""
-	}
-	name := plainText(head.FirstChild(), data, true)
-	if head.FirstChild().Kind() == ast.KindText && !strings.Contains(name, "/") {
-		return "", ""
-	}
-	about = strings.TrimSpace(strings.TrimPrefix(plainText(head, data, true), name))
-	if entry.Kind() == tables.KindTableRow && about == "" && head.NextSibling() != nil {
-		about = plainText(head.NextSibling(), data, true)
-	} else if bare := strings.TrimLeft(about, "-–—:"); bare != about || strings.HasSuffix(name, ":") {
-		about = bare
-	} else {
-		return "", ""
-	}
-	return path.Clean(strings.Trim(name, "/:")), lang.Summary(about)
 }

@@ -1,8 +1,8 @@
 package graph
 
 import (
+	"iter"
 	"path"
-	"slices"
 	"strings"
 
 	"corbel/engine/index"
@@ -28,8 +28,8 @@ func (n *Node) Purpose(s *index.Snapshot) Purpose {
 		}
 	}
 	if n.Size.Code == 1 && n.Kind != Group {
-		for _, id := range n.Files {
-			if file := s.Files[id]; file.Facts.Doc != "" {
+		for _, id := range n.code {
+			if file := s.Files[id]; describes(file.Facts.Doc) {
 				return Purpose{lang.Summary(file.Facts.Doc), file.Path}
 			}
 		}
@@ -50,7 +50,7 @@ func fromManifest(s *index.Snapshot, dir string) Purpose {
 func fromPackageDoc(s *index.Snapshot, dir string) (p Purpose) {
 	for file := range filesIn(s, dir) {
 		doc := file.Facts.Doc
-		if doc == "" || file.Role != index.Source {
+		if !describes(doc) || file.Role != index.Source {
 			continue
 		}
 		if isFrontFile(file.Path) || file.Language == "Go" && strings.HasPrefix(doc, "Package "+file.Facts.Package) {
@@ -78,7 +78,7 @@ func fromReadme(s *index.Snapshot, dir string) Purpose {
 }
 
 // filesIn yields the files that lie directly in dir.
-func filesIn(s *index.Snapshot, dir string) func(func(*index.File) bool) {
+func filesIn(s *index.Snapshot, dir string) iter.Seq[*index.File] {
 	skip := len(strings.TrimPrefix(dir+"/", "./"))
 	return func(yield func(*index.File) bool) {
 		for _, file := range s.Under(dir) {
@@ -87,58 +87,4 @@ func filesIn(s *index.Snapshot, dir string) func(func(*index.File) bool) {
 			}
 		}
 	}
-}
-
-// mainParts names a node's largest children or, if it has few, its largest files too.
-func (n *Node) mainParts(s *index.Snapshot) string {
-	const shown = 5
-	var parts []string
-	for _, child := range n.Children {
-		parts = append(parts, child.Name)
-	}
-	if len(parts) < shown {
-		parts = append(parts, n.mainFiles(s)...)
-	}
-	switch {
-	case len(parts) == 0:
-		return ""
-	case n.basis != "" && n.basis != basisRest:
-		return n.basis + ": " + listOf(parts, shown)
-	}
-	return "Holds " + listOf(parts, shown)
-}
-
-// mainFiles names what n owns, the longest code first. Files in a folder that has no node go by that folder's name.
-func (n *Node) mainFiles(s *index.Snapshot) []string {
-	ids := slices.Clone(n.Files)
-	if len(ids) == 0 {
-		ids = slices.Clone(n.Tests)
-	}
-	length := func(id index.ID) int {
-		if file := s.Files[id]; file.Role != index.Source || n.Kind == Group && n.Peripheral {
-			return 0
-		}
-		return int(s.Files[id].Lines)
-	}
-	slices.SortStableFunc(ids, func(x, y index.ID) int { return length(y) - length(x) })
-	var folders, files []string
-	seen := map[string]bool{}
-	for _, id := range ids {
-		name := s.Files[id].Path
-		for _, dir := range slices.Backward(append([]string{n.Dir}, n.speaksFor...)) {
-			if rest, ok := strings.CutPrefix(name, dir+"/"); ok && (n.Kind != Group || !n.Peripheral || dir == n.Dir) {
-				name = rest
-				break
-			}
-		}
-		if top, _, nested := strings.Cut(name, "/"); !nested {
-			files = append(files, name)
-		} else if !seen[top] {
-			seen[top], folders = true, append(folders, top+"/")
-		}
-	}
-	if n.Peripheral {
-		return append(folders, files...)
-	}
-	return append(files, folders...)
 }

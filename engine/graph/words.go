@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -12,22 +13,13 @@ import (
 // maxID leaves room for an extension in a file name on every file system.
 const maxID = 120
 
-// folderID spells a path with dots. It leaves out the part that every folder of
-// a JVM source root has in common, such as src/main/java/com/example.
+// folderID spells a path with dots.
 func folderID(dir string) string {
-	if dir == "." {
-		return RootID
+	parts := meaningfulParts(dir)
+	for i := range parts {
+		parts[i] = slug(parts[i])
 	}
-	var parts []string
-	for rest := strings.Split(dir, "/"); len(rest) > 0; rest = rest[1:] {
-		if len(rest) > 3 && rest[0] == "src" && rest[1] == "main" && isJVM(rest[2]) {
-			if rest = rest[3:]; len(rest) > 2 && isDomain(rest[0]) {
-				rest = rest[2:]
-			}
-		}
-		parts = append(parts, slug(rest[0]))
-	}
-	return strings.Join(parts, ".")
+	return cmp.Or(strings.Join(parts, "."), RootID)
 }
 
 // groupID cannot be a folder's id, as no slug has two dashes in a row.

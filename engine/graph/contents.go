@@ -1,0 +1,88 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/lang"
+)
+
+// mainParts says what is in a node, for want of a doc that says what it is for.
+func (n *Node) mainParts(s *index.Snapshot) string {
+	const shown = 5
+	lead, parts := "Holds ", n.partNames(s)
+	if n.basis != "" && n.basis != basisRest {
+		lead = n.basis + ": "
+	}
+	switch {
+	case n.Size.Code == 0 || slices.Contains(periphery, area(n.ID)) && n.Peripheral:
+		parts = n.topEntries(s)
+	case n.Size.Code <= 2 && len(n.Children) == 0 && n.Kind != Group:
+		if symbols := n.mainSymbols(s); len(symbols) > 0 {
+			lead, parts = "Defines ", symbols
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return lead + listOf(parts, shown)
+}
+
+// partNames lists a node's children and then its code, the largest first. It
+// looks into a group whose name would say nothing.
+func (n *Node) partNames(s *index.Snapshot) (names []string) {
+	var others []string
+	for _, child := range n.Children {
+		if child.Kind == Group && !child.Peripheral && !strings.HasPrefix(child.basis, basisFamily) {
+			others = append(others, child.partNames(s)...)
+		} else {
+			names = append(names, child.Name)
+		}
+	}
+	code := slices.Clone(n.code)
+	slices.SortStableFunc(code, func(x, y index.ID) int { return int(s.Files[y].Lines - s.Files[x].Lines) })
+	for _, id := range code {
+		others = append(others, path.Base(s.Files[id].Path))
+	}
+	return append(names, others...)
+}
+
+// topEntries lists the folders and files in n.Dir that hold what n covers, the largest first.
+func (n *Node) topEntries(s *index.Snapshot) []string {
+	files, tests := n.Covered()
+	sizes := map[string]int{}
+	for _, id := range append(files, tests...) {
+		name := strings.TrimPrefix(s.Files[id].Path, n.Dir+"/")
+		if top, _, nested := strings.Cut(name, "/"); nested {
+			sizes[top+"/"] += 2
+		} else if !strings.HasPrefix(name, ".") {
+			sizes[name] = 1
+		} else {
+			sizes[name] = 0
+		}
+	}
+	return slices.SortedFunc(maps.Keys(sizes), func(x, y string) int { return cmp.Or(sizes[y]-sizes[x], strings.Compare(x, y)) })
+}
+
+// mainSymbols lists the types and functions that a node's own code exports, the longest first.
+func (n *Node) mainSymbols(s *index.Snapshot) (names []string) {
+	var symbols []lang.Symbol
+	for _, id := range n.code {
+		for _, symbol := range s.Files[id].Facts.Symbols {
+			if symbol.Exported && symbol.Parent == 0 && !slices.Contains([]lang.Kind{lang.Method, lang.Variable, lang.Constant}, symbol.Kind) {
+				symbols = append(symbols, symbol)
+			}
+		}
+	}
+	slices.SortStableFunc(symbols, func(x, y lang.Symbol) int { return int(y.EndLine - y.Line - x.EndLine + x.Line) })
+	for _, symbol := range symbols {
+		if !slices.Contains(names, symbol.Name) {
+			names = append(names, symbol.Name)
+		}
+	}
+	return names
+}
