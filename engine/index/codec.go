@@ -111,6 +111,11 @@ func codeFacts(c *codec, f *lang.Facts) {
 	list(c, &f.Symbols, codeSymbol)
 	list(c, &f.Imports, codeImport)
 	list(c, &f.Exports, codeBinding)
+	list(c, &f.Declared, func(c *codec, d *lang.Declaration) {
+		text(c, &d.Name)
+		number(c, &d.Symbol)
+		list(c, &d.Supertypes, number)
+	})
 }
 
 func codeSymbol(c *codec, s *lang.Symbol) {
@@ -131,6 +136,7 @@ func codeImport(c *codec, i *lang.Import) {
 	text(c, &i.Spec)
 	number(c, &i.Line)
 	number(c, &i.Flags)
+	text(c, &i.Scope)
 	list(c, &i.Names, codeBinding)
 }
 

@@ -95,10 +95,13 @@ func (l *tracker) outdated(previous, next *Snapshot, changed []ID) bool {
 func sameSurface(a, b *lang.Facts) bool {
 	return a.Package == b.Package &&
 		slices.EqualFunc(a.Symbols, b.Symbols, func(a, b lang.Symbol) bool {
-			return a.Name == b.Name && a.Kind == b.Kind && a.Parent == b.Parent && a.Exported == b.Exported
+			return a.Name == b.Name && a.Kind == b.Kind && a.Parent == b.Parent && a.Receiver == b.Receiver && a.Exported == b.Exported && a.Forward == b.Forward
+		}) &&
+		slices.EqualFunc(a.Declared, b.Declared, func(a, b lang.Declaration) bool {
+			return a.Name == b.Name && a.Symbol == b.Symbol && slices.Equal(a.Supertypes, b.Supertypes)
 		}) &&
 		slices.EqualFunc(a.Imports, b.Imports, func(a, b lang.Import) bool {
-			return a.Spec == b.Spec && a.Flags == b.Flags && slices.Equal(a.Names, b.Names)
+			return a.Spec == b.Spec && a.Flags == b.Flags && a.Scope == b.Scope && slices.Equal(a.Names, b.Names)
 		})
 }
 

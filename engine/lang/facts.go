@@ -13,11 +13,22 @@ type Facts struct {
 	// Exports are names of this file that its importers know by another, or
 	// that it imported and passes on: Name is the name here, and As theirs.
 	Exports []Binding
+	// Declared lists what other files can reach by a qualified name, in a language that imports so.
+	Declared []Declaration
 	// Body is nil for a language that records no references. The index keeps it
 	// apart, so it is nil in a snapshot's files too.
 	Body *Body
 	// Gap says why the file was read only in part, such as "syntax error at line 3".
 	Gap string
+}
+
+// Declaration is a symbol under the name that other files find it by.
+type Declaration struct {
+	Name string
+	// Symbol is 0 for a name that stands for the whole file.
+	Symbol SymbolID
+	// Supertypes are the positions in Facts.Imports of what a type inherits from.
+	Supertypes []int32
 }
 
 // SymbolID is a position in Facts.Symbols, counted from 1. Zero is no symbol.
@@ -105,6 +116,8 @@ type Import struct {
 	Spec  string
 	Line  int32
 	Flags ImportFlags
+	// Scope is the namespace that the import is written in, where a file can have several.
+	Scope string
 	// Names are what the import binds.
 	Names []Binding
 }

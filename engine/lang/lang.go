@@ -59,8 +59,8 @@ type Tree interface {
 	Read(path string) (string, error)
 
 	// Facts returns what was extracted from a file, or nil if no language read
-	// it. A resolver may rely on Package, on the imports apart from their lines,
-	// and on the name, kind, parent and visibility of each symbol.
+	// it. A resolver may rely on Package and Declared, on the imports apart from their
+	// lines, and on each symbol's Name, Kind, Parent, Receiver, Exported and Forward.
 	Facts(path string) *Facts
 }
 
