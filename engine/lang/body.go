@@ -40,6 +40,7 @@ const (
 	OpEither
 	OpApply
 	OpTypeParam
+	OpFirst
 )
 
 // Element names the member that a collection gives when it is indexed or
@@ -83,6 +84,8 @@ type Scoping struct {
 	FilePrivate bool
 	// ImplicitSelf says that a bare name can be a member of a type around it.
 	ImplicitSelf bool
+	// MethodsApart says that a field and a method can share a name, and a call means the method.
+	MethodsApart bool
 	// ImportsAreMembers says that whatever a file imports can be imported from it,
 	// not only what has the flag Reexport.
 	ImportsAreMembers bool

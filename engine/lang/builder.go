@@ -184,6 +184,15 @@ func (b *Builder) Either(x, y ExprID) ExprID {
 	return b.intern(Expr{Op: OpEither, X: x, Y: y})
 }
 
+// First is a name with two readings: x if that is declared, and otherwise y, as an
+// extension method applies where the receiver has no member of the name.
+func (b *Builder) First(name string, x, y ExprID) ExprID {
+	if x == Unknown || y == Unknown || x == y {
+		return max(x, y)
+	}
+	return b.intern(Expr{Op: OpFirst, Name: name, X: x, Y: y})
+}
+
 // Apply is a generic type or function with its type arguments.
 func (b *Builder) Apply(generic ExprID, args ...ExprID) ExprID {
 	tuple := b.Tuple(args...)

@@ -131,9 +131,22 @@ func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
 		return v
 	case lang.OpTypeParam:
 		return l.typeArgument(u, e, in)
+	case lang.OpFirst:
+		x := l.eval(u, e.X, in)
+		if !x.declared() {
+			if y := l.eval(u, e.Y, in); y.declared() || y.kind == symbol && x.kind != symbol {
+				return y
+			}
+		}
+		return x
 	default:
 		return value{kind: structure, unit: u, id: int32(id), env: in}
 	}
+}
+
+// declared reports whether v is more than the prelude's stand-in for any outside thing of a name.
+func (v value) declared() bool {
+	return v.kind > outside && (v.kind != symbol || v.unit.id != preludeID || v.declaration().Parent != 0)
 }
 
 func (v value) expr() *lang.Expr { return v.unit.expr(lang.ExprID(v.id)) }
@@ -168,7 +181,7 @@ func (l *Linker) function(v value) value {
 		main, _ := l.member(v, "default")
 		return l.function(main)
 	case symbol:
-		return l.function(l.typeOf(v))
+		return l.function(l.typeOf(l.called(v)))
 	case structure:
 		switch e := v.expr(); e.Op {
 		case lang.OpFunc:
@@ -182,6 +195,25 @@ func (l *Linker) function(v value) value {
 	}
 	return value{}
 }
+
+// called returns the method that a field of the same name hides, if there is one, and otherwise v.
+func (l *Linker) called(v value) value {
+	if v.kind != symbol || !v.unit.dialect.MethodsApart || !holdsValue(v.declaration()) {
+		return v
+	}
+	if method := v.unit.methods[lang.SymbolID(v.id)]; method != 0 {
+		v.id = int32(method)
+	} else if owner := v.declaration().Parent; owner != 0 && l.enter() {
+		defer l.leave()
+		inherited, _ := l.member(l.eval(v.unit, v.unit.Facts.Symbol(owner).Type, v.env), v.declaration().Name)
+		if inherited = l.called(inherited); inherited.kind == symbol && inherited.declaration().Kind == lang.Method {
+			return inherited
+		}
+	}
+	return v
+}
+
+func holdsValue(s *lang.Symbol) bool { return lang.Field <= s.Kind && s.Kind <= lang.Constant }
 
 // call returns what calling v gives.
 func (l *Linker) call(v value) value {

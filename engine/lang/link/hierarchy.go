@@ -46,7 +46,9 @@ func (l *Linker) Overridden(method Symbol) (found []Symbol) {
 	if !v.unit.dialect.Structural {
 		for _, super := range l.ancestors(owner) {
 			if m, ok := super.unit.child(lang.SymbolID(super.id), name); ok {
-				found = append(found, m.symbol())
+				if m = l.called(m); !v.unit.dialect.MethodsApart || !holdsValue(m.declaration()) {
+					found = append(found, m.symbol())
+				}
 			}
 		}
 		return found

@@ -84,7 +84,14 @@ func (l *Linker) appendEdges(edges []Edge, u *unit, ref lang.Ref) []Edge {
 	if v.kind == module && ref.Kind == lang.Calls { // module.exports = function
 		v, _ = l.member(v, "default")
 	}
-	if expr := u.expr(ref.Expr); v.kind == unknown && ref.Kind == lang.Calls && expr.Op == lang.OpMember {
+	if ref.Kind == lang.Calls {
+		v = l.called(v)
+	}
+	expr := u.expr(ref.Expr)
+	if expr.Op == lang.OpFirst {
+		expr = u.expr(expr.X)
+	}
+	if v.kind == unknown && ref.Kind == lang.Calls && expr.Op == lang.OpMember {
 		if receiver := l.start(u, expr.X).kind; receiver != module && receiver != namespace {
 			v = l.guess(u, expr.Name)
 		}
@@ -142,6 +149,9 @@ func (l *Linker) same(a, b Symbol) bool {
 	}
 	ua, ub := l.unit(a.File), l.unit(b.File)
 	sa, sb := ua.Facts.Symbol(a.ID), ub.Facts.Symbol(b.ID)
+	if ua.dialect.MethodsApart && holdsValue(sa) != holdsValue(sb) {
+		return false
+	}
 	if sa.Name != sb.Name || ua.Facts.QualifiedName(a.ID) != ub.Facts.QualifiedName(b.ID) {
 		return false
 	}

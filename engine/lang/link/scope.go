@@ -113,8 +113,25 @@ func (l *Linker) imported(u *unit, b binding) value {
 	case to.Status == lang.ToDir:
 		return l.descend(value{kind: namespace, unit: l.packageFile(to.Target)}, name)
 	default:
-		return l.descend(value{kind: module, unit: l.unit(targets[0])}, name)
+		target := l.unit(targets[0])
+		if v, ok := target.withReceiver(to.Symbol); ok {
+			return v
+		}
+		return l.descend(value{kind: module, unit: target}, name)
 	}
+}
+
+// withReceiver finds a function that is declared outside its receiver's body by its qualified name.
+func (u *unit) withReceiver(qualified string) (value, bool) {
+	if dot := strings.LastIndexByte(qualified, '.'); dot > 0 {
+		for i := range u.Facts.Symbols {
+			s, id := &u.Facts.Symbols[i], lang.SymbolID(i+1)
+			if s.Receiver != "" && s.Name == qualified[dot+1:] && u.Facts.QualifiedName(id) == qualified {
+				return value{kind: symbol, unit: u, id: int32(id)}, true
+			}
+		}
+	}
+	return value{}, false
 }
 
 func (l *Linker) targets(to lang.Resolution) []int {

@@ -25,6 +25,8 @@ type unit struct {
 	values   []value
 	states   []state
 	children map[child]lang.SymbolID
+	// methods gives the method that each field in children hides; see [lang.Scoping.MethodsApart].
+	methods  map[lang.SymbolID]lang.SymbolID
 	bindings map[string][]binding
 }
 
@@ -103,8 +105,11 @@ func (u *unit) child(parent lang.SymbolID, name string) (value, bool) {
 			if s.Receiver != "" || s.Kind == lang.Extension || s.Kind == lang.Method && s.Parent != 0 && u.Facts.Symbol(s.Parent).Name == s.Name {
 				continue
 			}
-			if known := u.children[key]; known == 0 || u.Facts.Symbol(known).Forward && !s.Forward {
+			switch known := u.children[key]; {
+			case known == 0 || u.Facts.Symbol(known).Forward && !s.Forward:
 				u.children[key] = lang.SymbolID(i + 1)
+			case u.dialect.MethodsApart:
+				u.keepApart(key, known, lang.SymbolID(i+1))
 			}
 		}
 	}
@@ -113,6 +118,19 @@ func (u *unit) child(parent lang.SymbolID, name string) (value, bool) {
 		return value{}, false
 	}
 	return value{kind: symbol, unit: u, id: int32(id)}, true
+}
+
+// keepApart files the second symbol of a name, if one of the two is a field and the other a method.
+func (u *unit) keepApart(key child, field, method lang.SymbolID) {
+	if !holdsValue(u.Facts.Symbol(field)) {
+		field, method = method, field
+	}
+	if holdsValue(u.Facts.Symbol(field)) && u.Facts.Symbol(method).Kind <= lang.Method && u.methods[field] == 0 {
+		if u.methods == nil {
+			u.methods = map[lang.SymbolID]lang.SymbolID{}
+		}
+		u.children[key], u.methods[field] = field, method
+	}
 }
 
 // bound returns the imports that bind a name in u. The name "*" gives the wildcards.
