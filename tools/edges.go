@@ -38,7 +38,11 @@ func ExportEdges(snapshot *index.Snapshot, to io.Writer) error {
 func edgesFrom(snapshot *index.Snapshot, id index.ID) (lines []edgeLine) {
 	from := snapshot.Files[id].Path
 	for _, edge := range snapshot.Edges(id) {
-		lines = append(lines, edgeLine{From: from, To: edge.To, Kind: "import", Line: edge.Line})
+		line := edgeLine{From: from, To: edge.To, Kind: "import", Line: edge.Line}
+		if edge.Qualified {
+			line.Kind = lang.Uses.String()
+		}
+		lines = append(lines, line)
 	}
 	for _, edge := range xref.Of(snapshot).From(int(id)) {
 		if to := snapshot.Files[edge.To.File]; edge.Kind == lang.Calls && to.Path != from {

@@ -29,14 +29,22 @@ type Edge struct {
 	To string
 	// Line is that of the first import that leads there.
 	Line int32
+	// Qualified is set if no import statement leads there, only a path written out in code.
+	Qualified bool
 }
 
 // Edges returns one edge for each thing in the repository that a file imports, in source order.
 func (s *Snapshot) Edges(id ID) []Edge {
 	var edges []Edge
 	for imp, to := range s.Imports(id) {
-		if to.Internal() && to.Target != s.Files[id].Path && !slices.ContainsFunc(edges, func(e Edge) bool { return e.To == to.Target }) {
-			edges = append(edges, Edge{id, to.Target, imp.Line})
+		if !to.Internal() || to.Target == s.Files[id].Path {
+			continue
+		}
+		edge := Edge{id, to.Target, imp.Line, imp.Flags&lang.Qualified != 0}
+		if i := slices.IndexFunc(edges, func(e Edge) bool { return e.To == to.Target }); i < 0 {
+			edges = append(edges, edge)
+		} else if edges[i].Qualified && !edge.Qualified {
+			edges[i] = edge
 		}
 	}
 	return edges

@@ -95,6 +95,8 @@ const (
 	Field
 	Variable
 	Constant
+	// Macro is one that is invoked. A C macro without parameters is a Constant.
+	Macro
 	Module
 	// Extension adds its members and supertypes to the type of its name, as Rust's impl does.
 	Extension
@@ -102,7 +104,7 @@ const (
 	Section
 )
 
-var kindNames = [...]string{"function", "method", "class", "interface", "enum", "type", "field", "variable", "constant", "module", "extension", "section"}
+var kindNames = [...]string{"function", "method", "class", "interface", "enum", "type", "field", "variable", "constant", "macro", "module", "extension", "section"}
 
 func (k Kind) String() string { return kindNames[k] }
 
@@ -138,6 +140,9 @@ const (
 	// Implicit imports are not written as imports: the code just names something
 	// that may be in another file, as Java names a type of its own package.
 	Implicit
+	// Qualified marks a path that is written out in code, such as crate::db::open(),
+	// where the language has a statement for importing. It is a dependency all the same.
+	Qualified
 )
 
 // Binding is a name that an import brings into a file.

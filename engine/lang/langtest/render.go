@@ -7,7 +7,7 @@ import (
 	"corbel/engine/lang"
 )
 
-var flagNames = []string{"type-only", "dynamic", "re-export", "commonjs", "implicit"}
+var flagNames = []string{"type-only", "dynamic", "re-export", "commonjs", "implicit", "qualified"}
 
 func (r *Repo) imports() string {
 	var out strings.Builder
