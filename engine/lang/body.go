@@ -43,6 +43,9 @@ const (
 	OpFirst
 )
 
+// NoField is the Y of an OpMember that passes over fields.
+const NoField ExprID = 1
+
 // Element names the member that a collection gives when it is indexed or
 // iterated. A prelude declares it as a field.
 const Element = "__element"

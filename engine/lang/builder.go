@@ -134,6 +134,16 @@ func (b *Builder) Member(x ExprID, name string) ExprID {
 	return b.intern(Expr{Op: OpMember, Name: name, X: x})
 }
 
+// UseMethod is UseMember for a call of x.name, in a language where a field can have the name of a method.
+func (b *Builder) UseMethod(x ExprID, name string, line int32) ExprID {
+	if b.isOutside(x) {
+		return x
+	}
+	expr := b.intern(Expr{Op: OpMember, Name: name, X: x, Y: NoField})
+	b.Ref(Calls, expr, line)
+	return expr
+}
+
 // Nth is the item at a position of a Tuple.
 func (b *Builder) Nth(tuple ExprID, i int) ExprID { return b.Member(tuple, strconv.Itoa(i)) }
 

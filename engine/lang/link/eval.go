@@ -110,6 +110,9 @@ func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
 	case lang.OpMember:
 		x := l.eval(u, e.X, in)
 		v, _ := l.member(x, e.Name)
+		if e.Y == lang.NoField && v.kind == symbol && v.declaration().Kind == lang.Field {
+			v = l.methodBeside(v)
+		}
 		v.guess = v.guess || x.guess
 		return v
 	case lang.OpCall:

@@ -62,7 +62,7 @@ func (l *Linker) memberOfSymbol(v value, name string) (value, bool) {
 	m, ok := v.unit.child(lang.SymbolID(v.id), name)
 	open := declaration.Kind.IsType() || declaration.Kind == lang.Module
 	if open && (!ok || m.declaration().Forward) {
-		if elsewhere := l.memberElsewhere(v, name); elsewhere.kind == symbol {
+		if elsewhere := l.memberElsewhere(v, name, false); elsewhere.kind == symbol {
 			m, ok = elsewhere, true
 		}
 	}
@@ -90,20 +90,36 @@ func (l *Linker) memberOfSymbol(v value, name string) (value, bool) {
 	return missing, false
 }
 
+// methodBeside returns the method that a field's type has by the field's name.
+func (l *Linker) methodBeside(field value) value {
+	owner, name := l.ownerOf(field.symbol()), field.declaration().Name
+	if owner.kind != symbol {
+		return value{}
+	}
+	for _, super := range append([]value{owner}, l.ancestors(owner)...) {
+		if m := l.memberElsewhere(super, name, true); m.kind == symbol {
+			m.env = field.env
+			return m
+		}
+	}
+	return value{kind: outside}
+}
+
 // sharedKey keys what is looked up across files: a member of owner, or with no
 // owner a top-level name of a namespace.
 type sharedKey struct {
 	dialect         *dialect
 	namespace, name string
 	owner           Symbol
+	noField         bool
 }
 
 // memberElsewhere finds a member that is declared outside its owner's body.
-func (l *Linker) memberElsewhere(owner value, name string) value {
+func (l *Linker) memberElsewhere(owner value, name string, noField bool) value {
 	if owner.unit.id == preludeID {
 		return value{}
 	}
-	key := sharedKey{name: name, owner: owner.symbol()}
+	key := sharedKey{name: name, owner: owner.symbol(), noField: noField}
 	found, ok := l.shared[key]
 	if ok {
 		return found
@@ -113,6 +129,9 @@ func (l *Linker) memberElsewhere(owner value, name string) value {
 	for _, s := range l.symbolsNamed(name) {
 		u := l.unit(s.File)
 		if u.dialect != owner.unit.dialect || u.ownerName(s.ID) != ownerName || u.Facts.Symbol(s.ID).Kind == lang.Extension {
+			continue
+		}
+		if noField && u.Facts.Symbol(s.ID).Kind == lang.Field {
 			continue
 		}
 		if other := l.ownerOf(s); other.kind == symbol && other.unit.id != preludeID && l.same(other.symbol(), owner.symbol()) {
