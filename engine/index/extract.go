@@ -61,6 +61,7 @@ func extract(ext, source string, valid bool) Content {
 		content.Facts = parse(ext, source)
 	}
 	if body := content.Facts.Body; body != nil {
+		content.Facts.Prune()
 		content.body, content.Facts.Body = string(encode(body, codeBody)), nil
 	}
 	if !valid {

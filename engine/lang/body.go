@@ -16,6 +16,44 @@ type ExprID int32
 // Unknown is the expression of which nothing is known.
 const Unknown ExprID = 0
 
+// Prune drops the expressions of f's Body that no reference and no symbol leads to.
+func (f *Facts) Prune() {
+	if f.Body == nil {
+		return
+	}
+	exprs, renumbered := f.Body.Exprs, make([]ExprID, len(f.Body.Exprs)+1)
+	const needed = 1
+	for _, ref := range f.Body.Refs {
+		renumbered[ref.Expr] = needed
+	}
+	for i := range f.Symbols {
+		renumbered[f.Symbols[i].Type] = needed
+	}
+	for id := len(exprs); id > 0; id-- { // an expression comes after its parts
+		if e := exprs[id-1]; renumbered[id] == needed && e.Op > OpImport {
+			renumbered[e.X], renumbered[e.Y] = needed, needed
+		}
+	}
+	renumbered[Unknown] = Unknown
+	kept := exprs[:0]
+	for i, e := range exprs {
+		if renumbered[i+1] == needed {
+			if e.Op > OpImport {
+				e.X, e.Y = renumbered[e.X], renumbered[e.Y] // NoField keeps the first expression, and so itself
+			}
+			kept = append(kept, e)
+			renumbered[i+1] = ExprID(len(kept))
+		}
+	}
+	f.Body.Exprs = kept
+	for i, ref := range f.Body.Refs {
+		f.Body.Refs[i].Expr = renumbered[ref.Expr]
+	}
+	for i := range f.Symbols {
+		f.Symbols[i].Type = renumbered[f.Symbols[i].Type]
+	}
+}
+
 // Expr is one step of an expression. [Builder] has a method for each Op, which says what its fields hold.
 type Expr struct {
 	Op   Op
@@ -26,7 +64,7 @@ type Expr struct {
 // Op is the form of an Expr.
 type Op uint8
 
-// The forms of expression.
+// The forms of expression. In those after OpImport, X and Y are expressions.
 const (
 	OpOutside Op = iota
 	OpName
@@ -41,10 +79,17 @@ const (
 	OpApply
 	OpTypeParam
 	OpFirst
+	OpGiven
 )
 
 // NoField is the Y of an OpMember that passes over fields.
 const NoField ExprID = 1
+
+// Alternative is the Name of an OpEither of which only one side holds at a time.
+const Alternative = "|"
+
+// Outer names the member of a module that is the module around it. See [Scoping.Submodule].
+const Outer = ".."
 
 // Element names the member that a collection gives when it is indexed or
 // iterated. A prelude declares it as a field.
@@ -95,6 +140,9 @@ type Scoping struct {
 	// Structural says that a type implements an interface by having its methods.
 	// Methods match by name, and by the shape given to [Builder.Func].
 	Structural bool
+	// Submodule returns the files that may be the member name of the module in a
+	// file, although the file does not declare it. It is nil if there are never any.
+	Submodule func(path, name string) []string
 	// Constructor is the name of the method that calling a class runs, where that is not the class's name.
 	Constructor string
 	// Prelude is source, for the first of the language's extensions, that declares

@@ -142,6 +142,7 @@ func NewRepo(t testing.TB, language lang.Language, files map[string]string) *Rep
 			if err != nil {
 				facts = &lang.Facts{Gap: err.Error()}
 			}
+			facts.Prune()
 			r.facts[name] = facts
 		}
 	}

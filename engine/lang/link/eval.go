@@ -13,6 +13,8 @@ type value struct {
 	kind kind
 	// guess is set if the way to the value went through a guess.
 	guess bool
+	// held is set if the value is what a record's field holds, not the field itself.
+	held bool
 	// id is a lang.SymbolID for a symbol, and a lang.ExprID for a structure.
 	id   int32
 	unit *unit
@@ -40,7 +42,9 @@ const (
 type env struct {
 	generic Symbol
 	args    value
-	outer   *env
+	// inferred says that args are those of a call, and not type arguments.
+	inferred bool
+	outer    *env
 }
 
 type state uint8
@@ -85,16 +89,30 @@ func (l *Linker) eval(u *unit, id lang.ExprID, in *env) value {
 	if in != nil && u.expr(id).Op > lang.OpImport { // the result may depend on type arguments
 		return l.compute(u, id, in)
 	}
-	if u.states[id] == untried { // one that is under way is part of a cycle, and stays unknown here
-		u.states[id] = underWay
-		v := l.compute(u, id, nil)
-		if l.fuel == 0 {
-			u.states[id] = untried
-			return v
-		}
+	switch u.states[id] {
+	case known:
+		return u.values[id]
+	case underWay:
+		l.cycle = min(l.cycle, int(u.values[id].id))
+		return value{}
+	}
+	u.states[id], u.values[id].id = underWay, int32(l.depth)
+	v, lasts := l.settle(func() value { return l.compute(u, id, nil) })
+	if u.states[id] = untried; lasts {
 		u.values[id], u.states[id] = v, known
 	}
-	return u.values[id]
+	return v
+}
+
+// settle runs work and reports whether its result may be kept: it may not if
+// the work was cut short, or needed something that is itself waiting for it.
+func (l *Linker) settle(work func() value) (v value, lasts bool) {
+	before := l.cycle
+	l.cycle = maxDepth + 1
+	v = work()
+	lasts = l.fuel > 0 && l.cycle >= l.depth
+	l.cycle = min(l.cycle, before)
+	return v, lasts
 }
 
 func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
@@ -106,10 +124,20 @@ func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
 	case lang.OpSymbol:
 		return value{kind: symbol, unit: u, id: int32(e.X)}
 	case lang.OpImport:
+		for _, b := range u.Facts.Imports[e.X].Names {
+			if b.As == e.Name && b.As != "" {
+				return l.imported(u, binding{b, int(e.X)})
+			}
+		}
 		return l.imported(u, binding{lang.Binding{As: e.Name}, int(e.X)})
 	case lang.OpMember:
 		x := l.eval(u, e.X, in)
-		v, _ := l.member(x, e.Name)
+		v, ok := l.member(x, e.Name)
+		if !ok && isPosition(e.Name) {
+			if element, ok := l.member(x, lang.Element); ok {
+				v = element
+			}
+		}
 		if e.Y == lang.NoField && v.kind == symbol && v.declaration().Kind == lang.Field {
 			v = l.methodBeside(v)
 		}
@@ -129,11 +157,17 @@ func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
 	case lang.OpApply:
 		v := l.eval(u, e.X, in)
 		if v.kind == symbol {
-			v.env = &env{v.symbol(), l.eval(u, e.Y, in), v.env}
+			v.env = &env{generic: v.symbol(), args: l.eval(u, e.Y, in), outer: v.env}
+		}
+		return v
+	case lang.OpGiven:
+		v := l.eval(u, e.X, in)
+		if l.lacksTypeArguments(v) {
+			v.env = &env{generic: v.symbol(), args: l.eval(u, e.Y, in), inferred: true, outer: v.env}
 		}
 		return v
 	case lang.OpTypeParam:
-		return l.typeArgument(u, e, in)
+		return l.typeArgument(u, id, in)
 	case lang.OpFirst:
 		x := l.eval(u, e.X, in)
 		if !x.declared() {
@@ -154,87 +188,5 @@ func (v value) declared() bool {
 
 func (v value) expr() *lang.Expr { return v.unit.expr(lang.ExprID(v.id)) }
 
-func (l *Linker) typeArgument(u *unit, param *lang.Expr, in *env) value {
-	if owner := l.eval(u, param.Y, nil); owner.kind == symbol {
-		for bound := in; bound != nil; bound = bound.outer {
-			if bound.generic == owner.symbol() {
-				if arg, ok := l.member(bound.args, param.Name); ok && arg.kind != unknown {
-					return arg
-				}
-				break
-			}
-		}
-	}
-	return l.eval(u, param.X, in)
-}
-
 // typeOf evaluates a symbol's Type.
 func (l *Linker) typeOf(v value) value { return l.eval(v.unit, v.declaration().Type, v.env) }
-
-// function returns the OpFunc structure behind v, or else an outside or unknown value.
-func (l *Linker) function(v value) value {
-	if !l.enter() {
-		return value{}
-	}
-	defer l.leave()
-	switch v.kind {
-	case outside:
-		return value{kind: outside}
-	case module:
-		main, _ := l.member(v, "default")
-		return l.function(main)
-	case symbol:
-		return l.function(l.typeOf(l.called(v)))
-	case structure:
-		switch e := v.expr(); e.Op {
-		case lang.OpFunc:
-			return v
-		case lang.OpEither:
-			if f := l.function(l.eval(v.unit, e.X, v.env)); f.kind == structure {
-				return f
-			}
-			return l.function(l.eval(v.unit, e.Y, v.env))
-		}
-	}
-	return value{}
-}
-
-// called returns the method that a field of the same name hides, if there is one, and otherwise v.
-func (l *Linker) called(v value) value {
-	if v.kind != symbol || !v.unit.dialect.MethodsApart || !holdsValue(v.declaration()) {
-		return v
-	}
-	if method := v.unit.methods[lang.SymbolID(v.id)]; method != 0 {
-		v.id = int32(method)
-	} else if owner := v.declaration().Parent; owner != 0 && l.enter() {
-		defer l.leave()
-		inherited, _ := l.member(l.eval(v.unit, v.unit.Facts.Symbol(owner).Type, v.env), v.declaration().Name)
-		if inherited = l.called(inherited); inherited.kind == symbol && inherited.declaration().Kind == lang.Method {
-			return inherited
-		}
-	}
-	return v
-}
-
-func holdsValue(s *lang.Symbol) bool { return lang.Field <= s.Kind && s.Kind <= lang.Constant }
-
-// call returns what calling v gives.
-func (l *Linker) call(v value) value {
-	if v.kind == module {
-		v, _ = l.member(v, "default")
-	}
-	if v.kind == symbol && v.declaration().Kind == lang.Class {
-		return v
-	}
-	f := l.function(v)
-	switch {
-	case f.kind == structure:
-		return l.eval(f.unit, f.expr().X, f.env)
-	case v.kind == symbol && v.declaration().Kind.IsType(): // a conversion
-		return v
-	case v.kind == symbol && v.declaration().Kind > lang.Method && l.enter(): // a variable may hold a class
-		defer l.leave()
-		return l.call(l.typeOf(v))
-	}
-	return f
-}

@@ -62,6 +62,13 @@ func (l *Linker) Overridden(method Symbol) (found []Symbol) {
 	return found
 }
 
+// overrides reports whether method a is declared in a subtype of the type that declares b.
+func (l *Linker) overrides(a, b value) bool {
+	sub, super := l.ownerOf(a.symbol()), l.ownerOf(b.symbol())
+	return sub.kind == symbol && super.kind == symbol && !sub.unit.dialect.Structural &&
+		slices.ContainsFunc(l.ancestors(sub), func(v value) bool { return v.symbol() == super.symbol() })
+}
+
 // valueOf returns a symbol as a value, and renews the bounds on work.
 func (l *Linker) valueOf(s Symbol) value {
 	l.fuel = maxSteps

@@ -57,13 +57,21 @@ type Linker struct {
 	named   map[string][]Symbol
 	aliases map[string][]string
 	shared  map[sharedKey]value
+	partsOf map[Symbol][]Symbol
 	// fuel and depth bound the work on one reference.
 	fuel, depth int
+	// inherited holds the searches among a symbol's supertypes that are under way.
+	inherited []search
+	// cycle is the least depth of work under way that deeper work has asked for again.
+	cycle int
 }
 
 // New returns a linker, having done no work yet.
 func New(program Program) *Linker {
-	return &Linker{program: program, units: make([]*unit, program.Len()), dialects: map[string]*dialect{}, shared: map[sharedKey]value{}}
+	return &Linker{
+		program: program, units: make([]*unit, program.Len()),
+		dialects: map[string]*dialect{}, shared: map[sharedKey]value{}, partsOf: map[Symbol][]Symbol{},
+	}
 }
 
 // From returns the references in a file that lead to a symbol of the program, in the order recorded.
@@ -92,12 +100,20 @@ func (l *Linker) appendEdges(edges []Edge, u *unit, ref lang.Ref) []Edge {
 		expr = u.expr(expr.X)
 	}
 	if v.kind == unknown && ref.Kind == lang.Calls && expr.Op == lang.OpMember {
-		if receiver := l.start(u, expr.X).kind; receiver != module && receiver != namespace {
+		receiver := l.start(u, expr.X)
+		if _, has := l.member(receiver, expr.Name); !has && receiver.kind != module && receiver.kind != namespace {
 			v = l.guess(u, expr.Name)
 		}
 	}
 	if v.kind != symbol || v.unit.id == preludeID {
 		return edges
+	}
+	// A record's field is no symbol. It names what it holds only if it is called after it.
+	if v.held && expr.Op == lang.OpMember && v.declaration().Name != expr.Name {
+		return edges
+	}
+	if twin, ok := v.twin(); ok && ref.Kind == lang.Calls && v.declaration().Kind != lang.Class && v.declaration().Kind.IsType() {
+		v = twin
 	}
 	edge.To, edge.Guess = v.symbol(), v.guess || v.rivals != nil
 	edges = append(edges, edge)
@@ -152,9 +168,9 @@ func (l *Linker) same(a, b Symbol) bool {
 	if ua.dialect.MethodsApart && holdsValue(sa) != holdsValue(sb) {
 		return false
 	}
-	if sa.Name != sb.Name || ua.Facts.QualifiedName(a.ID) != ub.Facts.QualifiedName(b.ID) {
+	if sa.Name != sb.Name || ua != ub && !ua.sharesNamespace(ub) || ua.Facts.QualifiedName(a.ID) != ub.Facts.QualifiedName(b.ID) {
 		return false
 	}
-	return ua == ub || ua.sharesNamespace(ub) && ua.shows(sa) && ub.shows(sb) &&
+	return ua == ub || ua.shows(sa) && ub.shows(sb) &&
 		(sa.Forward || sb.Forward || sa.Kind == sb.Kind && (sa.Kind.IsType() || sa.Kind == lang.Module))
 }

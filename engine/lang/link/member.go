@@ -1,7 +1,7 @@
 package link
 
 import (
-	"strings"
+	"slices"
 
 	"corbel/engine/lang"
 )
@@ -22,7 +22,7 @@ func (l *Linker) member(v value, name string) (value, bool) {
 	case symbol:
 		return l.memberOfSymbol(v, name)
 	case module:
-		return l.exported(v.unit, name, map[*unit]bool{})
+		return l.memberOfModule(v.unit, name)
 	case namespace:
 		return l.inNamespace(v.unit, name)
 	case structure:
@@ -38,30 +38,83 @@ func (l *Linker) memberOfStructure(v value, name string) (value, bool) {
 	}
 	switch {
 	case e.Op == lang.OpField && e.Name == name:
-		return l.eval(v.unit, e.X, v.env), true
+		content := l.eval(v.unit, e.X, v.env)
+		content.held = true
+		return content, true
 	case e.Op == lang.OpField && e.Y != lang.Unknown:
 		return l.member(l.eval(v.unit, e.Y, v.env), name)
 	case e.Op == lang.OpEither:
-		first, ok := l.member(l.eval(v.unit, e.X, v.env), name)
-		if ok && first.kind != unknown {
-			return first, true
-		}
-		second, ok := l.member(l.eval(v.unit, e.Y, v.env), name)
-		if ok || first.kind != unknown {
-			return second, ok
-		}
-		return first, false
-	case e.Op == lang.OpField && "0" <= name && name < ":": // a tuple leaves out what is unknown
+		return l.memberOfEither(v, name)
+	case e.Op == lang.OpField && isPosition(name): // a tuple leaves out what is unknown
 		return value{}, false
 	}
 	return value{kind: outside}, false
+}
+
+func isPosition(name string) bool { return "0" <= name && name < ":" }
+
+func (l *Linker) memberOfEither(v value, name string) (value, bool) {
+	e := v.expr()
+	first, inFirst := l.member(l.eval(v.unit, e.X, v.env), name)
+	if inFirst && first.kind != unknown && !first.isMethod() {
+		return first, true
+	}
+	second, inSecond := l.member(l.eval(v.unit, e.Y, v.env), name)
+	switch {
+	case inFirst && first.isMethod():
+		if !inSecond || !second.isMethod() || first.symbol() == second.symbol() {
+			return first, true
+		}
+		if e.Name == lang.Alternative {
+			return withRivals(first, second), true
+		}
+		if l.overrides(second, first) { // two supertypes have an ancestor in common
+			return second, true
+		}
+		return first, true
+	case inSecond || first.kind != unknown:
+		return second, inSecond
+	}
+	return first, inFirst
+}
+
+// isMethod reports whether v is one of the program's methods.
+func (v value) isMethod() bool {
+	return v.kind == symbol && v.unit.id != preludeID && !v.held && v.declaration().Kind == lang.Method
+}
+
+// withRivals returns v with all that other may stand for as further rivals.
+func withRivals(v, other value) value {
+	var all []Symbol
+	for _, side := range []value{v, other} {
+		if all = append(all, side.symbol()); side.rivals != nil {
+			all = append(all, *side.rivals...)
+		}
+	}
+	var rivals []Symbol
+	for _, s := range all {
+		if s != v.symbol() && !slices.Contains(rivals, s) {
+			rivals = append(rivals, s)
+		}
+	}
+	v.rivals = &rivals
+	return v
+}
+
+// search is a look for a member among the supertypes of a symbol, or in its type.
+type search struct {
+	in    Symbol
+	env   *env
+	name  string
+	depth int
 }
 
 func (l *Linker) memberOfSymbol(v value, name string) (value, bool) {
 	declaration := v.declaration()
 	m, ok := v.unit.child(lang.SymbolID(v.id), name)
 	open := declaration.Kind.IsType() || declaration.Kind == lang.Module
-	if open && (!ok || m.declaration().Forward) {
+	// A function may be a constructor, with methods that are declared apart from it.
+	if (open || declaration.Kind == lang.Function) && (!ok || m.declaration().Forward) {
 		if elsewhere := l.memberElsewhere(v, name, false); elsewhere.kind == symbol {
 			m, ok = elsewhere, true
 		}
@@ -71,6 +124,19 @@ func (l *Linker) memberOfSymbol(v value, name string) (value, bool) {
 		return m, true
 	}
 
+	for _, s := range l.inherited {
+		if s.in == v.symbol() && s.env == v.env && s.name == name { // as in x = x or y
+			l.cycle = min(l.cycle, s.depth)
+			return value{kind: outside}, false
+		}
+	}
+	l.inherited = append(l.inherited, search{v.symbol(), v.env, name, l.depth})
+	defer func() { l.inherited = l.inherited[:len(l.inherited)-1] }()
+	if twin, ok := v.twin(); ok {
+		if m, ok := l.member(twin, name); ok {
+			return m, true
+		}
+	}
 	missing := value{kind: outside}
 	if declaration.Type != lang.Unknown || !open || declaration.Kind == lang.Type {
 		if missing, ok = l.member(l.typeOf(v), name); ok {
@@ -88,125 +154,4 @@ func (l *Linker) memberOfSymbol(v value, name string) (value, bool) {
 		}
 	}
 	return missing, false
-}
-
-// methodBeside returns the method that a field's type has by the field's name.
-func (l *Linker) methodBeside(field value) value {
-	owner, name := l.ownerOf(field.symbol()), field.declaration().Name
-	if owner.kind != symbol {
-		return value{}
-	}
-	for _, super := range append([]value{owner}, l.ancestors(owner)...) {
-		if m := l.memberElsewhere(super, name, true); m.kind == symbol {
-			m.env = field.env
-			return m
-		}
-	}
-	return value{kind: outside}
-}
-
-// sharedKey keys what is looked up across files: a member of owner, or with no
-// owner a top-level name of a namespace.
-type sharedKey struct {
-	dialect         *dialect
-	namespace, name string
-	owner           Symbol
-	noField         bool
-}
-
-// memberElsewhere finds a member that is declared outside its owner's body.
-func (l *Linker) memberElsewhere(owner value, name string, noField bool) value {
-	if owner.unit.id == preludeID {
-		return value{}
-	}
-	key := sharedKey{name: name, owner: owner.symbol(), noField: noField}
-	found, ok := l.shared[key]
-	if ok {
-		return found
-	}
-	var candidates []Symbol
-	ownerName := owner.declaration().Name
-	for _, s := range l.symbolsNamed(name) {
-		u := l.unit(s.File)
-		if u.dialect != owner.unit.dialect || u.ownerName(s.ID) != ownerName || u.Facts.Symbol(s.ID).Kind == lang.Extension {
-			continue
-		}
-		if noField && u.Facts.Symbol(s.ID).Kind == lang.Field {
-			continue
-		}
-		if other := l.ownerOf(s); other.kind == symbol && other.unit.id != preludeID && l.same(other.symbol(), owner.symbol()) {
-			candidates = append(candidates, s)
-		}
-	}
-	if found = l.choose(candidates); l.fuel > 0 {
-		l.shared[key] = found
-	}
-	return found
-}
-
-// ownerName is the last name of what a symbol is a member of, or "".
-func (u *unit) ownerName(id lang.SymbolID) string {
-	s := u.Facts.Symbol(id)
-	if s.Receiver == "" && s.Parent != 0 {
-		return u.Facts.Symbol(s.Parent).Name
-	}
-	return s.Receiver[strings.LastIndexByte(s.Receiver, '.')+1:]
-}
-
-// ownerOf returns the type or module that a symbol is a member of, or that an Extension extends.
-func (l *Linker) ownerOf(s Symbol) value {
-	u := l.unit(s.File)
-	switch d := u.Facts.Symbol(s.ID); {
-	case d.Kind == lang.Extension:
-		return l.lookUpDotted(u, d.Parent, d.Name)
-	case d.Receiver != "":
-		return l.lookUpDotted(u, d.Parent, d.Receiver)
-	case d.Parent == 0:
-		return value{}
-	case u.Facts.Symbol(d.Parent).Kind == lang.Extension:
-		return l.ownerOf(Symbol{s.File, d.Parent})
-	default:
-		return value{kind: symbol, unit: u, id: int32(d.Parent)}
-	}
-}
-
-// parts returns the other declarations that give a type supertypes: its
-// extensions, and the rest of a partial or reopened type.
-func (l *Linker) parts(v value) (parts []value) {
-	if v.unit.id == preludeID {
-		return nil
-	}
-	for _, s := range l.symbolsNamed(v.declaration().Name) {
-		part := value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID), env: v.env}
-		if s == v.symbol() || part.unit.dialect != v.unit.dialect || part.declaration().Type == lang.Unknown {
-			continue
-		}
-		whole := part
-		if part.declaration().Kind == lang.Extension {
-			whole = l.ownerOf(s)
-		}
-		if whole.kind == symbol && whole.unit.id != preludeID && l.same(whole.symbol(), v.symbol()) {
-			parts = append(parts, part)
-		}
-	}
-	return parts
-}
-
-// choose makes one value of the declarations that a name could stand for.
-// Definitions win over forward declarations; those that differ become rivals.
-func (l *Linker) choose(candidates []Symbol) (chosen value) {
-	var rivals []Symbol
-	for _, s := range candidates {
-		v := value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID)}
-		switch {
-		case chosen.kind == unknown || chosen.declaration().Forward && !v.declaration().Forward:
-			chosen = v
-		case !v.declaration().Forward && !l.same(chosen.symbol(), s):
-			rivals = append(rivals, s)
-		}
-	}
-	if rivals != nil {
-		chosen.rivals = &rivals
-	}
-	return chosen
 }

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"cmp"
 	"strings"
 
 	"corbel/engine/lang"
@@ -63,99 +62,6 @@ func (u *unit) fromOutside(name string) value {
 		return v
 	}
 	return value{kind: outside, unit: u}
-}
-
-// throughImports finds a name that u's imports bind. With passedOn set it
-// considers only what u's own importers can see.
-func (l *Linker) throughImports(u *unit, name string, passedOn bool, seen map[*unit]bool) (value, bool) {
-	visible := func(b binding) bool {
-		return !passedOn || u.dialect.ImportsAreMembers || u.Facts.Imports[b.index].Flags&lang.Reexport != 0
-	}
-	var fallback value
-	bound := false
-	for _, b := range l.bound(u, name) { // of several, as in try and except, the project's own wins
-		if visible(b) && u.Resolved[b.index].Status != lang.Nowhere {
-			if fallback, bound = l.imported(u, b), true; fallback.kind > outside {
-				return fallback, true
-			}
-		}
-	}
-	if bound {
-		return fallback, true
-	}
-	for _, b := range l.bound(u, "*") {
-		if !visible(b) || name == "default" {
-			continue
-		}
-		var v value
-		var ok bool
-		if all := l.imported(u, b); all.kind == module {
-			v, ok = l.exported(all.unit, name, seen)
-		} else {
-			v, ok = l.member(all, name)
-		}
-		if ok {
-			return v, true
-		}
-	}
-	return value{}, false
-}
-
-// imported returns what one of u's bindings stands for.
-func (l *Linker) imported(u *unit, b binding) value {
-	to := u.Resolved[b.index]
-	name := cmp.Or(to.Symbol, strings.TrimSuffix(b.Name, "*"))
-	switch targets := l.targets(to); {
-	case to.Status == lang.Unresolved:
-		return value{}
-	case len(targets) == 0:
-		return u.fromOutside(cmp.Or(b.Name, b.As))
-	case to.Status == lang.ToDir:
-		return l.descend(value{kind: namespace, unit: l.packageFile(to.Target)}, name)
-	default:
-		target := l.unit(targets[0])
-		if v, ok := target.withReceiver(to.Symbol); ok {
-			return v
-		}
-		return l.descend(value{kind: module, unit: target}, name)
-	}
-}
-
-// withReceiver finds a function that is declared outside its receiver's body by its qualified name.
-func (u *unit) withReceiver(qualified string) (value, bool) {
-	if dot := strings.LastIndexByte(qualified, '.'); dot > 0 {
-		for i := range u.Facts.Symbols {
-			s, id := &u.Facts.Symbols[i], lang.SymbolID(i+1)
-			if s.Receiver != "" && s.Name == qualified[dot+1:] && u.Facts.QualifiedName(id) == qualified {
-				return value{kind: symbol, unit: u, id: int32(id)}, true
-			}
-		}
-	}
-	return value{}, false
-}
-
-func (l *Linker) targets(to lang.Resolution) []int {
-	if !to.Internal() {
-		return nil
-	}
-	return l.program.Targets(to.Target)
-}
-
-// exported returns what importers of u get for a name. seen stops wildcards that go in a circle.
-func (l *Linker) exported(u *unit, name string, seen map[*unit]bool) (value, bool) {
-	if seen[u] {
-		return value{}, false
-	}
-	seen[u] = true
-	for _, export := range u.Facts.Exports {
-		if export.As == name {
-			return l.lookUpDotted(u, 0, export.Name), true
-		}
-	}
-	if v, ok := u.child(0, name); ok && u.shows(v.declaration()) {
-		return v, true
-	}
-	return l.throughImports(u, name, true, seen)
 }
 
 // inNamespace finds a top-level name in the files that share u's namespace.

@@ -27,6 +27,8 @@ type unit struct {
 	children map[child]lang.SymbolID
 	// methods gives the method that each field in children hides; see [lang.Scoping.MethodsApart].
 	methods  map[lang.SymbolID]lang.SymbolID
+	twins    map[lang.SymbolID]lang.SymbolID
+	generics map[lang.SymbolID]bool
 	bindings map[string][]binding
 }
 
@@ -108,6 +110,11 @@ func (u *unit) child(parent lang.SymbolID, name string) (value, bool) {
 			switch known := u.children[key]; {
 			case known == 0 || u.Facts.Symbol(known).Forward && !s.Forward:
 				u.children[key] = lang.SymbolID(i + 1)
+			case u.Facts.Symbol(known).Kind.IsType() != s.Kind.IsType() || s.Kind == lang.Module:
+				if u.twins == nil {
+					u.twins = map[lang.SymbolID]lang.SymbolID{}
+				}
+				u.twins[known] = lang.SymbolID(i + 1)
 			case u.dialect.MethodsApart:
 				u.keepApart(key, known, lang.SymbolID(i+1))
 			}
@@ -131,6 +138,12 @@ func (u *unit) keepApart(key child, field, method lang.SymbolID) {
 		}
 		u.children[key], u.methods[field] = field, method
 	}
+}
+
+// twin returns the later declaration of a name that is both a type and a value, or a module too.
+func (v value) twin() (value, bool) {
+	v.id = int32(v.unit.twins[lang.SymbolID(v.id)])
+	return v, v.id != 0
 }
 
 // bound returns the imports that bind a name in u. The name "*" gives the wildcards.
