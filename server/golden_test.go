@@ -138,7 +138,7 @@ func connect(t *testing.T, dir string) session {
 	t.Helper()
 	direct := client.New(client.Options{Dir: dir, NoDaemon: true})
 	t.Cleanup(func() { check(t, direct.Close()) })
-	return session{dial(t, server.New(direct, 0), nil), direct, t}
+	return session{dial(t, server.New(direct, server.Patience{}), nil), direct, t}
 }
 
 func dial(t *testing.T, host *mcp.Server, options *mcp.ClientOptions) *mcp.ClientSession {

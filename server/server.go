@@ -8,58 +8,80 @@ import (
 	_ "embed" // for the instructions
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"corbel/engine/git"
+	"corbel/prompts"
 	"corbel/server/build"
 	"corbel/server/client"
 	"corbel/server/service"
 	"corbel/tools"
 )
 
-// Patience is how long a call waits for the index. Some clients give up on a call soon after.
-const Patience = 20 * time.Second
-
 // instructions teach the order of calls. Codex shows only the first paragraph up front.
 //
 //go:embed instructions.md
 var instructions string
 
-type server struct {
-	client   *client.Client
-	patience time.Duration
+// Patience says how long requests wait for the index. Zero means until it is ready.
+type Patience struct {
+	// Call is for a tool, which then says how far the index is and to ask again.
+	Call time.Duration
+	// List is for resources and completions, which then give what needs no index.
+	List time.Duration
 }
 
-// New returns a server that answers through c. A call that has waited for the
-// index for patience says how far that is, and to ask again.
-func New(c *client.Client, patience time.Duration) *mcp.Server {
-	s := &server{c, patience}
-	host := mcp.NewServer(&mcp.Implementation{Name: "corbel", Version: build.Version()}, &mcp.ServerOptions{
-		Instructions: instructions,
-		// No list announces changes, so clients need not subscribe.
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+type server struct {
+	host     *mcp.Server
+	client   *client.Client
+	patience Patience
+	// listedShort is set while a client holds a list of resources that lacks the map's.
+	listedShort atomic.Bool
+}
+
+// New returns a server that answers through c.
+func New(c *client.Client, patience Patience) *mcp.Server {
+	s := &server{client: c, patience: patience}
+	s.host = mcp.NewServer(&mcp.Implementation{Name: "corbel", Version: build.Version()}, &mcp.ServerOptions{
+		Instructions:      instructions,
+		CompletionHandler: s.complete,
+		Capabilities: &mcp.ServerCapabilities{
+			Tools:     &mcp.ToolCapabilities{},
+			Prompts:   &mcp.PromptCapabilities{},
+			Resources: &mcp.ResourceCapabilities{ListChanged: true},
+		},
 	})
 	for _, tool := range tools.All {
-		host.AddTool(&mcp.Tool{
-			Name:        tool.Name,
-			Description: tool.Description + " Example: " + tool.Example,
-			InputSchema: tool.Schema(),
-			Annotations: &mcp.ToolAnnotations{
-				ReadOnlyHint:    tool.ReadOnly,
-				IdempotentHint:  tool.ReadOnly,
-				DestructiveHint: new(false),
-				OpenWorldHint:   new(false),
-			},
-		}, s.callTool)
+		s.addTool(tool)
 	}
-	return host
+	for _, prompt := range prompts.All {
+		s.addPrompt(prompt)
+	}
+	s.addResources()
+	return s.host
+}
+
+func (s *server) addTool(tool tools.Tool) {
+	s.host.AddTool(&mcp.Tool{
+		Name:        tool.Name,
+		Description: tool.Description + " Example: " + tool.Example,
+		InputSchema: tool.Schema(),
+		// Codex asks before every call of a tool that leaves these to their defaults.
+		Annotations: &mcp.ToolAnnotations{
+			ReadOnlyHint:    tool.ReadOnly,
+			IdempotentHint:  tool.ReadOnly,
+			DestructiveHint: new(false),
+			OpenWorldHint:   new(false),
+		},
+	}, s.callTool)
 }
 
 // callTool answers with text alone, since clients hide the text of a structured result.
 func (s *server) callTool(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	waiting := client.Waiting{Patience: s.patience, Report: notifier(ctx, request)}
+	waiting := client.Waiting{Patience: s.patience.Call, Report: notifier(ctx, request)}
 	text, err := s.client.Call(ctx, request.Params.Name, request.Params.Arguments, false, waiting)
 	if errors.Is(err, git.ErrNoRepository) {
 		text = fmt.Sprintf("%v (in a tool call, with the argument checkout)", err)

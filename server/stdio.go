@@ -13,12 +13,16 @@ import (
 // parentCheck is how often the server looks whether its parent is still there.
 const parentCheck = time.Second
 
+// clientsPatience suits the clients: Codex may end its turn on a call of 30 seconds,
+// and Claude Code lists resources as it starts.
+var clientsPatience = Patience{Call: 20 * time.Second, List: 250 * time.Millisecond}
+
 // ServeStdio serves MCP on the standard streams, and starts indexing in the
 // background. It returns when the input ends, ctx ends, or the parent process has
 // died while something else holds the input open. The process is then to exit.
 func ServeStdio(ctx context.Context, c *client.Client) error {
 	parent := os.Getppid()
-	session, err := New(c, Patience).Connect(ctx, &mcp.StdioTransport{}, nil)
+	session, err := New(c, clientsPatience).Connect(ctx, &mcp.StdioTransport{}, nil)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"corbel/prompts"
 	"corbel/server/build"
 	"corbel/server/client"
 	"corbel/tools"
@@ -90,6 +91,9 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root.AddGroup(&cobra.Group{ID: groupAsk, Title: "Ask about the code:"}, &cobra.Group{ID: groupSetup, Title: "Set up and run:"})
 	for _, tool := range tools.All {
 		root.AddCommand(a.toolCommand(tool, slices.Contains(args, flagName(tool.Name))))
+	}
+	for _, prompt := range prompts.All {
+		root.AddCommand(a.promptCommand(prompt))
 	}
 	root.AddCommand(
 		a.callCommand(),

@@ -31,7 +31,7 @@ func (a *app) toolCommand(tool tools.Tool, named bool) *cobra.Command {
 			if name == tool.Positional {
 				words = property
 				cmd.Use += " [" + strings.ToUpper(name) + "...]"
-				cmd.Args, cmd.ValidArgsFunction = cobra.ArbitraryArgs, a.completion(name, property)
+				cmd.Args, cmd.ValidArgsFunction = cobra.ArbitraryArgs, a.completion(property)
 			}
 			if name != "checkout" { // -C does that
 				flags[name] = a.addFlag(cmd, name, property)
@@ -87,27 +87,8 @@ func (a *app) addFlag(cmd *cobra.Command, argument string, property *jsonschema.
 	default:
 		value = flags.String(name, "", usage)
 	}
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, a.completion(argument, property)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, a.completion(property)))
 	return value
-}
-
-// choices returns the values that an argument, or each of its items, is limited to.
-func choices(property *jsonschema.Schema) (values []string) {
-	if property.Items != nil {
-		property = property.Items
-	}
-	for _, value := range property.Enum {
-		values = append(values, fmt.Sprint(value))
-	}
-	return values
-}
-
-// completion returns the shell's completion for an argument. With nil, it offers files.
-func (a *app) completion(_ string, property *jsonschema.Schema) cobra.CompletionFunc {
-	if values := choices(property); values != nil {
-		return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
-	}
-	return nil
 }
 
 func (a *app) callCommand() *cobra.Command {

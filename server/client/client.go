@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"corbel/engine/git"
+	"corbel/resources"
 	"corbel/server/service"
 	"corbel/tools"
 )
@@ -23,6 +24,8 @@ type Options struct {
 	Dir string
 	// NoDaemon keeps the client from starting a daemon. It still uses a live one.
 	NoDaemon bool
+	// DaemonOnly makes a request fail where it would be carried out in this process.
+	DaemonOnly bool
 	// Watch suits a client that lives long: an index in this process follows changes.
 	Watch bool
 }
@@ -74,12 +77,25 @@ func (c *Client) Call(ctx context.Context, tool string, arguments []byte, asJSON
 }
 
 // Index returns once the checkout is indexed.
-func (c *Client) Index(ctx context.Context, waiting Waiting) (indexed service.Indexed, err error) {
-	answer, err := c.collect(ctx, "", service.Request{Op: service.Index}, waiting)
-	if err != nil {
-		return indexed, err
+func (c *Client) Index(ctx context.Context, waiting Waiting) (service.Indexed, error) {
+	return decode[service.Indexed](c.collect(ctx, "", service.Request{Op: service.Index}, waiting))
+}
+
+// TopNodes lists the top level of the map.
+func (c *Client) TopNodes(ctx context.Context) ([]resources.Node, error) {
+	return decode[[]resources.Node](c.collect(ctx, "", service.Request{Op: service.TopNodes}, Waiting{}))
+}
+
+// NodeIDs lists the ids that could complete what was typed, the likeliest first.
+func (c *Client) NodeIDs(ctx context.Context, typed string) ([]string, error) {
+	return decode[[]string](c.collect(ctx, "", service.Request{Op: service.NodeIDs, Typed: typed}, Waiting{}))
+}
+
+func decode[T any](answer []byte, err error) (value T, _ error) {
+	if err == nil {
+		err = json.Unmarshal(answer, &value)
 	}
-	return indexed, json.Unmarshal(answer, &indexed)
+	return value, err
 }
 
 // ExportEdges writes every edge between files to out, as it arrives.

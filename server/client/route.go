@@ -29,9 +29,12 @@ func (c *Client) do(ctx context.Context, checkout string, request service.Reques
 	}
 	for attempt := 1; ; attempt++ {
 		conn, err := connect(ctx, at.repo, !c.options.NoDaemon)
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			return context.Cause(ctx)
-		} else if err != nil {
+		case err != nil && c.options.DaemonOnly:
+			return err
+		case err != nil:
 			return c.doLocally(ctx, request, out, waiting.Report)
 		}
 		c.releaseLocal(at.repo)
@@ -107,7 +110,9 @@ func (c *Client) Warm(ctx context.Context) error {
 		return err
 	}
 	conn, err := connect(ctx, repo, !c.options.NoDaemon)
-	if err != nil {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	} else if err != nil {
 		return c.doLocally(ctx, service.Request{Op: service.Index, Repo: repo}, io.Discard, func(service.Progress) {})
 	}
 	defer conn.Close()

@@ -61,7 +61,7 @@ func Run(ctx context.Context, repo git.Repo, idle time.Duration) error {
 		log.Print(err)
 		return err
 	}
-	log.Printf("corbel %s started as process %d", d.greeting.Version, d.greeting.PID)
+	log.Printf("corbel %s started as process %d, listening on %s", d.greeting.Version, d.greeting.PID, d.socket.path)
 	ctx, d.stop = context.WithCancelCause(ctx)
 	go d.accept(ctx)
 	d.supervise(ctx, repo, idle)

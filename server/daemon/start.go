@@ -18,7 +18,7 @@ import (
 
 const (
 	// maxStart is how long a daemon may take to listen.
-	maxStart = 10 * time.Second
+	maxStart = 20 * time.Second
 	// maxDying is how long a killed daemon may hold its lock after its socket has closed.
 	maxDying = time.Second
 	// pollEvery is how often a lock or the socket is tried while a daemon starts.

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"corbel/engine/git"
+	"corbel/engine/graph"
 	"corbel/engine/workspace"
+	"corbel/resources"
 	"corbel/tools"
 )
 
@@ -23,6 +25,10 @@ const (
 	Index Op = "index"
 	// Edges writes every edge between files.
 	Edges Op = "edges"
+	// TopNodes writes the top level of the map, as a JSON list of resources.Node.
+	TopNodes Op = "top-nodes"
+	// NodeIDs writes the ids that complete Typed, as a JSON list.
+	NodeIDs Op = "node-ids"
 )
 
 // Request is one piece of work. It travels to the daemon as JSON.
@@ -39,6 +45,8 @@ type Request struct {
 	// Arguments is JSON as the caller wrote it, which may be malformed.
 	Arguments string `json:"arguments,omitempty"`
 	JSON      bool   `json:"json,omitempty"`
+
+	Typed string `json:"typed,omitempty"`
 }
 
 // Progress counts the files of the indexing under way. Total is 0 until they are listed.
@@ -70,9 +78,16 @@ func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request R
 	}
 	switch request.Op {
 	case Index:
+		if s.host.DaemonPID != 0 { // the map is not cached, so only a daemon gains by having it ready
+			graph.Of(snapshot)
+		}
 		return json.NewEncoder(out).Encode(Indexed{w.Repo.Root, len(snapshot.Files)})
 	case Edges:
 		return tools.ExportEdges(snapshot, out)
+	case TopNodes:
+		return json.NewEncoder(out).Encode(resources.TopNodes(snapshot))
+	case NodeIDs:
+		return json.NewEncoder(out).Encode(resources.NodeIDs(snapshot, request.Typed))
 	}
 	return fmt.Errorf("corbel %s cannot do %q; restart this session", s.host.Version, request.Op)
 }
