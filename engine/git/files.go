@@ -36,7 +36,8 @@ func (r Repo) Files(ctx context.Context, paths ...string) ([]string, error) {
 	return slices.Compact(files), nil // a conflicted file is listed once for each side
 }
 
-// Visible returns those of dirs in which Files would list a new file.
+// Visible returns those of dirs in which Files would list a new file. Of files, it
+// returns those that no rule ignores.
 func (r Repo) Visible(ctx context.Context, dirs []string) ([]string, error) {
 	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
 		_, err := os.Lstat(filepath.Join(r.Root, dir, ".git"))

@@ -65,7 +65,7 @@ func extract(ext, source string, valid bool) Content {
 		content.body, content.Facts.Body = string(encode(body, codeBody)), nil
 	}
 	if !valid {
-		content.Facts.Gap = "not valid UTF-8; the invalid bytes were replaced"
+		content.Facts.Gap = strings.TrimPrefix(content.Facts.Gap+"; not valid UTF-8; the invalid bytes were replaced", "; ")
 	}
 	names := make([]string, len(content.Facts.Symbols))
 	for i, symbol := range content.Facts.Symbols {

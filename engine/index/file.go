@@ -81,8 +81,8 @@ type origin struct {
 	binary    bool
 }
 
-// clockStep is the coarsest step of file times that we allow for, that of FAT.
-const clockStep = 2 * time.Second
+// clockStep is the coarsest step of file times that we allow for, that of FAT. Tests shorten it.
+var clockStep = 2 * time.Second
 
 // stamp is the metadata that changes when a file does.
 type stamp struct {

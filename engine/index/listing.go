@@ -3,21 +3,22 @@ package index
 import (
 	"context"
 	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"corbel/engine/git"
 	"corbel/engine/index/watch"
 	"corbel/engine/store"
 )
 
-// maxNewFiles is the most new paths that git is asked about by name, before all are listed.
-const maxNewFiles = 100
+const (
+	// maxNewFiles is the most new paths that git is asked about by name, before all are listed.
+	maxNewFiles = 100
+	// maxListings bounds the listings of one pass while new folders keep appearing.
+	maxListings = 3
+)
 
 // lister decides which paths a pass must look at.
 type lister struct {
@@ -26,9 +27,10 @@ type lister struct {
 	// watcher is nil when every pass compares all files; unwatched then says why.
 	watcher   *watch.Watcher
 	unwatched string
-	// inputs stamps the files outside the work tree that the last listing rested on.
+	// inputs stamps the unwatched files that the last listing rested on. It is nil if
+	// the next pass must list all files.
 	inputs map[string]stamp
-	// ignored holds paths that git left out since the last listing, such as a busy log.
+	// ignored holds the paths found to match an ignore rule since the last listing, such as a busy log.
 	ignored map[string]bool
 }
 
@@ -49,12 +51,21 @@ func (l *lister) changes(previous *Snapshot) (touched map[string]bool, enough bo
 	}
 	for name := range changes.Paths {
 		info, err := l.root.Lstat(name)
-		old := previous.File(name)
-		if base := path.Base(name); base == ".gitignore" || base == ".git" || err == nil && info.IsDir() || old != nil && old.Skipped == SkippedCheckout {
+		if base := path.Base(name); base == ".gitignore" || base == ".git" || name == store.SettingsPath || err == nil && info.IsDir() {
 			return changes.Paths, false
 		}
 	}
 	return changes.Paths, true
+}
+
+// restOn has the next pass list all files if the one at name changes.
+func (l *lister) restOn(name string) {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(l.repo.Root, name)
+	}
+	if _, known := l.inputs[name]; !known {
+		l.inputs[name] = stampAt(name)
+	}
 }
 
 func stampAt(name string) stamp {
@@ -73,27 +84,41 @@ func (l *lister) some(ctx context.Context, previous *Snapshot, touched map[strin
 			known = append(known, name)
 		} else if _, err := l.root.Lstat(name); err == nil && !l.ignored[name] && previous.Settings.Indexes(name) {
 			unknown = append(unknown, name)
-			l.ignored[name] = true
 		}
 	}
-	if len(unknown) > 0 {
-		ask := unknown
-		if len(ask) > maxNewFiles {
-			ask = nil
-		}
-		listed, err := l.repo.Files(ctx, ask...)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range unknown {
-			if _, ok := slices.BinarySearch(listed, name); ok {
-				known = append(known, name)
-				delete(l.ignored, name)
-			}
-		}
-	}
+	added, err := l.admit(ctx, unknown)
+	known = append(known, added...)
 	slices.Sort(known)
-	return known, nil
+	return known, err
+}
+
+// admit returns those of names that git lists, and notes those that it ignores.
+func (l *lister) admit(ctx context.Context, names []string) (admitted []string, err error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	ask := names
+	if len(ask) > maxNewFiles {
+		ask = nil
+	}
+	listed, err := l.repo.Files(ctx, ask...)
+	if err != nil {
+		return nil, err
+	}
+	var unlisted []string
+	for _, name := range names {
+		if _, ok := slices.BinarySearch(listed, name); ok {
+			admitted = append(admitted, name)
+		} else {
+			unlisted, l.ignored[name] = append(unlisted, name), true
+		}
+	}
+	// A file that went just as git looked is not ignored, and may come back.
+	visible, err := l.repo.Visible(ctx, unlisted)
+	for _, name := range visible {
+		delete(l.ignored, name)
+	}
+	return admitted, err
 }
 
 // all reads the settings, lists the project's files, and watches their folders.
@@ -104,63 +129,29 @@ func (l *lister) all(ctx context.Context) (paths []string, settings store.Settin
 			return nil, settings, err
 		}
 		l.inputs, l.ignored = map[string]stamp{}, map[string]bool{}
-		for _, name := range append(inputs, filepath.Join(l.repo.Root, store.SettingsPath)) {
-			l.inputs[name] = stampAt(name)
+		for _, name := range append(inputs, store.SettingsPath) {
+			l.restOn(name)
 		}
 	}
 	if settings, err = store.LoadSettings(l.root); err != nil {
 		return nil, settings, err
 	}
 	// What was written to a folder before it was watched shows only in a further listing.
-	for again := true; again; {
+	for range maxListings {
 		if paths, err = l.repo.Files(ctx); err != nil {
 			return nil, settings, err
 		}
-		paths = slices.DeleteFunc(paths, func(name string) bool { return !settings.Indexes(strings.TrimSuffix(name, "/")) })
+		var dirs map[string]bool
+		paths, dirs = l.choose(paths, &settings)
 		if len(paths) > MaxFiles {
 			return nil, settings, fmt.Errorf("the checkout has %d files and the limit is %d; leave some out with index.exclude in %s", len(paths), MaxFiles, store.SettingsPath)
 		}
-		if again, err = l.watch(ctx, paths, &settings); err != nil {
-			return nil, settings, err
+		if again, err := l.watch(ctx, dirs, &settings); err != nil || !again {
+			return paths, settings, err
 		}
 	}
+	l.inputs = nil
 	return paths, settings, nil
-}
-
-// watch watches the folders of paths and those where a file of the project could
-// yet appear. It reports whether any was not watched before.
-func (l *lister) watch(ctx context.Context, paths []string, settings *store.Settings) (added bool, err error) {
-	if l.watcher == nil {
-		return false, nil
-	}
-	dirs := map[string]bool{".": true}
-	for _, name := range paths {
-		for dir := path.Dir(strings.TrimSuffix(name, "/")); !dirs[dir]; dir = path.Dir(dir) {
-			dirs[dir] = true
-		}
-	}
-	for level := slices.Collect(maps.Keys(dirs)); len(level) > 0; {
-		var unlisted []string
-		for _, dir := range level {
-			entries, _ := fs.ReadDir(os.DirFS(l.repo.Root), dir) // a folder that has gone holds nothing
-			for _, entry := range entries {
-				if sub := path.Join(dir, entry.Name()); entry.IsDir() && !dirs[sub] && settings.Enters(sub) {
-					unlisted = append(unlisted, sub)
-				}
-			}
-		}
-		if level, err = l.repo.Visible(ctx, unlisted); err != nil {
-			return false, err
-		}
-		for _, dir := range level {
-			dirs[dir] = true
-		}
-	}
-	if added, err = l.watcher.Watch(dirs); err != nil {
-		l.unwatched = err.Error()
-		return false, l.close()
-	}
-	return added, nil
 }
 
 func (l *lister) close() error {

@@ -66,7 +66,7 @@ func (l *loader) run(ctx context.Context, jobs []job) error {
 }
 
 func (l *loader) load(r *reader, j *job) *File {
-	name := strings.TrimSuffix(j.path, "/")
+	name := j.path
 	info, err := r.stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
@@ -111,6 +111,9 @@ func (l *loader) digest(j *job, found origin, raw []byte) *File {
 	if j.old != nil && j.old.origin.hash == found.hash {
 		same := *j.old
 		same.origin.stamp, same.origin.settled = found.stamp, found.settled
+		if same.origin == j.old.origin {
+			return j.old
+		}
 		l.cache.remember(j.path, same.origin)
 		return &same
 	}
@@ -141,8 +144,7 @@ func skip(j *job, reason string) *File {
 	if j.old != nil && j.old.Skipped == reason {
 		return j.old
 	}
-	name := strings.TrimSuffix(j.path, "/")
-	file := newFile(name, origin{language: languageOf(name, nil)}, Content{Facts: &lang.Facts{}})
+	file := newFile(j.path, origin{language: languageOf(j.path, nil)}, Content{Facts: &lang.Facts{}})
 	file.Skipped = reason
 	return file
 }

@@ -20,8 +20,10 @@ type tracker struct {
 	snapshot *Snapshot
 	// read and consulted are the files whose text, or whose facts, the resolver has seen.
 	read, consulted map[string]bool
-	// spoilt is set if a file changed while the resolver was reading it.
-	spoilt bool
+	// spoilt is set if a file changed while the resolver was reading it, or the resolver failed.
+	spoilt   bool
+	packages []lang.Package
+	problems []lang.Problem
 }
 
 // resolveImports completes next, whose Files differ from those of previous at changed, with
@@ -43,14 +45,23 @@ func resolveImports(trackers []*tracker, previous, next *Snapshot, changed []ID,
 	everything := make([]bool, len(trackers))
 	for i, l := range trackers {
 		everything[i] = !samePaths || l.outdated(previous, next, changed)
-		all.Go(func() { l.resolve(next, changed, everything[i]) })
+		all.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					everything[i] = true
+					l.fail(cause)
+				}
+			}()
+			l.resolve(next, changed, everything[i])
+			l.packages, l.problems = l.resolver.Packages(), l.resolver.Problems()
+		})
 	}
 	all.Wait()
 
 	next.shape.packages, next.shape.problems = nil, nil
 	for _, l := range trackers {
-		next.shape.packages = append(next.shape.packages, l.resolver.Packages()...)
-		next.shape.problems = append(next.shape.problems, l.resolver.Problems()...)
+		next.shape.packages = append(next.shape.packages, l.packages...)
+		next.shape.problems = append(next.shape.problems, l.problems...)
 	}
 	slices.SortStableFunc(next.shape.packages, func(a, b lang.Package) int { return cmp.Compare(a.Dir, b.Dir) })
 
@@ -123,6 +134,17 @@ func (l *tracker) resolve(next *Snapshot, changed []ID, everything bool) {
 	l.resolver = l.language.NewResolver(l)
 	for id := range next.Files {
 		resolve(ID(id))
+	}
+}
+
+// fail leaves the language's imports unresolved, so that a fault in one resolver does not cost the rest.
+func (l *tracker) fail(cause any) {
+	l.spoilt, l.packages, l.problems = true, nil, nil
+	failed := []lang.Resolution{{Reason: fmt.Sprint("corbel failed on this language's imports: ", cause)}}
+	for id, file := range l.snapshot.Files {
+		if slices.Contains(l.language.Extensions(), file.origin.ext) {
+			l.snapshot.resolved[id] = slices.Repeat(failed, len(file.Facts.Imports))
+		}
 	}
 }
 

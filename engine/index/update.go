@@ -7,7 +7,6 @@ import (
 	"os"
 	"reflect"
 	"slices"
-	"strings"
 
 	"corbel/engine/privacy"
 	"corbel/engine/store"
@@ -43,7 +42,7 @@ func (x *Index) update(ctx context.Context) (err error) {
 	for i, name := range paths {
 		jobs[i] = job{path: name, touched: touched[name]}
 		if previous != nil {
-			jobs[i].old = previous.File(strings.TrimSuffix(name, "/"))
+			jobs[i].old = previous.File(name)
 		}
 	}
 	x.done.Store(0)

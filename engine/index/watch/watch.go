@@ -125,15 +125,18 @@ func (w *Watcher) Flush() Changes {
 	w.pending = Changes{Paths: map[string]bool{}}
 	w.mu.Unlock()
 
-	if changes.Unknown || !complete {
-		changes.Unknown = true
-		w.forget(func(string) bool { return true })
-	}
+	lost := changes.Unknown || !complete
+	changes.Unknown = lost
 	for name := range changes.Paths {
-		if w.dirs[name] {
-			changes.Unknown = true
-			w.forget(func(dir string) bool { return dir == name || strings.HasPrefix(dir, name+"/") })
-		}
+		changes.Unknown = changes.Unknown || w.dirs[name]
+	}
+	if changes.Unknown {
+		w.forget(func(dir string) bool {
+			for dir != "." && !changes.Paths[dir] {
+				dir = filepath.Dir(dir)
+			}
+			return lost || dir != "."
+		})
 	}
 	return changes
 }
@@ -144,6 +147,7 @@ func (w *Watcher) catchUp() bool {
 	w.markers++
 	marker := fmt.Sprint(w.marker, "-", w.markers)
 	if os.WriteFile(marker, nil, 0o600) != nil {
+		w.renewScratch()
 		return false
 	}
 	defer os.Remove(marker)
@@ -155,10 +159,17 @@ func (w *Watcher) catchUp() bool {
 				return true
 			}
 		case <-timeout:
-			_ = w.notify.Add(filepath.Dir(marker)) // the folder may have been replaced
+			w.renewScratch()
 			return false
 		}
 	}
+}
+
+// renewScratch mends a scratch folder that was removed or replaced. Until that
+// succeeds, each flush reports unknown changes.
+func (w *Watcher) renewScratch() {
+	_ = os.Mkdir(filepath.Dir(w.marker), 0o700)
+	_ = w.notify.Add(filepath.Dir(w.marker))
 }
 
 // Watch watches exactly dirs, which are relative to the root, and reports whether
