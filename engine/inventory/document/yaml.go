@@ -1,0 +1,94 @@
+package document
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+)
+
+// maxYAML is the most bytes of YAML read, as the parser is slow on long hostile text.
+const maxYAML = 256 << 10
+
+// YAML reads the first document of text, with its aliases and merge keys followed.
+func YAML(text string) (Value, error) {
+	if len(text) > maxYAML {
+		return Value{}, errors.New("larger than 256 KiB")
+	}
+	if tooComplex(text) {
+		return Value{}, errTooComplex
+	}
+	file, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		// The lines after the first quote the file, which may hold secrets.
+		reason, _, _ := strings.Cut(err.Error(), "\n")
+		return Value{}, errors.New("invalid YAML: " + reason)
+	}
+	for _, doc := range file.Docs {
+		if v := (anchors{}).value(doc.Body); v.Items != nil {
+			return v, nil
+		}
+	}
+	return Value{}, nil
+}
+
+// anchors holds the named values. An alias shares its anchor's items, so nested aliases do not multiply.
+type anchors map[string]Value
+
+func (a anchors) value(n ast.Node) Value {
+	if n == nil || n.GetToken() == nil {
+		return Value{}
+	}
+	v := Value{Line: int32(n.GetToken().Position.Line)}
+	switch n := n.(type) {
+	case *ast.AnchorNode:
+		v = a.value(n.Value)
+		a[a.value(n.Name).Text] = v
+	case *ast.AliasNode:
+		named := a[a.value(n.Value).Text]
+		v.Text, v.Items = named.Text, named.Items
+	case *ast.TagNode:
+		return a.value(n.Value)
+	case *ast.LiteralNode:
+		v.Text = n.Value.Value
+	case *ast.SequenceNode:
+		for _, item := range n.Values {
+			v.Items = append(v.Items, a.value(item))
+		}
+	case *ast.MappingValueNode:
+		v.Items = a.table([]*ast.MappingValueNode{n})
+	case *ast.MappingNode:
+		v.Items = a.table(n.Values)
+	case *ast.NullNode:
+	default:
+		v.Text = n.GetToken().Value
+	}
+	return v
+}
+
+func (a anchors) table(pairs []*ast.MappingValueNode) []Value {
+	var own, merged []Value
+	for _, pair := range pairs {
+		item, key := a.value(pair.Value), a.value(pair.Key)
+		if !pair.Key.IsMergeKey() {
+			item.Key, item.Line = key.Text, key.Line
+			own = append(own, item)
+			continue
+		}
+		for _, source := range item.Items {
+			if source.Key != "" {
+				merged = append(merged, source)
+			} else {
+				merged = append(merged, source.Items...)
+			}
+		}
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(append(own, merged...), func(item Value) bool {
+		repeated := seen[item.Key]
+		seen[item.Key] = true
+		return repeated
+	})
+}

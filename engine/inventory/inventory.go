@@ -1,0 +1,124 @@
+// Package inventory says what a repository is made of and how it runs: its
+// projects, commands, dependencies, services, routes and channels.
+//
+// Nothing is computed until it is asked for. What is read from a file is kept
+// while the file's content stays the same, so an edit costs only that file.
+package inventory
+
+import (
+	"fmt"
+	"iter"
+	"path"
+	"strings"
+	"sync"
+
+	"corbel/engine/index"
+	"corbel/engine/inventory/manifest"
+)
+
+// Place is the evidence for a finding.
+type Place struct {
+	Path string `json:"path"`
+	Line int32  `json:"line"`
+}
+
+func (p Place) String() string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
+
+// remember returns a function that reads a file once for each content that it has.
+func remember[T any](read func(file, text string) (T, error)) func(*index.Snapshot, *index.File) (T, error) {
+	type reading struct {
+		hash  string
+		value T
+		err   error
+	}
+	var readings sync.Map // by path
+	return func(s *index.Snapshot, f *index.File) (T, error) {
+		if kept, ok := readings.Load(f.Path); ok && kept.(*reading).hash == f.Hash() {
+			return kept.(*reading).value, kept.(*reading).err
+		}
+		r := &reading{hash: f.Hash()}
+		text, err := s.Source(f)
+		if err != nil {
+			return r.value, err
+		}
+		r.value, r.err = read(f.Path, text)
+		readings.Store(f.Path, r)
+		return r.value, r.err
+	}
+}
+
+var readManifest = remember(manifest.Read)
+
+// tree is a snapshot, with the questions that are asked of its folders.
+type tree struct{ *index.Snapshot }
+
+// manifest returns what can be read of a folder's manifest, which is nothing if it is missing.
+func (t tree) manifest(dir, name string) *manifest.Manifest {
+	if f := t.File(path.Join(dir, name)); f != nil {
+		if m, _ := readManifest(t.Snapshot, f); m != nil {
+			return m
+		}
+	}
+	return &manifest.Manifest{}
+}
+
+// in returns the path of the first of names that a folder has, or "".
+func (t tree) in(dir string, names ...string) string {
+	for _, name := range names {
+		if file := path.Join(dir, name); t.File(file) != nil {
+			return file
+		}
+	}
+	return ""
+}
+
+// nearest is in for a folder and then each above it.
+func (t tree) nearest(dir string, names ...string) string {
+	for dir := range upFrom(dir) {
+		if file := t.in(dir, names...); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+// imports reports whether a file imports a module or something under it.
+func imports(f *index.File, module string) bool {
+	for _, imp := range f.Facts.Imports {
+		if isUnder(imp.Spec, module) {
+			return true
+		}
+	}
+	return false
+}
+
+// isUnder reports whether name is module or a part of it, in any language's spelling.
+func isUnder(name, module string) bool {
+	rest, ok := strings.CutPrefix(name, module)
+	return ok && (rest == "" || strings.ContainsRune(`/.:\`, rune(rest[0])))
+}
+
+// upFrom yields a folder and those above it, ending with ".".
+func upFrom(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != "." {
+			dir = path.Dir(dir)
+		}
+	}
+}
+
+// relative spells a path under dir from there, so that it cannot be taken for an option.
+func relative(dir, file string) string {
+	if file == dir {
+		return "."
+	}
+	if file = strings.TrimPrefix(file, dir+"/"); strings.ContainsRune("-@+", rune(file[0])) {
+		return "./" + file
+	}
+	return file
+}
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// own reports whether a file belongs to the project, and not to its tests' data or a copy of another's work.
+func own(f *index.File) bool { return f.Role != index.Fixture && f.Role != index.Vendored }
