@@ -23,6 +23,8 @@ var All = []Tool{
 	mapTool,
 	contextTool,
 	searchTool,
+	inspectTool,
+	impactTool,
 }
 
 // Tool is one thing that an agent can ask.

@@ -32,6 +32,10 @@ func Nearest(name string, candidates iter.Seq[string], limit int) []string {
 	slices.SortFunc(near, func(a, b string) int {
 		return cmp.Or(costs[a]-costs[b], len(a)-len(b), cmp.Compare(a, b))
 	})
+	// Beside a name with one mistake, one with more is noise.
+	if far := slices.IndexFunc(near, func(name string) bool { return costs[name] > costs[near[0]]|1 }); far > 0 && costs[near[0]] <= 3 {
+		near = near[:far]
+	}
 	return near[:min(limit, len(near))]
 }
 

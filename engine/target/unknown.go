@@ -1,0 +1,68 @@
+package target
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"corbel/engine/graph"
+	"corbel/engine/lang"
+	"corbel/engine/names"
+)
+
+// The most names that an error offers.
+const (
+	maxNearest = 5
+	maxChoices = 12
+)
+
+func ambiguous(name, what string, choices []string) error {
+	total := len(choices)
+	if total > maxChoices {
+		choices = append(choices[:maxChoices], fmt.Sprintf("and %d more, which search lists", total-maxChoices))
+	}
+	return fmt.Errorf("%q names %d %s; retry with one of:\n  %s", name, total, what, strings.Join(choices, "\n  "))
+}
+
+// unknownError has a message of its own, and ErrUnknown for its cause.
+type unknownError string
+
+func (e unknownError) Error() string { return string(e) }
+func (unknownError) Unwrap() error   { return ErrUnknown }
+
+func (f finder) unknown(name string) error {
+	for _, p := range f.spellings(name) {
+		if _, err := os.Lstat(filepath.Join(f.Repo.Root, p)); err == nil && filepath.IsLocal(p) {
+			return unknownError(p + " is not indexed: it is ignored by git, excluded in the settings, or an empty folder")
+		}
+	}
+	if paths := f.spellings(name); (filepath.IsAbs(name) || strings.HasPrefix(name, "../")) && !filepath.IsLocal(paths[min(1, len(paths)-1)]) {
+		return unknownError(fmt.Sprintf("%s is outside the checkout %s; for another worktree, pass checkout", name, f.Repo.Root))
+	}
+	problem := fmt.Sprintf("no file, symbol or node %q", name)
+	sought, _, _ := strings.Cut(strings.TrimPrefix(strings.ReplaceAll(name, "::", "."), f.Repo.Root+"/"), ":")
+	if near := names.Nearest(sought, f.names, maxNearest); len(near) > 0 {
+		return unknownError(problem + "; the closest are " + strings.Join(near, ", "))
+	}
+	return unknownError(problem + "; try search, which also matches parts of names and text")
+}
+
+// names yields every path, symbol and node id.
+func (f finder) names(yield func(string) bool) {
+	for _, file := range f.Files {
+		if !yield(file.Path) {
+			return
+		}
+		for i := range file.Facts.Symbols {
+			if !yield(file.Facts.QualifiedName(lang.SymbolID(i + 1))) {
+				return
+			}
+		}
+	}
+	for _, n := range graph.Of(f.Snapshot).Nodes() {
+		if !yield(n.ID) {
+			return
+		}
+	}
+}

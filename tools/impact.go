@@ -1,0 +1,150 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"corbel/engine/impact"
+	"corbel/engine/target"
+)
+
+var impactTool = Tool{
+	Name:    "impact",
+	Summary: "Show what depends on files, symbols or changes, and the tests to run",
+	Description: "What a change can break: the code that depends on the targets, each with the chain of calls that explains it, " +
+		"and the tests that reach them. With to, the shortest path between two things.",
+	Example:    `{"targets": ["Invoice"]}`,
+	Positional: "targets",
+	ReadOnly:   true,
+	handler:    handle(showImpact),
+}
+
+type impactInput struct {
+	Targets stringList `json:"targets,omitempty" jsonschema_description:"Paths, symbols (Type.method, path:Symbol, path:line) or nodes."`
+	To      string     `json:"to,omitempty" jsonschema_description:"A path, symbol or node: show how it and the targets are connected."`
+	Depth   int        `json:"depth,omitempty" jsonschema_description:"Most steps from a target. Default 3, at most 10."`
+	Limit   int        `json:"limit,omitempty" jsonschema_description:"Most files in each list. Default 20, at most 1000."`
+	Where
+}
+
+const (
+	// maxTargets is the most targets of one call.
+	maxTargets = 200
+	// fewTests is the number of tests below which impact looks further than depth for more.
+	fewTests = 5
+)
+
+type impactAnswer struct {
+	Targets []string `json:"targets"`
+	Depth   int      `json:"depth"`
+	// Direct counts the Dependents at depth 1, and Deeper says that there may be more beyond Depth.
+	Dependents part[dependent] `json:"dependents"`
+	Direct     int             `json:"direct"`
+	Deeper     bool            `json:"deeper"`
+	// Nodes has the owners of all Dependents, the most affected first.
+	Nodes            part[nodeCount] `json:"nodes"`
+	Tests            part[dependent] `json:"tests"`
+	TestDepth        int             `json:"test_depth"`
+	PackageImporters int             `json:"package_importers"`
+	BlindSpots       blindSpots      `json:"blind_spots"`
+}
+
+type nodeCount struct {
+	ID    string `json:"id"`
+	Files int    `json:"files"`
+}
+
+func showImpact(ctx context.Context, c *call, in impactInput) (answer, error) {
+	depth, depthErr := bounded("depth", in.Depth, 3, 1, impact.MaxDepth)
+	limit, limitErr := bounded("limit", in.Limit, 20, 1, 1000)
+	if err := errors.Join(depthErr, limitErr); err != nil {
+		return nil, err
+	}
+	targets, err := c.findTargets(in.Targets)
+	if err != nil {
+		return nil, err
+	}
+	g := impact.New(c.Snapshot)
+	a := &impactAnswer{Depth: depth}
+	var seeds []impact.Symbol
+	for _, t := range targets {
+		seeds, a.Targets = append(seeds, g.Seeds(t)...), append(a.Targets, t.Name(c.Snapshot))
+	}
+	if in.To != "" {
+		return c.findPath(ctx, g, seeds, strings.Join(a.Targets, ", "), in.To)
+	}
+	return a, c.addReach(ctx, a, g, seeds, limit)
+}
+
+func (c *call) findTargets(names []string) (targets []target.Target, err error) {
+	if len(names) == 0 || len(names) > maxTargets {
+		return nil, fmt.Errorf("give from 1 to %d targets; a folder or a node stands for all its files", maxTargets)
+	}
+	for _, name := range names {
+		t, err := target.Find(c.Snapshot, name, c.request.Dir)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, t)
+	}
+	return targets, nil
+}
+
+func (c *call) addReach(ctx context.Context, a *impactAnswer, g *impact.Graph, seeds []impact.Symbol, limit int) error {
+	reach, err := g.Dependents(ctx, seeds, a.Depth, fewTests)
+	if err != nil {
+		return err
+	}
+	hitsEach := max(3, limit/max(1, len(reach.Code)))
+	a.Dependents, a.Tests = c.dependents(reach.Code, limit, hitsEach), c.dependents(reach.Tests, limit, 1)
+	a.Deeper, a.TestDepth, a.PackageImporters, a.BlindSpots = reach.Deeper, reach.TestDepth, reach.PackageImporters, c.blindSpots()
+	files := map[string]int{}
+	for _, d := range reach.Code {
+		files[c.nodeOf(d.File)]++
+		if d.Hits[0].Depth == 1 {
+			a.Direct++
+		}
+	}
+	var nodes []nodeCount
+	for _, id := range slices.Sorted(maps.Keys(files)) {
+		nodes = append(nodes, nodeCount{id, files[id]})
+	}
+	slices.SortStableFunc(nodes, func(a, b nodeCount) int { return cmp.Compare(b.Files, a.Files) })
+	a.Nodes = partOf(nodes, (limit+1)/2)
+	return nil
+}
+
+func (a *impactAnswer) write(p *page) {
+	subject := strings.Join(a.Targets, ", ")
+	if a.Dependents.Total == 0 {
+		p.heading("Apart from tests, nothing depends on %s.", subject)
+		a.BlindSpots.write(p)
+	} else {
+		p.heading("A change to %s can affect %s within %s, %d of them directly.", subject, count(a.Dependents.Total, "file"), count(a.Depth, "step"), a.Direct)
+		a.writeNodes(p)
+	}
+	writeDependents(p, "Dependents, nearest first", a.Dependents)
+	if a.Deeper {
+		p.line("More may lie further away; raise depth for them.")
+	}
+	writePackageImporters(p, a.PackageImporters)
+	if writeDependents(p, "Tests", a.Tests); a.Tests.Total == 0 {
+		p.heading("No test reaches it within %d steps.", impact.MaxDepth)
+	}
+}
+
+func (a *impactAnswer) writeNodes(p *page) {
+	var nodes []string
+	for _, n := range a.Nodes.Items {
+		nodes = append(nodes, fmt.Sprint(n.ID, " ", n.Files))
+	}
+	if rest := a.Nodes.Total - len(nodes); rest > 0 {
+		nodes = append(nodes, fmt.Sprintf("and %d more", rest))
+	}
+	p.line("Files by node: %s", strings.Join(nodes, ", "))
+}

@@ -1,0 +1,125 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"corbel/engine/graph"
+	"corbel/engine/index"
+	"corbel/engine/target"
+)
+
+var inspectTool = Tool{
+	Name:    "inspect",
+	Summary: "Show a file, a symbol or a node, with what it uses and what uses it",
+	Description: "One thing in full. A symbol: its source, callers, callees and subtypes. A file: its outline, imports, users and node. " +
+		"A range of lines: their source. A node or folder: its parts and dependencies. For indirect dependents, use impact.",
+	Example:    `{"target": "Invoice"}`,
+	Positional: "target",
+	ReadOnly:   true,
+	handler:    handle(inspect),
+}
+
+type inspectInput struct {
+	Target string `json:"target" jsonschema_description:"A path, path:line, path:first-last, path:Symbol, a name such as Type.method, or a node's id."`
+	Limit  int    `json:"limit,omitempty" jsonschema_description:"Most entries of each list. Default 20, at most 1000."`
+	Where
+}
+
+// topics are what inspect describes besides the code. Each is found by its name
+// after topicPrefix, and by its name alone if nothing in the repository has that.
+var topics = map[string]func(ctx context.Context, c *call, limit int) (answer, error){}
+
+const topicPrefix = "inventory:"
+
+func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
+	limit, err := bounded("limit", in.Limit, 20, 1, 1000)
+	if err != nil {
+		return nil, err
+	}
+	t, err := target.Find(c.Snapshot, in.Target, c.request.Dir)
+	name, prefixed := strings.CutPrefix(strings.TrimSpace(in.Target), topicPrefix)
+	if topic := topics[name]; topic != nil && (prefixed || errors.Is(err, target.ErrUnknown)) {
+		return topic(ctx, c, limit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	switch t.Kind {
+	case target.Node, target.Folder:
+		return c.describeLevel(t.Node, 1, max(limit, usualMapLimit)), nil
+	case target.Symbol:
+		return c.inspectSymbol(ctx, t, limit)
+	case target.Lines:
+		return c.inspectLines(t)
+	}
+	if c.Files[t.File].Skipped == index.SkippedWithheld {
+		return nil, fmt.Errorf("%w: %s is a never-send file; privacy.allow in .corbel/project.json can make an exception", ErrRefused, c.Files[t.File].Path)
+	}
+	return c.inspectFile(ctx, t.File, limit)
+}
+
+// maxExcerpt is the most lines of source that are shown when they are asked for by number.
+const maxExcerpt = 400
+
+// excerpt is some lines of a file that have passed the gate.
+type excerpt struct {
+	First int32 `json:"first"`
+	Last  int32 `json:"last"`
+	// Text is empty if the lines are withheld, and Withheld then says why.
+	Text     string `json:"text"`
+	Withheld string `json:"withheld,omitempty"`
+	// Rest is the target that continues an excerpt which was cut short.
+	Rest string `json:"rest,omitempty"`
+}
+
+// excerptOf reads the lines first to last of a file, but no more than most of them.
+func (c *call) excerptOf(file *index.File, first, last, most int32) (excerpt, error) {
+	source, err := c.Source(file)
+	if err != nil {
+		return excerpt{}, err
+	}
+	e := excerpt{First: first, Last: min(last, first+most-1)}
+	if e.Last < last {
+		e.Rest = fmt.Sprintf("%s:%d-%d", file.Path, e.Last+1, last)
+	}
+	var blockedBy string
+	if e.Text, blockedBy = c.Gate.ScreenLines(source, int(e.First), int(e.Last)); blockedBy != "" {
+		e.Withheld = blocked(blockedBy)
+	}
+	return e, nil
+}
+
+func (e excerpt) write(p *page) {
+	if p.source(int(e.First), e.Text); e.Withheld != "" {
+		p.line("%s", e.Withheld)
+	}
+	if e.Rest != "" {
+		p.line("For the rest, inspect %s", e.Rest)
+	}
+}
+
+type linesAnswer struct {
+	Kind   string  `json:"kind"`
+	Path   string  `json:"path"`
+	Node   string  `json:"node"`
+	Source excerpt `json:"source"`
+}
+
+func (c *call) inspectLines(t target.Target) (*linesAnswer, error) {
+	file := c.Files[t.File]
+	if t.First == t.Last { // a line outside any symbol means little alone
+		t.First, t.Last = max(1, t.First-10), min(file.Lines, t.Last+10)
+	}
+	source, err := c.excerptOf(file, t.First, t.Last, maxExcerpt)
+	return &linesAnswer{"lines", file.Path, c.nodeOf(t.File), source}, err
+}
+
+func (a *linesAnswer) write(p *page) {
+	p.line("%s:%d-%d, in node %s", a.Path, a.Source.First, a.Source.Last, a.Node)
+	a.Source.write(p)
+}
+
+func (c *call) nodeOf(id index.ID) string { return graph.Of(c.Snapshot).Owner(id).ID }
