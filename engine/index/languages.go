@@ -5,6 +5,7 @@ import (
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/golang"
+	"corbel/engine/lang/jvm"
 	"corbel/engine/lang/python"
 	"corbel/engine/lang/typescript"
 )
@@ -12,6 +13,7 @@ import (
 // languages are those whose files are parsed. Files of any other are listed and searchable.
 var languages = []lang.Language{
 	golang.Language{},
+	jvm.Language{},
 	python.Language{},
 	typescript.Language{},
 }

@@ -1,0 +1,13 @@
+package jvm_test
+
+import (
+	"testing"
+
+	"corbel/engine/lang/jvm"
+	"corbel/engine/lang/langtest"
+)
+
+func TestArchives(t *testing.T) { langtest.Run(t, jvm.Language{}) }
+
+// FuzzJVM covers both extractors, and the readers of Maven's and Gradle's files.
+func FuzzJVM(f *testing.F) { langtest.Fuzz(f, jvm.Language{}) }

@@ -1,0 +1,119 @@
+package jvm
+
+import (
+	"strings"
+
+	"corbel/engine/lang"
+	"corbel/engine/lang/nominal"
+)
+
+// scope is what one file can name.
+type scope struct {
+	*resolver
+	file, pkg string
+	// single maps each name that an import binds to its full name.
+	single    map[string]string
+	wildcards []string
+	// inherited is empty while supertypes are being resolved.
+	inherited []nominal.Entry
+}
+
+func (r *resolver) newScope(file string, facts *lang.Facts) *scope {
+	s := &scope{resolver: r, file: file, pkg: facts.Package, single: map[string]string{}}
+	for _, imp := range facts.Imports {
+		for _, b := range imp.Names {
+			if b.Name == "*" {
+				s.wildcards = append(s.wildcards, imp.Spec)
+			} else {
+				s.single[b.As] = imp.Spec
+			}
+		}
+	}
+	return s
+}
+
+func isValue(k lang.Kind) bool    { return k != lang.Function }
+func isCallable(k lang.Kind) bool { return k == lang.Function || k.IsType() }
+
+// mention resolves a name that the code uses without an import of its own.
+func (s *scope) mention(spec string) lang.Resolution {
+	name, called := strings.CutSuffix(spec, callMark)
+	if name, ok := strings.CutPrefix(name, extensionMark); ok {
+		return s.extension(name)
+	}
+	keep := isValue
+	if called {
+		keep = isCallable
+	}
+	found, rest := s.find(name, keep)
+	if found == nil && called && !standardNames()[name] && !s.table.HasMethod(name) {
+		return s.extension(name) // on an implicit receiver
+	}
+	if found == nil {
+		return lang.Resolution{Status: lang.Nowhere}
+	}
+	return nominal.Only(s.table.Descend(found, rest))
+}
+
+// find looks up the start of a dotted name in the compiler's order, and returns the rest too.
+func (s *scope) find(dotted string, keep func(lang.Kind) bool) ([]nominal.Entry, string) {
+	head, rest, _ := strings.Cut(dotted, ".")
+	if full, ok := s.single[head]; ok {
+		return s.qualified(s.file, full+dotted[len(head):])
+	}
+	for _, super := range s.inherited {
+		if member := s.table.Member(super, head); member != nil && (member.Exported || super.Facts.Package == s.pkg) {
+			if member.Kind.IsType() {
+				return s.table.Find(super.Path, nominal.Join(super.Name, head)), rest
+			}
+			if !nominal.Capitalised(head) {
+				return nil, ""
+			}
+		}
+	}
+	found := s.visible(head, keep)
+	if types := only(found, lang.Kind.IsType); types != nil { // a function may be named after the type that it makes
+		found = types
+	}
+	if found != nil && rest != "" {
+		if inner, left := s.qualified(s.file, nominal.Join(found[0].Name, rest)); inner != nil && len(found) == 1 {
+			return inner, left
+		}
+	}
+	if found == nil && rest != "" {
+		return s.qualified(s.file, dotted)
+	}
+	return found, rest
+}
+
+// visible finds a name in the file's package, or else through its wildcard imports.
+func (s *scope) visible(name string, keep func(lang.Kind) bool) []nominal.Entry {
+	if found := s.table.Nearest(s.file, only(s.table.All(nominal.Join(s.pkg, name)), keep)); found != nil {
+		return found
+	}
+	var all []nominal.Entry
+	for _, wildcard := range s.wildcards {
+		all = append(all, only(s.table.All(nominal.Join(wildcard, name)), keep)...)
+	}
+	return s.table.Nearest(s.file, all)
+}
+
+// extension resolves a name after a receiver. The receiver's type is not known
+// here and its own members come first, so a name that a method has too is in doubt.
+func (s *scope) extension(name string) lang.Resolution {
+	if full, ok := s.single[name]; ok {
+		owner, name := nominal.Split(full)
+		if to := nominal.Only(s.table.Find(s.file, nominal.Join(owner, extensionMark+name)), ""); to.Internal() {
+			return to
+		}
+		return lang.Resolution{Status: lang.Nowhere} // the import statement has the outcome
+	}
+	found := s.visible(extensionMark+name, isCallable)
+	if found != nil && s.table.HasMethod(name) {
+		if found[0].Path == s.file {
+			return lang.Resolution{Status: lang.Nowhere}
+		}
+		return lang.Resolution{Reason: "may be a method or an extension in " + found[0].Path}
+	}
+	return nominal.Only(found, "")
+}
