@@ -76,6 +76,37 @@ func TestDaemonExits(t *testing.T) {
 	})
 }
 
+// switches counts the times that a process's threads have left a processor.
+func switches(pid int) (total int) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/status", pid))
+	for _, thread := range threads {
+		status, _ := os.ReadFile(thread)
+		for _, rest := range strings.Split(string(status), "ctxt_switches:")[1:] {
+			var n int
+			_, _ = fmt.Sscan(rest, &n)
+			total += n
+		}
+	}
+	return total
+}
+
+func TestIdleDaemonNeverWakes(t *testing.T) {
+	p := newProject(t).with("CORBEL_IDLE=10m")
+	pid := p.daemon()
+	if switches(pid) == 0 {
+		t.Skip("this system does not count context switches in /proc")
+	}
+	var woken []int
+	for range 30 { // it first has its cache to save and memory to give back
+		before := switches(pid)
+		time.Sleep(3 * time.Second)
+		if woken = append(woken, switches(pid)-before); woken[len(woken)-1] == 0 && running(pid) {
+			return
+		}
+	}
+	t.Errorf("the daemon never rests; every three seconds it woke %v times", woken)
+}
+
 func TestDaemonHoldsNothingOfItsStarter(t *testing.T) {
 	p := newProject(t)
 	r, w, err := os.Pipe()

@@ -68,6 +68,7 @@ func (c *Cache) open() (err error) {
 	options := &pebble.Options{
 		Lock:               c.lock,
 		Logger:             quiet{},
+		FS:                 vfs.Default, // without the checks of the disk's health, which run on a timer
 		FormatMajorVersion: pebble.FormatNewest,
 		// A crash loses the latest writes, which are then computed again.
 		DisableWAL:            true,
@@ -85,6 +86,8 @@ func (c *Cache) open() (err error) {
 			},
 		},
 	}
+	// The usual scheduler wakes ten times a second to see if more compactions may run at once. Here one may.
+	options.Experimental.CompactionScheduler = pebble.NewConcurrencyLimitSchedulerWithNoPeriodicGrantingForTest()
 	options.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionNone })
 	c.db, err = pebble.Open(c.dir, options)
 	return err
