@@ -29,9 +29,9 @@ func NewGate(neverSend, allow []string) (*Gate, error) {
 }
 
 // Withholds reports whether the content of a file must never be sent. The path
-// is relative to the repository, and its letter case does not matter.
+// is relative to the repository, and neither its letter case nor its Unicode form matters.
 func (g *Gate) Withholds(path string) bool {
-	path = strings.ToLower(path)
+	path = fold(path)
 	return matchesAny(g.neverSend, path) || holdsCredentials(path) && !matchesAny(g.allow, path)
 }
 

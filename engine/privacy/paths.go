@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 // holdsCredentials reports whether a path in lower case is withheld by default.
@@ -77,7 +78,10 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
-// glob is a pattern in the manner of .gitignore, in lower case.
+// fold makes the spellings of a name equal, also where an accent is stored apart from its letter.
+func fold(name string) string { return norm.NFC.String(strings.ToLower(name)) }
+
+// glob is a pattern in the manner of .gitignore, folded.
 type glob struct {
 	pattern  string
 	anchored bool // it matches a path from the root, and not a name at any depth
@@ -87,7 +91,7 @@ type glob struct {
 func parseGlobs(list string, patterns []string) ([]glob, error) {
 	var globs []glob
 	for _, written := range patterns {
-		pattern := strings.ToLower(strings.TrimSpace(written))
+		pattern := fold(strings.TrimSpace(written))
 		pattern, dirOnly := strings.CutSuffix(pattern, "/")
 		anchored := strings.Contains(pattern, "/")
 		pattern = path.Clean(strings.TrimPrefix(pattern, "/"))

@@ -37,6 +37,14 @@ func TestGlobs(t *testing.T) {
 		`a/top.txt private a/docs/internal/x.md a/data/x.csv dump.sql.go testdata/a.pem a/testdata/.env web/.npmrc`)
 }
 
+func TestAccentsMatchInEitherForm(t *testing.T) {
+	gate, err := NewGate([]string{"caf\u00e9", "re\u0301sume\u0301"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkWithheld(t, gate, "cafe\u0301/a r\u00e9sum\u00e9", "cafe resume")
+}
+
 func TestBadGlobIsNamed(t *testing.T) {
 	for _, bad := range []string{"a[", "{a,b", "", "/", "../x", "!keep.pem", `config\prod`} {
 		_, neverErr := NewGate([]string{"fine", bad}, nil)
