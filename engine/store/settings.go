@@ -1,17 +1,20 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/unicode/norm"
 )
 
 // SettingsPath is where a checkout keeps its settings.
@@ -57,20 +60,39 @@ func parseSettings(raw []byte) (settings Settings, err error) {
 	if err != nil || strings.TrimSpace(text) == "" {
 		return settings, err
 	}
-	standard, err := hujson.Standardize([]byte(text + "\n"))
+	tree, err := hujson.Parse([]byte(text + "\n"))
 	if err != nil {
 		return settings, err
 	}
-	decoder := json.NewDecoder(strings.NewReader(string(standard)))
+	tree.Standardize()
+	decoder := json.NewDecoder(strings.NewReader(tree.String()))
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(&settings)
 	if settings.Format > Format { // this explains any other error
 		return settings, fmt.Errorf("format %d is newer than format %d, which this corbel reads; upgrade corbel", settings.Format, Format)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return settings, fmt.Errorf("%q cannot be a %s", wrong.Field, wrong.Value)
+		wanted := map[reflect.Kind]string{reflect.Int: "a whole number, such as 1", reflect.Struct: "an object, in braces", reflect.Slice: "a list of patterns"}
+		return settings, fmt.Errorf("%s must be %s; found: %s", cmp.Or(wrong.Field, "the file"), cmp.Or(wanted[wrong.Type.Kind()], "text, in quotes"), wrong.Value)
 	}
-	return settings, err
+	return settings, cmp.Or(err, repeatedKey(&tree))
+}
+
+// repeatedKey finds a key whose first value would be dropped, as after a careless merge.
+func repeatedKey(tree *hujson.Value) error {
+	for value := range tree.All() {
+		if object, ok := value.Value.(*hujson.Object); ok {
+			seen := map[string]bool{}
+			for _, member := range object.Members {
+				key := member.Name.Value.(hujson.Literal).String()
+				if seen[strings.ToLower(key)] {
+					return fmt.Errorf("%q is given twice; join the two", key)
+				}
+				seen[strings.ToLower(key)] = true
+			}
+		}
+	}
+	return nil
 }
 
 // Indexes reports whether a file is part of the project.
@@ -85,6 +107,7 @@ func (s *Settings) Enters(dir string) bool {
 
 // Globs are path patterns in the manner of .gitignore: one with no "/" before
 // its end matches at any depth, and one that matches a folder matches all under it.
+// An accent matches whether or not it is stored apart from its letter.
 type Globs []string
 
 // UnmarshalJSON accepts a list or a single pattern.
@@ -96,12 +119,14 @@ func (g *Globs) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	for i, pattern := range *g {
-		pattern = strings.TrimSpace(pattern)
+		pattern = norm.NFC.String(strings.TrimSpace(pattern))
 		switch {
 		case strings.Contains(pattern, `\`):
 			return fmt.Errorf("the pattern %q has a backslash; separate folders with /", pattern)
 		case strings.HasPrefix(pattern, "!"):
 			return fmt.Errorf("the pattern %q is negated, which is not supported", pattern)
+		case strings.HasPrefix(pattern+"/", "../"):
+			return fmt.Errorf("the pattern %q leads out of the repository; start it from the root", pattern)
 		case pattern == "" || !doublestar.ValidatePattern(pattern):
 			return fmt.Errorf("%q is not a valid pattern", pattern)
 		}
@@ -116,11 +141,12 @@ func (g *Globs) UnmarshalJSON(data []byte) error {
 // Match reports whether a pattern matches name or a folder above it.
 func (g Globs) Match(name string) bool {
 	return slices.ContainsFunc(g, func(pattern string) bool {
-		return doublestar.MatchUnvalidated(path.Join(fromRoot(pattern), "**"), name)
+		return doublestar.MatchUnvalidated(path.Join(fromRoot(pattern), "**"), norm.NFC.String(name))
 	})
 }
 
 func (g Globs) mayMatchUnder(dir string) bool {
+	dir = norm.NFC.String(dir)
 	return slices.ContainsFunc(g, func(pattern string) bool {
 		base, _ := doublestar.SplitPattern(fromRoot(pattern))
 		return base == "." || strings.HasPrefix(base+"/", dir+"/") || strings.HasPrefix(dir+"/", base+"/")

@@ -30,15 +30,32 @@ func TestSettings(t *testing.T) {
 	}
 }
 
+func TestAccentsMatchInEitherForm(t *testing.T) {
+	forms := []string{"caf\u00e9", "cafe\u0301"}
+	for _, pattern := range forms {
+		settings, err := parseSettings([]byte(`{"index": {"include": "` + pattern + `/src"}}`))
+		for _, dir := range forms {
+			if err != nil || !settings.Enters(dir) || !settings.Indexes(dir+"/src/a.go") {
+				t.Errorf("%+q does not match %+q (%v)", pattern, dir, err)
+			}
+		}
+	}
+}
+
 func TestBadSettings(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"privacy": {"never_send": []}}`:  `unknown field "never_send"`,
-		`{"future": true, "format": 2}`:    "format 2 is newer",
-		"{\n<<<<<<< HEAD\n}":               "line 2",
-		`{"format": "1"}`:                  `"format" cannot be a string`,
-		`{"index": {"exclude": ["a["]}}`:   "not a valid pattern",
-		`{"index": {"exclude": ["a\\b"]}}`: "backslash",
-		`{"index": {"exclude": ["!a"]}}`:   "negated",
+		`{"privacy": {"never_send": []}}`: `unknown field "never_send"`,
+		`{"future": true, "format": 2}`:   "format 2 is newer",
+		"{\n<<<<<<< HEAD\n}":              "line 2",
+		`{"format": "1"}`:                 "format must be a whole number, such as 1; found: string",
+		`[]`:                              "the file must be an object",
+		`{"index": {"exclude": [1]}}`:     "index.exclude must be text",
+		`{"index": {"exclude": true}}`:    "index.exclude must be a list",
+		`{"privacy": {"neverSend": "a", "NeverSend": "b"}}`: `"NeverSend" is given twice`,
+		`{"index": {"exclude": "../gen"}}`:                  "leads out of the repository",
+		`{"index": {"exclude": ["a["]}}`:                    "not a valid pattern",
+		`{"index": {"exclude": ["a\\b"]}}`:                  "backslash",
+		`{"index": {"exclude": ["!a"]}}`:                    "negated",
 	} {
 		if _, err := parseSettings([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
