@@ -3,6 +3,7 @@ package server_test
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -45,6 +46,14 @@ func TestInstructions(t *testing.T) {
 	opening, _, _ := strings.Cut(text, "\n")
 	if !strings.Contains(opening, "`context`") || len(opening) > 250 || len(text) > 4096 {
 		t.Errorf("the opening must name the first call in 250 bytes, and the whole fit 4096; they take %d and %d", len(opening), len(text))
+	}
+	for _, prompt := range prompts.All {
+		text += prompt.Body
+	}
+	for _, match := range regexp.MustCompile("`([a-z_]+)`").FindAllStringSubmatch(text, -1) {
+		if _, err := tools.Find(match[1]); err != nil && match[1] != "checkout" {
+			t.Error(err)
+		}
 	}
 }
 

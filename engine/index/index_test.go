@@ -173,6 +173,13 @@ func TestWorkIsKeptWhileItHolds(t *testing.T) {
 	})
 }
 
+func TestProblemGoesWithTheImportThatMetIt(t *testing.T) {
+	bothWays(t, "-- tsconfig.json --\n{]\n-- a.ts --\nimport \"@/b\"\n", func(t *testing.T, repo gittest.Repo, x *index.Index) {
+		repo.Write("a.ts", "")
+		expectFresh(t, snapshot(t, x))
+	})
+}
+
 func TestEachCallerSeesItsOwnWrite(t *testing.T) {
 	bothWays(t, shop, func(t *testing.T, repo gittest.Repo, x *index.Index) {
 		var writers sync.WaitGroup

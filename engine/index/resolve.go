@@ -94,10 +94,14 @@ func sameTargets(a, b []lang.Resolution) bool {
 	return slices.Equal(a, b) || slices.Equal(internal(a), internal(b))
 }
 
-// outdated reports whether a change touches something that the resolver has seen.
+// outdated reports whether a change touches something that the resolver has seen,
+// or the imports that may have led it to a problem.
 func (l *tracker) outdated(previous, next *Snapshot, changed []ID) bool {
 	return l.spoilt || slices.ContainsFunc(changed, func(id ID) bool {
 		old, now := previous.Files[id], next.Files[id]
+		if len(l.problems) > 0 && slices.Contains(l.language.Extensions(), old.origin.ext) && !sameImports(old.Facts, now.Facts) {
+			return true
+		}
 		return l.read[now.Path] || l.consulted[now.Path] && (old.Parsed() != now.Parsed() || !sameSurface(old.Facts, now.Facts))
 	})
 }
@@ -111,9 +115,13 @@ func sameSurface(a, b *lang.Facts) bool {
 		slices.EqualFunc(a.Declared, b.Declared, func(a, b lang.Declaration) bool {
 			return a.Name == b.Name && a.Symbol == b.Symbol && slices.Equal(a.Supertypes, b.Supertypes)
 		}) &&
-		slices.EqualFunc(a.Imports, b.Imports, func(a, b lang.Import) bool {
-			return a.Spec == b.Spec && a.Flags == b.Flags && a.Scope == b.Scope && slices.Equal(a.Names, b.Names)
-		})
+		sameImports(a, b)
+}
+
+func sameImports(a, b *lang.Facts) bool {
+	return slices.EqualFunc(a.Imports, b.Imports, func(a, b lang.Import) bool {
+		return a.Spec == b.Spec && a.Flags == b.Flags && a.Scope == b.Scope && slices.Equal(a.Names, b.Names)
+	})
 }
 
 func (l *tracker) resolve(next *Snapshot, changed []ID, everything bool) {
