@@ -69,7 +69,9 @@ func extract(ext, source string, valid bool) Content {
 	}
 	names := make([]string, len(content.Facts.Symbols))
 	for i, symbol := range content.Facts.Symbols {
-		names[i] = symbol.Name
+		if symbol.Kind != lang.Section {
+			names[i] = symbol.Name
+		}
 	}
 	content.Names = terms.NewBag(names...)
 	return content

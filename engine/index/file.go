@@ -28,7 +28,7 @@ type Content struct {
 	Lines int32
 	// Facts is never nil. It is empty for a language that is not parsed.
 	Facts *lang.Facts
-	// Words holds the terms of the text, and Names those of the symbols' names.
+	// Words holds the terms of the text, and Names those of the names that its code declares.
 	Words, Names terms.Bag
 
 	// body is the encoded lang.Body. It is most of the facts, and few calls need it.

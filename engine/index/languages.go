@@ -6,6 +6,7 @@ import (
 	"corbel/engine/lang"
 	"corbel/engine/lang/golang"
 	"corbel/engine/lang/jvm"
+	"corbel/engine/lang/markdown"
 	"corbel/engine/lang/python"
 	"corbel/engine/lang/typescript"
 )
@@ -14,6 +15,7 @@ import (
 var languages = []lang.Language{
 	golang.Language{},
 	jvm.Language{},
+	markdown.Language{},
 	python.Language{},
 	typescript.Language{},
 }

@@ -77,7 +77,7 @@ func roleOf(name, language string, generated bool) Role {
 		return Generated
 	case kind == enry.Programming && isTest(name, language, place):
 		return Test
-	case kind == enry.Programming || kind == enry.Markup && !enry.IsDocumentation(name):
+	case kind == enry.Programming || kind == enry.Markup && language != "MDX" && !enry.IsDocumentation(name):
 		return Source
 	case kind == enry.Data && language != "SVG":
 		return Config

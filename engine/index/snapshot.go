@@ -110,6 +110,27 @@ func PerShape[T any](compute func(*Snapshot) T) func(*Snapshot) T {
 	return func(s *Snapshot) T { return once(s.shape.derived, &compute, s) }
 }
 
+// PerSource is for what follows from one file's text and is too seldom needed to
+// be indexed. The result is kept while the file and the shape stay the same. A
+// file that cannot be read, as when it has just changed, gives the zero value.
+func PerSource[T any](compute func(source string) T) func(*Snapshot, *File) T {
+	type result struct {
+		hash  string
+		value T
+	}
+	results := PerShape(func(*Snapshot) *sync.Map { return new(sync.Map) })
+	return func(s *Snapshot, f *File) (value T) {
+		if last, ok := results(s).Load(f.Path); ok && last.(result).hash == f.Hash() {
+			return last.(result).value
+		}
+		if source, err := s.Source(f); err == nil {
+			value = compute(source)
+			results(s).Store(f.Path, result{f.Hash(), value})
+		}
+		return value
+	}
+}
+
 func once[T any](memo *sync.Map, compute *func(*Snapshot) T, s *Snapshot) T {
 	value, ok := memo.Load(compute)
 	if !ok {
