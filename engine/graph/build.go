@@ -155,7 +155,7 @@ func (m *Map) number(n *Node) {
 	n.first, m.nodes = len(m.nodes), append(m.nodes, n)
 	n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool { return child.Size == Size{} })
 	slices.SortFunc(n.Children, func(x, y *Node) int {
-		return cmp.Or(x.rank()-y.rank(), y.Size.Code-x.Size.Code, strings.Compare(x.ID, y.ID), strings.Compare(x.Dir, y.Dir))
+		return cmp.Or(x.rank()-y.rank(), y.weight()-x.weight(), strings.Compare(x.ID, y.ID), strings.Compare(x.Dir, y.Dir))
 	})
 	qualifyNames(n)
 	for _, child := range n.Children {
@@ -165,12 +165,22 @@ func (m *Map) number(n *Node) {
 	n.end = len(m.nodes)
 }
 
+// weight is what siblings are ordered by: the product's code, and all files of the periphery.
+func (n *Node) weight() int {
+	if n.Peripheral {
+		return n.Size.Files
+	}
+	return n.Size.Code
+}
+
 // rank puts the product before the periphery, and what is left over after what was chosen.
 func (n *Node) rank() int {
 	switch {
 	case n.Peripheral:
-		return 2 + max(0, slices.Index(periphery, area(n.ID)))
+		return 3 + max(0, slices.Index(periphery, area(n.ID)))
 	case n.basis == basisRest:
+		return 2
+	case n.basis == basisShared:
 		return 1
 	}
 	return 0

@@ -15,6 +15,7 @@ const maxUsers = 3
 // ties holds the imports between the units of a level.
 type ties struct {
 	users, uses map[*unit][]*unit
+	unitOf      map[index.ID]*unit
 }
 
 // communities gathers the free units of a level by their imports. Those that
@@ -34,7 +35,7 @@ func (g grouper) communities(free, level []*unit) (found []cluster, rest []*unit
 		}
 	}
 	if len(shared) >= minGroup {
-		found = append(found, cluster{"shared", "shared code", "Used widely here", shared})
+		found = append(found, cluster{"shared", "shared code", basisShared, shared})
 	} else {
 		rest = shared
 	}
@@ -43,6 +44,9 @@ func (g grouper) communities(free, level []*unit) (found []cluster, rest []*unit
 	isFree := map[*unit]bool{}
 	for _, u := range others {
 		isFree[u], leaders[u] = true, t.closestUser(u, len(level))
+		if leaders[u] != nil && g.usedOutside(u, t) {
+			leaders[u] = nil
+		}
 	}
 	members := map[*unit][]*unit{}
 	for _, u := range others {
@@ -63,17 +67,16 @@ func (g grouper) communities(free, level []*unit) (found []cluster, rest []*unit
 }
 
 func (g grouper) tiesOf(level []*unit) ties {
-	t := ties{map[*unit][]*unit{}, map[*unit][]*unit{}}
-	unitOf := map[index.ID]*unit{}
+	t := ties{map[*unit][]*unit{}, map[*unit][]*unit{}, map[index.ID]*unit{}}
 	for _, u := range level {
 		for _, id := range u.files {
-			unitOf[id] = u
+			t.unitOf[id] = u
 		}
 	}
 	for _, from := range level {
 		for _, id := range from.files {
 			for _, imported := range g.imports[id] {
-				to := unitOf[imported.first]
+				to := t.unitOf[imported.first]
 				if users := t.users[to]; to != nil && to != from && (users == nil || users[len(users)-1] != from) {
 					t.users[to], t.uses[from] = append(users, from), append(t.uses[from], to)
 				}
@@ -83,18 +86,35 @@ func (g grouper) tiesOf(level []*unit) ties {
 	return t
 }
 
-// closestUser returns the unit that u mainly serves, or nil. A front file, or
-// a unit that imports most of the level, is close to nothing.
+// usedOutside reports whether so much code beyond the level imports u that it is nobody's helper.
+func (g grouper) usedOutside(u *unit, t ties) bool {
+	outside := map[index.ID]bool{}
+	for _, id := range u.files {
+		for _, importer := range g.Importers(id) {
+			if g.isCode[importer] && t.unitOf[importer] == nil {
+				if outside[importer] = true; len(outside) > maxUsers {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// magnitude stands for a unit's size, and one more file seldom changes it.
+func (u *unit) magnitude() int { return bits.Len(uint(len(u.files))) }
+
+// closestUser returns the unit that u mainly serves, or nil. A front file, or a
+// unit that imports most of the level, is close to nothing, and a folder serves no smaller one.
 func (t ties) closestUser(u *unit, width int) *unit {
 	users := slices.DeleteFunc(slices.Clone(t.users[u]), func(user *unit) bool {
-		return user.node == nil && isFrontFile(user.name) || 3*len(t.uses[user]) > 2*width
+		return user.node == nil && isFrontFile(user.name) || 3*len(t.uses[user]) > 2*width || u.node != nil && user.magnitude() < u.magnitude()
 	})
 	if len(users) == 0 || len(users) > maxUsers {
 		return nil
 	}
-	// Sizes are compared by their order of magnitude, which one more file seldom changes.
 	return slices.MinFunc(users, func(x, y *unit) int {
-		return cmp.Or(bits.Len(uint(len(y.files)))-bits.Len(uint(len(x.files))), strings.Compare(x.name, y.name))
+		return cmp.Or(y.magnitude()-x.magnitude(), strings.Compare(x.name, y.name))
 	})
 }
 

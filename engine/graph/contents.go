@@ -19,7 +19,7 @@ func (n *Node) mainParts(s *index.Snapshot) string {
 		lead = n.basis + ": "
 	}
 	switch {
-	case n.Size.Code == 0 || slices.Contains(periphery, area(n.ID)) && n.Peripheral:
+	case n.Size.Code == 0 || n.Peripheral && (n.Parent.Parent == nil || area(n.Trail()[1].ID) == docs):
 		parts = n.topEntries(s)
 	case n.Size.Code <= 2 && len(n.Children) == 0 && n.Kind != Group:
 		if symbols := n.mainSymbols(s); len(symbols) > 0 {
@@ -44,11 +44,18 @@ func (n *Node) partNames(s *index.Snapshot) (names []string) {
 		}
 	}
 	code := slices.Clone(n.code)
-	slices.SortStableFunc(code, func(x, y index.ID) int { return int(s.Files[y].Lines - s.Files[x].Lines) })
+	slices.SortStableFunc(code, func(x, y index.ID) int { return int(writtenLines(s.Files[y]) - writtenLines(s.Files[x])) })
 	for _, id := range code {
 		others = append(others, path.Base(s.Files[id].Path))
 	}
 	return append(names, others...)
+}
+
+func writtenLines(file *index.File) int32 {
+	if file.Role == index.Generated {
+		return 0
+	}
+	return file.Lines
 }
 
 // topEntries lists the folders and files in n.Dir that hold what n covers, the largest first.

@@ -8,6 +8,7 @@ import (
 	"github.com/go-enry/go-enry/v2"
 
 	"corbel/engine/index"
+	"corbel/engine/prose"
 )
 
 // folder is a folder of the repository, without its tests.
@@ -77,7 +78,7 @@ func (b *builder) folderAt(dir string) *folder {
 func (b *builder) codeTest() func(*index.File) bool {
 	isProgram := func(file *index.File) bool {
 		return (file.Role == index.Source || file.Role == index.Generated && file.Parsed()) && file.Skipped != index.SkippedBinary &&
-			(file.Parsed() || enry.GetLanguageType(file.Language) == enry.Programming) && !onlyDeclares(file.Path)
+			(file.Parsed() || enry.GetLanguageType(file.Language) == enry.Programming) && !prose.IsDocument(file) && !onlyDeclares(file.Path)
 	}
 	programs, scripts := 0, 0
 	for _, file := range b.Files {
@@ -138,12 +139,18 @@ func (b *builder) classify(f *folder, byName bool) {
 	if byName && atTop && !f.used && (f.name() != "utils" || f.parent.parent == nil && b.hasImports) {
 		f.area = areaByName(f.name())
 	}
-	if f.area == product && holdsAssets(f.name()) && 2*f.weight < f.files() {
+	if f.area == product && (holdsAssets(f.name()) && 2*f.weight < f.files() || b.isPackageData(f)) {
 		b.keepOnlyUsed(f)
 	}
 	if f.area == product && f.weight == 0 {
 		f.area = f.areaByContent()
 	}
+}
+
+// isPackageData reports whether f holds only scripts for a browser, which a Python package serves or copies.
+func (b *builder) isPackageData(f *folder) bool {
+	return !f.isPackage && len(f.code) > 0 && b.File(f.parent.path+"/__init__.py") != nil &&
+		!slices.ContainsFunc(f.allCode(nil), func(id index.ID) bool { return b.Files[id].Language != "JavaScript" })
 }
 
 // keepOnlyUsed takes the code in and under f for data, unless the product imports it.

@@ -27,6 +27,7 @@ type cluster struct {
 
 const (
 	basisRest   = "The remaining parts"
+	basisShared = "Used widely here"
 	basisFamily = "Named after "
 	// slack is how far a level can be over its limit and only put its smallest parts aside.
 	slack = 5
@@ -92,7 +93,7 @@ func (g grouper) place(n *Node, units []*unit, limit int, spent []string) {
 		linked, free = g.communities(free, units)
 		clusters = append(clusters, linked...)
 	}
-	if g.ofFiles() && len(units) <= 2*maxLeaf && (len(clusters) < 2 || 3*len(free) > 2*len(units)) {
+	if g.ofFiles() && len(units) <= 3*maxLeaf && (len(clusters) < 2 || 3*len(free) > 2*len(units)) {
 		g.attach(n, units) // a small group or two and a large remainder would say less than the plain list
 		return
 	}

@@ -9,28 +9,34 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lang/markdown"
 )
 
-// layoutOf returns what the project's own docs say of its folders, in lists and
-// tables whose entries start with a folder's path.
-var layoutOf = index.PerSnapshot(func(s *index.Snapshot) map[string]Purpose {
-	described := map[string]Purpose{}
+// fromLayout reads what the project's own docs say of a folder.
+func fromLayout(s *index.Snapshot, dir string) Purpose {
 	for _, id := range layoutDocs(s) {
-		file := s.Files[id]
-		source, err := s.Source(file)
-		if err != nil {
-			continue // an unreadable doc describes nothing, and status reports it
+		if about := layoutIn(s, s.Files[id])[dir]; about != "" && dir != "." {
+			return Purpose{about, s.Files[id].Path}
 		}
-		document, data := parseMarkdown(source)
-		_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-			if entering && n.HasChildren() && (n.Kind() == ast.KindListItem || n.Kind() == tables.KindTableRow) {
-				if dir, about := layoutEntry(n, data); s.IsDir(dir) && dir != "." && about != "" && described[dir].Text == "" {
-					described[dir] = Purpose{about, file.Path}
-				}
-			}
-			return ast.WalkContinue, nil
-		})
 	}
+	return Purpose{}
+}
+
+// layoutIn returns a doc's entries, in lists and tables, by the path that each starts with.
+var layoutIn = index.PerSource(func(source string) map[string]string {
+	document, data, err := markdown.Parse(lang.Cut(source, maxDoc))
+	if err != nil {
+		return nil
+	}
+	described := map[string]string{}
+	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the walker gives no error
+		if entering && n.HasChildren() && (n.Kind() == ast.KindListItem || n.Kind() == tables.KindTableRow) {
+			if dir, about := layoutEntry(n, data); described[dir] == "" {
+				described[dir] = about
+			}
+		}
+		return ast.WalkContinue, nil
+	})
 	return described
 })
 
@@ -65,13 +71,13 @@ func layoutEntry(entry ast.Node, data []byte) (dir, about string) {
 	if !head.HasChildren() {
 		return "", ""
 	}
-	name := plainText(head.FirstChild(), data, true)
+	name := markdown.Text(head.FirstChild(), data, true)
 	if head.FirstChild().Kind() == ast.KindText && !strings.Contains(name, "/") {
 		return "", ""
 	}
-	about = strings.TrimSpace(strings.TrimPrefix(plainText(head, data, true), name))
+	about = strings.TrimSpace(strings.TrimPrefix(markdown.Text(head, data, true), name))
 	if entry.Kind() == tables.KindTableRow && about == "" && head.NextSibling() != nil {
-		about = plainText(head.NextSibling(), data, true)
+		about = markdown.Text(head.NextSibling(), data, true)
 	} else if bare := strings.TrimLeft(about, "-–—:"); bare != about || strings.HasSuffix(name, ":") {
 		about = bare
 	} else {

@@ -36,6 +36,7 @@ func (b *builder) fill(n *Node, f *folder) {
 	l.open(f)
 	for l.openOne() {
 	}
+	ofProduct := len(l.parts)
 	if n == b.root {
 		b.gather(l.asides)
 	} else {
@@ -45,11 +46,11 @@ func (b *builder) fill(n *Node, f *folder) {
 	for _, part := range l.parts {
 		units = append(units, b.folderUnit(part))
 	}
-	b.arrange(n, append(units, b.placeCode(n, l, len(units))...), l.limit)
+	b.arrange(n, append(units, b.placeCode(n, l, ofProduct)...), l.limit)
 }
 
 // placeCode places the code that lies directly in a level's opened folders, beside
-// a number of other parts. It returns the units that it made of that code.
+// a number of the product's parts. It returns the units that it made of that code.
 func (b *builder) placeCode(n *Node, l *level, parts int) (cores []*unit) {
 	main := slices.MaxFunc(l.opened, func(x, y *folder) int { return len(x.code) - len(y.code) })
 	// A little code stays with the folder's node, unless that would hide it or leave one part alone.
@@ -174,6 +175,8 @@ func (b *builder) coreUnit(f *folder) *unit {
 		n.Name, n.basis = "top-level code", "At the top of the repository"
 	} else if isSilent(f.path) {
 		n.Name = "core"
+	} else if f.name() == "core" {
+		n.Name = "core files"
 	}
 	if f.node == b.root && f.parent != nil {
 		n.speaksFor = []string{f.path}

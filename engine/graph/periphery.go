@@ -18,9 +18,14 @@ func (b *builder) gather(asides []*folder) {
 		}
 		var units []*unit
 		for _, f := range members {
-			if len(members) == 1 || folderID(f.path) == string(a) {
+			switch isWhole := len(members) == 1 || folderID(f.path) == string(a); {
+			case isWhole && a == docs:
+				b.fillDocs(b.areaNode(a), f)
+			case isWhole:
 				b.fill(b.areaNode(a), f)
-			} else {
+			case a == docs:
+				units = append(units, b.docsUnit(f))
+			default:
 				units = append(units, b.folderUnit(f))
 			}
 		}
@@ -30,6 +35,31 @@ func (b *builder) gather(asides []*folder) {
 			b.arrange(n, units, max(maxLevel-len(n.Children), maxLevel/3))
 		}
 	}
+}
+
+// fillDocs divides a large folder of docs by its subfolders. Code in it is there
+// to be read or to build the pages, and makes no difference.
+func (b *builder) fillDocs(n *Node, f *folder) {
+	f.node, f.holder, n.speaksFor = n, n, append(n.speaksFor, f.path)
+	if f.files() <= 2*maxLeaf {
+		return
+	}
+	var units []*unit
+	for _, sub := range f.subs {
+		if sub.files() >= minCore {
+			units = append(units, b.docsUnit(sub))
+		}
+	}
+	b.arrange(n, units, maxLevel)
+}
+
+func (b *builder) docsUnit(f *folder) *unit {
+	u := &unit{name: f.name(), node: &Node{ID: folderID(f.path), Name: f.name(), Kind: Folder, Dir: f.path, Peripheral: true}}
+	for id := range b.Under(f.path) {
+		u.files = append(u.files, id)
+	}
+	b.fillDocs(u.node, f)
+	return u
 }
 
 // areaNode returns the node of an area, making it on first use.

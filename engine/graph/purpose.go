@@ -63,19 +63,19 @@ func fromPackageDoc(s *index.Snapshot, dir string) (p Purpose) {
 	return p
 }
 
-func fromLayout(s *index.Snapshot, dir string) Purpose { return layoutOf(s)[dir] }
-
 func fromReadme(s *index.Snapshot, dir string) Purpose {
 	for file := range filesIn(s, dir) {
 		if !strings.EqualFold(stem(file.Path), "readme") || strings.Count(path.Base(file.Path), ".") > 1 {
 			continue
 		}
-		if source, err := s.Source(file); err == nil {
-			return Purpose{firstSentence(source), file.Path}
+		if text := introductionOf(s, file); text != "" {
+			return Purpose{text, file.Path}
 		}
 	}
 	return Purpose{}
 }
+
+var introductionOf = index.PerSource(firstSentence)
 
 // filesIn yields the files that lie directly in dir.
 func filesIn(s *index.Snapshot, dir string) iter.Seq[*index.File] {

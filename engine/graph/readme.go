@@ -7,39 +7,34 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"corbel/engine/lang"
+	"corbel/engine/lang/markdown"
 )
 
 // maxDoc is the most bytes that are read of a doc.
 const maxDoc = 64 << 10
 
-func parseMarkdown(source string) (ast.Node, []byte) {
-	data := []byte(lang.Cut(source, maxDoc))
-	return goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(data)), data
-}
-
 // firstSentence returns the first sentence of prose in a README's introduction, or "".
 func firstSentence(source string) string {
-	document, data := parseMarkdown(source)
+	document, data, err := markdown.Parse(lang.Cut(source, maxDoc))
+	if err != nil {
+		return ""
+	}
 	headings := 0
 	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
 		switch block.Kind() {
 		case ast.KindHeading:
 			// Past the title, a heading starts a section on something else, such as installing.
-			if headings++; headings > 1 && !isIntroduction(plainText(block, data, true)) {
+			if headings++; headings > 1 && !isIntroduction(markdown.Text(block, data, true)) {
 				return ""
 			}
 		case ast.KindParagraph, ast.KindBlockquote:
-			if isProse(plainText(block, data, false)) {
-				return lang.Summary(plainText(block, data, true))
+			if isProse(markdown.Text(block, data, false)) {
+				return lang.Summary(markdown.Text(block, data, true))
 			}
 		case ast.KindHTMLBlock:
 			if line := tagline(block.Lines().Value(data)); line != "" {
@@ -98,25 +93,4 @@ func tagline(block []byte) string {
 		}
 	}
 	return ""
-}
-
-// plainText returns the text under n, without pictures and HTML.
-func plainText(n ast.Node, data []byte, withLinks bool) string {
-	var out []byte
-	_ = ast.Walk(n, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the walker gives no error
-		if n.Kind() == ast.KindImage || n.Kind() == ast.KindLink && !withLinks {
-			return ast.WalkSkipChildren, nil
-		}
-		if t, ok := n.(*ast.Text); ok && entering {
-			if out = append(out, t.Value(data)...); t.SoftLineBreak() || t.HardLineBreak() {
-				out = append(out, ' ')
-			}
-		} else if link, ok := n.(*ast.AutoLink); ok && entering && withLinks {
-			out = append(out, link.Label(data)...)
-		} else if n.Type() == ast.TypeBlock {
-			out = append(out, ' ')
-		}
-		return ast.WalkContinue, nil
-	})
-	return strings.TrimSpace(string(util.ResolveEntityNames(util.UnescapePunctuations(out))))
 }

@@ -1,0 +1,118 @@
+package tools
+
+import (
+	"fmt"
+	"strings"
+
+	"corbel/engine/graph"
+)
+
+func (a *mapAnswer) write(p *page) {
+	if a.Size == (graph.Size{}) {
+		p.line("The repository has no files yet, so the map is empty.")
+		return
+	}
+	p.line("%s", a.title())
+	if len(a.Trail) > 0 {
+		p.line("In: %s", strings.Join(a.Trail, " > "))
+	}
+	if a.Purpose.Source != "" {
+		p.quote(a.Purpose.Text + " (" + a.Purpose.Source + ")")
+	}
+	for i, child := range a.Children {
+		if i == 0 && (!child.Peripheral || a.Peripheral) {
+			p.heading("Parts:")
+		} else if child.Peripheral && !a.Peripheral && (i == 0 || !a.Children[i-1].Peripheral) {
+			p.heading("Around the product:")
+		}
+		child.writeEntry(p, "")
+	}
+	a.writeEdges(p)
+	writeOwned(p, "Files", a.Files, a.Parts > 0)
+	writeOwned(p, "Tests", a.Tests, a.Parts > 0)
+	var gaps []string
+	if a.Unparsed > 0 {
+		gaps = append(gaps, count(a.Unparsed, "file")+" of code not parsed")
+	}
+	if a.Unresolved > 0 {
+		gaps = append(gaps, count(a.Unresolved, "import")+" unresolved")
+	}
+	if gaps != nil {
+		p.heading("Edges may be missing: %s; see status.", strings.Join(gaps, ", "))
+	}
+}
+
+// title gives the id, the name if the id does not end with it, and the size.
+func (n mapNode) title() string {
+	title := n.ID
+	if !strings.HasSuffix("."+n.ID, "."+n.Name) {
+		title += " (" + n.Name + ")"
+	}
+	var sizes []string
+	for _, size := range []struct {
+		n    int
+		noun string
+	}{{n.Size.Files, "file"}, {n.Size.Tests, "test"}, {n.Size.Fixtures, "fixture"}, {n.Parts, "part"}} {
+		if size.n > 0 {
+			sizes = append(sizes, count(size.n, size.noun))
+		}
+	}
+	return title + ": " + strings.Join(sizes, ", ")
+}
+
+func (n mapNode) writeEntry(p *page, indent string) {
+	p.line("%s%s", indent, n.title())
+	if n.Purpose.Source != "" {
+		p.line("%s  > %s", indent, n.Purpose.Text)
+	} else if n.Purpose.Text != "" && n.Children == nil {
+		p.line("%s  %s", indent, n.Purpose.Text)
+	}
+	for _, child := range n.Children {
+		child.writeEntry(p, indent+"    ")
+	}
+}
+
+func (a *mapAnswer) writeEdges(p *page) {
+	if a.Edges.Total > 0 {
+		p.heading("Imports between the parts, tests aside:")
+		var sources []string
+		targets := map[string][]string{}
+		for _, edge := range a.Edges.Items {
+			if targets[edge.From] == nil {
+				sources = append(sources, edge.From)
+			}
+			targets[edge.From] = append(targets[edge.From], fmt.Sprint(edge.To, " ", edge.Count))
+		}
+		for _, from := range sources {
+			p.line("  %s -> %s", from, strings.Join(targets[from], ", "))
+		}
+		p.cut(len(a.Edges.Items), a.Edges.Total, "raise limit for the weaker edges")
+	}
+	writeOutside(p, "Uses", a.Uses, func(e mapEdge) string { return e.To })
+	writeOutside(p, "Used by", a.UsedBy, func(e mapEdge) string { return e.From })
+}
+
+func writeOutside(p *page, title string, edges part[mapEdge], other func(mapEdge) string) {
+	if edges.Total == 0 {
+		return
+	}
+	p.heading("%s:", title)
+	for _, edge := range edges.Items {
+		p.line("  %s %d, as at %s:%d", other(edge), edge.Count, edge.Path, edge.Line)
+	}
+	p.cut(len(edges.Items), edges.Total, "raise limit for the weaker edges")
+}
+
+func writeOwned(p *page, title string, paths part[string], hasParts bool) {
+	if paths.Total == 0 {
+		return
+	}
+	if hasParts {
+		title += " in no part"
+	}
+	p.heading("%s:", title)
+	for _, name := range paths.Items {
+		p.line("  %s", name)
+	}
+	p.cut(len(paths.Items), paths.Total, "raise limit for more")
+}
