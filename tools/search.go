@@ -9,15 +9,17 @@ import (
 	"slices"
 	"strings"
 
+	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/prose"
 	"corbel/engine/search"
 )
 
 var searchTool = Tool{
 	Name:    "search",
-	Summary: "Find a symbol, a file, a node or a piece of text",
-	Description: "Find where something is, by name or by literal text: declarations with their signatures, then files, nodes and matching lines, " +
+	Summary: "Find a symbol, a file, a node, a doc's section or a piece of text",
+	Description: "Find where something is, by name or by literal text: declarations with their signatures, then files, nodes, doc sections and matching lines, " +
 		"in every language. Takes a name, its start, Type.method, a glob or an error message; not a regular expression. " +
 		"For a task in prose, use context.",
 	Example:    `{"query": "Invoice", "kind": "symbols"}`,
@@ -28,18 +30,20 @@ var searchTool = Tool{
 
 type searchInput struct {
 	Query string `json:"query" jsonschema_description:"A name or one line of text. Letter case does not matter."`
-	Kind  string `json:"kind,omitempty" jsonschema:"enum=all,enum=symbols,enum=files,enum=nodes,enum=text" jsonschema_description:"What to look among. Default all."`
+	Kind  string `json:"kind,omitempty" jsonschema:"enum=all,enum=symbols,enum=files,enum=nodes,enum=sections,enum=text" jsonschema_description:"What to look among. Default all."`
 	Path  string `json:"path,omitempty" jsonschema_description:"Only this file, folder or glob."`
 	Limit int    `json:"limit,omitempty" jsonschema_description:"Most hits of each kind. Default 10, or 30 for one kind; at most 200."`
 	Where
 }
 
 type searchAnswer struct {
-	Query   string          `json:"query"`
-	Kind    string          `json:"kind"`
-	Symbols part[symbolHit] `json:"symbols"`
-	Files   part[fileHit]   `json:"files"`
-	Text    textHits        `json:"text"`
+	Query    string           `json:"query"`
+	Kind     string           `json:"kind"`
+	Symbols  part[symbolHit]  `json:"symbols"`
+	Files    part[fileHit]    `json:"files"`
+	Nodes    part[mapNode]    `json:"nodes"`
+	Sections part[sectionHit] `json:"sections"`
+	Text     textHits         `json:"text"`
 	// Searched counts the files in scope, and Unread those of them whose text is not indexed.
 	Searched int      `json:"searched"`
 	Unread   int      `json:"unread"`
@@ -52,6 +56,14 @@ type symbolHit struct {
 	Name      string `json:"name"`
 	Kind      string `json:"kind"`
 	Signature string `json:"signature"`
+}
+
+type sectionHit struct {
+	Path    string `json:"path"`
+	Line    int32  `json:"line"`
+	EndLine int32  `json:"end_line"`
+	// Title is the heading, after those above it.
+	Title string `json:"title"`
 }
 
 type fileHit struct {
@@ -87,8 +99,8 @@ func (in *searchInput) check() (err error) {
 		return fmt.Errorf("query must be one line of at most %d bytes; give longer text to context", search.MaxQuery)
 	case in.Kind == "all":
 		usual = 10
-	case !slices.Contains([]string{"symbols", "files", "nodes", "text"}, in.Kind):
-		return fmt.Errorf("no kind %q; the kinds are all, symbols, files, nodes and text", in.Kind)
+	case !slices.Contains([]string{"symbols", "files", "nodes", "sections", "text"}, in.Kind):
+		return fmt.Errorf("no kind %q; the kinds are all, symbols, files, nodes, sections and text", in.Kind)
 	}
 	in.Limit, err = bounded("limit", in.Limit, usual, 1, 200)
 	return err
@@ -102,20 +114,13 @@ func lookFor(ctx context.Context, c *call, in searchInput) (*searchAnswer, error
 	if err != nil {
 		return nil, err
 	}
-	wants := func(kind string) bool { return in.Kind == "all" || in.Kind == kind }
 	a := &searchAnswer{Query: in.Query, Kind: in.Kind, Searched: len(scope.Files), Text: textHits{Items: []lineHit{}}}
-	var symbols []search.Symbol
-	var files []*index.File
-	if wants("symbols") {
-		symbols = scope.Symbols(in.Query)
-	}
-	if wants("files") {
-		files = scope.Paths(in.Query)
-	}
-	a.Symbols = hitsOf(symbols, in.Limit, c.symbolHit)
-	a.Files = hitsOf(files, in.Limit, func(f *index.File) fileHit { return fileHit{f.Path, f.Lines, f.Skipped} })
-	if wants("text") {
-		text, err := scope.Text(ctx, in.Query, in.Limit+len(a.Symbols.Items))
+	a.Symbols = hitsOf(in, "symbols", scope.Symbols, c.symbolHit)
+	a.Files = hitsOf(in, "files", scope.Paths, func(f *index.File) fileHit { return fileHit{f.Path, f.Lines, f.Skipped} })
+	a.Nodes = hitsOf(in, "nodes", scope.Nodes, func(n *graph.Node) mapNode { return c.mapNode(n, 0) })
+	a.Sections = hitsOf(in, "sections", scope.Sections, func(s search.Symbol) sectionHit { return c.sectionHit(s.File, s.ID) })
+	if in.wants("text") {
+		text, err := scope.Text(ctx, in.Query, in.Limit+len(a.Symbols.Items)+len(a.Sections.Items))
 		if err != nil {
 			return nil, err
 		}
@@ -126,10 +131,23 @@ func lookFor(ctx context.Context, c *call, in searchInput) (*searchAnswer, error
 			a.Unread++
 		}
 	}
+	if bare := unquoted(in.Query); a.empty() && bare != "" {
+		in.Query = bare
+		return lookFor(ctx, c, in)
+	}
 	if a.empty() {
 		a.Nearest = scope.Nearest(in.Query, 5)
 	}
 	return a, nil
+}
+
+// unquoted returns the text inside a pair of quotation marks, or "" if the query is not in any.
+func unquoted(query string) string {
+	mark := query[:1]
+	if inside, ok := strings.CutSuffix(query[1:], mark); ok && strings.Contains("\"'`", mark) && !strings.Contains(inside, mark) {
+		return strings.TrimSpace(inside)
+	}
+	return ""
 }
 
 // searchScope tries a path from the top of the checkout, and then from the caller's folder.
@@ -149,9 +167,15 @@ func (c *call) searchScope(where string) (search.Scope, error) {
 	return scope, err
 }
 
-func hitsOf[Found, Hit any](found []Found, limit int, convert func(Found) Hit) part[Hit] {
+func (in searchInput) wants(kind string) bool { return in.Kind == "all" || in.Kind == kind }
+
+func hitsOf[Found, Hit any](in searchInput, kind string, find func(string) []Found, convert func(Found) Hit) part[Hit] {
+	var found []Found
+	if in.wants(kind) {
+		found = find(in.Query)
+	}
 	hits := part[Hit]{len(found), []Hit{}}
-	for _, item := range first(found, limit) {
+	for _, item := range first(found, in.Limit) {
 		hits.Items = append(hits.Items, convert(item))
 	}
 	return hits
@@ -162,10 +186,16 @@ func (c *call) symbolHit(found search.Symbol) symbolHit {
 	return symbolHit{found.File.Path, s.Line, found.File.Facts.QualifiedName(found.ID), s.Kind.String(), c.screen(s.Signature)}
 }
 
-// addText keeps the lines that are not already shown as declarations.
+func (c *call) sectionHit(file *index.File, id lang.SymbolID) sectionHit {
+	s := file.Facts.Symbol(id)
+	return sectionHit{file.Path, s.Line, s.EndLine, c.screen(prose.Title(file, id))}
+}
+
+// addText keeps the lines that are not already shown as declarations or headings.
 func (a *searchAnswer) addText(text search.Text, limit int) {
 	lines := slices.DeleteFunc(text.Lines, func(line search.Line) bool {
-		return slices.ContainsFunc(a.Symbols.Items, func(s symbolHit) bool { return s.Path == line.File.Path && int(s.Line) == line.Number })
+		return slices.ContainsFunc(a.Symbols.Items, func(s symbolHit) bool { return s.Path == line.File.Path && int(s.Line) == line.Number }) ||
+			slices.ContainsFunc(a.Sections.Items, func(s sectionHit) bool { return s.Path == line.File.Path && int(s.Line) == line.Number })
 	})
 	if len(lines) == 0 || text.Matched != a.Query && !a.empty() {
 		return
@@ -180,67 +210,6 @@ func (a *searchAnswer) addText(text search.Text, limit int) {
 	}
 }
 
-func (a *searchAnswer) empty() bool { return a.Symbols.Total+a.Files.Total+len(a.Text.Items) == 0 }
-
-func (a *searchAnswer) write(p *page) {
-	const how = "narrow with path, or raise limit"
-	if a.empty() {
-		a.writeNothing(p)
-	}
-	if a.Symbols.Total > 0 {
-		p.heading("Symbols (%d):", a.Symbols.Total)
-		for _, s := range a.Symbols.Items {
-			signature := lang.Cut(cmp.Or(s.Signature, s.Kind+" "+s.Name), hitWidth)
-			if i := strings.LastIndexByte(s.Name, '.'); i > 0 && !strings.Contains(signature, s.Name[:i]) {
-				signature += " (in " + s.Name[:i] + ")"
-			}
-			p.line("  %s:%d %s", s.Path, s.Line, signature)
-		}
-		p.cut(len(a.Symbols.Items), a.Symbols.Total, how)
-	}
-	if a.Files.Total > 0 {
-		p.heading("Files (%d):", a.Files.Total)
-		for _, file := range a.Files.Items {
-			p.line("  %s (%s)", file.Path, cmp.Or(file.Skipped, count(int(file.Lines), "line")))
-		}
-		p.cut(len(a.Files.Items), a.Files.Total, how)
-	}
-	a.Text.write(p, a.Query, how)
-}
-
-func (t textHits) write(p *page, query, how string) {
-	switch {
-	case len(t.Items) == 0:
-		return
-	case t.Matched != query:
-		p.heading("No line holds all of the query. These hold %q:", t.Matched)
-	default:
-		p.heading("Text:")
-	}
-	byPath := map[string][]lineHit{}
-	for _, hit := range t.Items {
-		byPath[hit.Path] = append(byPath[hit.Path], hit)
-	}
-	for _, hit := range t.Items {
-		if lines := byPath[hit.Path]; lines[0] == hit {
-			p.line("%s", hit.Path)
-			for _, line := range lines {
-				p.source(line.Line, line.Text)
-			}
-		}
-	}
-	if t.More {
-		p.line("%s shown; there are more, in up to %s; %s", count(len(t.Items), "line"), count(t.files, "file"), how)
-	}
-}
-
-func (a *searchAnswer) writeNothing(p *page) {
-	among := map[string]string{"all": "symbols, paths, nodes and text", "files": "paths"}[a.Kind]
-	p.line("Nothing matches %q among the %s of %s.", a.Query, cmp.Or(among, a.Kind), count(a.Searched, "file"))
-	if a.Unread > 0 {
-		p.line("The content of %s is not indexed; status says why.", count(a.Unread, "file"))
-	}
-	if len(a.Nearest) > 0 {
-		p.line("Nearest names: %s", strings.Join(a.Nearest, ", "))
-	}
+func (a *searchAnswer) empty() bool {
+	return a.Symbols.Total+a.Files.Total+a.Nodes.Total+a.Sections.Total+len(a.Text.Items) == 0
 }

@@ -3,7 +3,6 @@
 package search
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"path"
@@ -13,7 +12,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"corbel/engine/index"
-	"corbel/engine/index/terms"
 	"corbel/engine/names"
 )
 
@@ -40,7 +38,7 @@ func In(s *index.Snapshot, where string) (Scope, error) {
 	if len(scope.Files) > 0 || where == "." {
 		return scope, nil
 	}
-	if near := names.Nearest(where, places(s), 3); len(near) > 0 {
+	if near := names.Nearest(where, places(s.Files), 3); len(near) > 0 {
 		return Scope{}, fmt.Errorf("no file is at or under %q; the closest: %s", where, strings.Join(near, ", "))
 	}
 	return Scope{}, fmt.Errorf("no file is at or under %q; give a file, a folder or a glob from the top of the checkout", where)
@@ -63,10 +61,10 @@ func matchesGlob(glob, name string) bool {
 }
 
 // places yields every file and its folder.
-func places(s *index.Snapshot) iter.Seq[string] {
+func places(files []*index.File) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		last := "."
-		for _, file := range s.Files {
+		for _, file := range files {
 			dir := path.Dir(file.Path)
 			if !yield(file.Path) || dir != last && !yield(dir) {
 				return
@@ -76,77 +74,13 @@ func places(s *index.Snapshot) iter.Seq[string] {
 	}
 }
 
-// Fit says how well a name matches a query. A lower one is better.
-type Fit int
-
-// The fits. All but Exact disregard letter case.
-const (
-	Exact Fit = iota
-	// Folded names are the query in another spelling, as parse_url is of parseURL.
-	Folded
-	Prefix
-	// AllWords names hold every word of the query, in any order.
-	AllWords
-	NoFit
-)
-
-// Name is a query for a name.
-type Name struct {
-	text  string
-	whole terms.Term
-	parts []terms.Term
-}
-
-// NewName prepares a query for comparing with many names.
-func NewName(text string) Name {
-	n := Name{text: text, whole: terms.Of(text)}
-	for token := range terms.Tokens(text) {
-		n.parts = append(n.parts, token.Part)
-	}
-	return n
-}
-
-// Fit compares a name with the query.
-func (n Name) Fit(name string) Fit {
-	switch {
-	case name == n.text:
-		return Exact
-	case len(n.parts) > 0 && terms.Of(name) == n.whole:
-		return Folded
-	case n.begins(name):
-		return Prefix
-	case n.within(name):
-		return AllWords
-	}
-	return NoFit
-}
-
-func (n Name) begins(name string) bool {
-	return len(name) >= len(n.text) && strings.EqualFold(name[:len(n.text)], n.text)
-}
-
-func (n Name) within(name string) bool {
-	for _, part := range n.parts {
-		found := false
-		for token := range terms.Tokens(name) {
-			found = found || token.Part == part || token.Place > 0 && token.Pair == part
-		}
-		if !found {
-			return false
-		}
-	}
-	return len(n.parts) > 0
-}
-
-// mayBeIn reports whether a bag has every word of the query.
-func (n Name) mayBeIn(bag terms.Bag) bool {
-	return bag.Count(n.whole) > 0 || !slices.ContainsFunc(n.parts, func(part terms.Term) bool { return bag.Count(part) == 0 })
-}
-
-// Paths returns the files whose paths match a query or a glob, best first.
+// Paths returns the files whose paths match a query or a glob, best first. A
+// line number after the path is ignored.
 func (s Scope) Paths(query string) []*index.File {
+	query = withoutLine(query)
 	name, lower := NewName(query), strings.ToLower(strings.TrimPrefix(query, "./"))
-	var byFit [NoFit + 1][]*index.File
+	// What is not the project's own work comes last, unless it is just what was asked for.
+	var own, others [NoFit][]*index.File
 	for _, file := range s.Files {
 		base := path.Base(file.Path)
 		fit := name.Fit(strings.TrimSuffix(base, path.Ext(base)))
@@ -154,35 +88,54 @@ func (s Scope) Paths(query string) []*index.File {
 		case strings.HasSuffix(full, "/"+lower) || matchesGlob(query, file.Path):
 			fit = Exact
 		case fit == NoFit && (strings.Contains(full, lower) || name.within(file.Path)):
-			byFit[NoFit] = append(byFit[NoFit], file)
+			fit = InPath
+		case fit == NoFit:
+			continue
 		}
-		if fit != NoFit {
-			byFit[fit] = append(byFit[fit], file)
+		if fit == Exact || roleOrder[file.Role] < roleOrder[index.Fixture] {
+			own[fit] = append(own[fit], file)
+		} else {
+			others[fit] = append(others[fit], file)
 		}
 	}
-	return slices.Concat(byFit[:]...)
+	return slices.Concat(append(own[:], others[:]...)...)
 }
 
-// Nearest returns the names of symbols and files that a query may be a slip for.
-func (s Scope) Nearest(query string, limit int) []string {
-	known := func(yield func(string) bool) {
-		seen := map[string]bool{}
-		for _, file := range s.Files {
-			if !yield(path.Base(file.Path)) {
-				return
-			}
-			for _, symbol := range file.Facts.Symbols {
-				if !seen[symbol.Name] && !yield(symbol.Name) {
-					return
-				}
-				seen[symbol.Name] = true
-			}
-		}
+// withoutLine cuts the line and column from a place such as "main.go:12:3".
+func withoutLine(query string) string {
+	if name, at, ok := strings.Cut(query, ":"); ok && name != "" && strings.Trim(at, "0123456789:-") == "" {
+		return name
 	}
-	_, last := splitQualified(query)
-	near := names.Nearest(query, known, limit)
-	if len(near) == 0 && last != query {
-		near = names.Nearest(cmp.Or(last, query), known, limit)
+	return query
+}
+
+// Nearest returns the paths, or else the names of symbols, sections and files, that a query may be a slip for.
+func (s Scope) Nearest(query string, limit int) []string {
+	if query = withoutLine(query); strings.Contains(query, "/") {
+		if near := names.Nearest(query, places(s.Files), limit); len(near) > 0 {
+			return near
+		}
+		query = path.Base(query)
+	}
+	near := names.Nearest(query, s.names, limit)
+	// After a dot, a short word is more likely an extension than a member.
+	if owners, last := splitQualified(query); len(near) == 0 && owners != "" && len(last) > len("json") {
+		near = names.Nearest(last, s.names, limit)
 	}
 	return near
+}
+
+func (s Scope) names(yield func(string) bool) {
+	seen := map[string]bool{}
+	for _, file := range s.Files {
+		if !yield(path.Base(file.Path)) {
+			return
+		}
+		for _, symbol := range file.Facts.Symbols {
+			if !seen[symbol.Name] && !yield(symbol.Name) {
+				return
+			}
+			seen[symbol.Name] = true
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/prose"
 )
 
 // Symbol is a declaration whose name matches a query.
@@ -26,6 +27,9 @@ func (s Scope) Symbols(query string) []Symbol {
 	name, owner := NewName(last), NewName(owners)
 	var found []Symbol
 	for _, file := range s.Files {
+		if prose.IsDocument(file) {
+			continue
+		}
 		hasWords := name.mayBeIn(file.Names)
 		for i := range file.Facts.Symbols {
 			symbol, id := &file.Facts.Symbols[i], lang.SymbolID(i+1)
@@ -42,6 +46,35 @@ func (s Scope) Symbols(query string) []Symbol {
 		return cmp.Or(int(a.Fit-b.Fit), roleOrder[a.File.Role]-roleOrder[b.File.Role], minor(x)-minor(y), len(x.Name)-len(y.Name))
 	})
 	return found
+}
+
+// Sections returns the sections of documents whose headings match a query, best
+// first, with records of past changes last.
+func (s Scope) Sections(query string) []Symbol {
+	name := NewName(strings.TrimLeft(query, "# "))
+	var current, history []Symbol
+	for _, file := range s.Files {
+		if !prose.IsDocument(file) || name.text == "" {
+			continue
+		}
+		found, hasWords := &current, name.mayBeIn(file.Words)
+		if prose.IsHistory(file) {
+			found = &history
+		}
+		for i := range file.Facts.Symbols {
+			if title := file.Facts.Symbols[i].Name; hasWords || name.begins(title) {
+				if fit := name.Fit(title); fit != NoFit {
+					*found = append(*found, Symbol{file, lang.SymbolID(i + 1), fit})
+				}
+			}
+		}
+	}
+	for _, found := range [][]Symbol{current, history} {
+		slices.SortStableFunc(found, func(a, b Symbol) int {
+			return cmp.Or(roleOrder[a.File.Role]-roleOrder[b.File.Role], int(max(a.Fit, Folded)-max(b.Fit, Folded)))
+		})
+	}
+	return append(current, history...)
 }
 
 // minor is 1 for the kinds of symbol that are seldom what is looked for.
