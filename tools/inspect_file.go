@@ -10,6 +10,7 @@ import (
 	"corbel/engine/impact"
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/prose"
 )
 
 // headLines is how much is shown of a file that has no outline.
@@ -38,6 +39,7 @@ type fileAnswer struct {
 	// PackageImporters counts the files that import the file's package, but use nothing of the file.
 	PackageImporters int        `json:"package_importers"`
 	BlindSpots       blindSpots `json:"blind_spots"`
+	docLinks
 }
 
 type outlineEntry struct {
@@ -56,6 +58,7 @@ func (c *call) inspectFile(ctx context.Context, id index.ID, limit int) (*fileAn
 		Doc: c.screen(file.Facts.Doc), Skipped: file.Skipped, Gap: file.Facts.Gap, BlindSpots: c.blindSpots(),
 		Outside: []string{}, Unresolved: []index.UnresolvedImport{},
 	}
+	a.docLinks = c.docLinksOf(prose.Place{File: id}, limit)
 	a.Outline = c.outline(g.Whole(id)[1:], 4*limit)
 	if a.Outline.Total == 0 && file.Skipped == "" && file.Lines > 0 {
 		head, err := c.excerptOf(file, 1, file.Lines, headLines)
@@ -163,6 +166,7 @@ func (a *fileAnswer) write(p *page) {
 		p.heading("No other file uses it.")
 		a.BlindSpots.write(p)
 	}
+	a.writeDocLinks(p)
 }
 
 func (a *fileAnswer) writeImports(p *page) {

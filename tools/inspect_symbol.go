@@ -6,6 +6,7 @@ import (
 
 	"corbel/engine/impact"
 	"corbel/engine/lang"
+	"corbel/engine/prose"
 	"corbel/engine/target"
 	"corbel/engine/xref"
 )
@@ -33,6 +34,7 @@ type symbolAnswer struct {
 	Uses       part[reference] `json:"uses"`
 	Namesakes  int             `json:"namesakes"`
 	BlindSpots blindSpots      `json:"blind_spots"`
+	docLinks
 }
 
 func (c *call) inspectSymbol(ctx context.Context, t target.Target, limit int) (*symbolAnswer, error) {
@@ -48,6 +50,7 @@ func (c *call) inspectSymbol(ctx context.Context, t target.Target, limit int) (*
 		Kind: d.Kind.String(), place: declarationOf(c.Snapshot, self), EndLine: d.EndLine, Signature: c.screen(d.Signature),
 		Doc: c.screen(d.Doc), Node: c.nodeOf(t.File), Namesakes: t.Namesakes, BlindSpots: c.blindSpots(),
 	}
+	a.docLinks = c.docLinksOf(prose.Place{File: t.File, Symbol: self.ID}, limit)
 	members, shown := g.Members(self), int32(maxSymbolSource)
 	if len(members) > 0 && span(d) > shown {
 		shown = 15
@@ -155,6 +158,7 @@ func (a *symbolAnswer) write(p *page) {
 		p.heading("Nothing refers to it.")
 		a.BlindSpots.write(p)
 	}
+	a.writeDocLinks(p)
 	if a.Namesakes > 0 {
 		p.heading("This is the likeliest of %d symbols of that name; search lists the others.", a.Namesakes+1)
 	}

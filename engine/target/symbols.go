@@ -9,6 +9,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/lang"
 	"corbel/engine/names"
+	"corbel/engine/prose"
 )
 
 // candidate is a symbol with its overloads.
@@ -21,10 +22,24 @@ type candidate struct {
 func (f finder) symbol(name string) (Target, error) {
 	var found []candidate
 	parts := splitName(name)
-	for id := range f.Files {
-		found = f.appendMatches(found, index.ID(id), parts)
+	for id, file := range f.Files {
+		if !prose.IsDocument(file) {
+			found = f.appendMatches(found, index.ID(id), parts)
+		}
 	}
 	return f.choose(name, found)
+}
+
+func (f finder) section(heading string) (Target, error) {
+	var found []candidate
+	for id, file := range f.Files {
+		for i := range file.Facts.Symbols {
+			if s := &file.Facts.Symbols[i]; s.Kind == lang.Section && strings.EqualFold(s.Name, heading) {
+				found = append(found, candidate{Target: Target{Kind: Symbol, File: index.ID(id), Symbols: []lang.SymbolID{lang.SymbolID(i + 1)}}})
+			}
+		}
+	}
+	return f.choose(heading, found)
 }
 
 func (f finder) symbolIn(id index.ID, name string) (Target, error) {

@@ -85,8 +85,8 @@ func (t Target) Name(s *index.Snapshot) string {
 
 // Find returns what name stands for. It tries, in order: a path; a path with a
 // line, lines or a symbol after it; a node's id; a symbol's name, alone or after
-// its owners; the end of a path; and the name of a node or a package. A relative
-// path that is not found from the root is tried from dir, which is absolute.
+// its owners; the end of a path; the name of a node or a package; and a heading. A
+// relative path that is not found from the root is tried from dir, which is absolute.
 // The error lists what may have been meant.
 func Find(s *index.Snapshot, name, dir string) (Target, error) {
 	f := finder{s, dir}
@@ -102,7 +102,7 @@ func Find(s *index.Snapshot, name, dir string) (Target, error) {
 			return Target{Kind: Node, Node: n}, err
 		}
 	}
-	for _, way := range []func(string) (Target, error){f.place, f.nodeID, f.symbol, f.pathEnd, f.nodeName} {
+	for _, way := range []func(string) (Target, error){f.place, f.nodeID, f.symbol, f.pathEnd, f.nodeName, f.section} {
 		if t, err := way(name); !errors.Is(err, ErrUnknown) {
 			return t, err
 		}

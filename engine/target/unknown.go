@@ -55,7 +55,11 @@ func (f finder) names(yield func(string) bool) {
 			return
 		}
 		for i := range file.Facts.Symbols {
-			if !yield(file.Facts.QualifiedName(lang.SymbolID(i + 1))) {
+			name := file.Facts.Symbols[i].Name
+			if file.Facts.Symbols[i].Kind != lang.Section {
+				name = file.Facts.QualifiedName(lang.SymbolID(i + 1))
+			}
+			if !yield(name) {
 				return
 			}
 		}

@@ -1,0 +1,74 @@
+package tools
+
+import (
+	"fmt"
+
+	"corbel/engine/impact"
+	"corbel/engine/lang"
+	"corbel/engine/prose"
+)
+
+// docLinks is the part of an answer that ties docs and code together.
+type docLinks struct {
+	// Docs are the sections that name the thing inspected, each at the line that does.
+	Docs part[docMention] `json:"docs"`
+	// Names is what a document or a section names.
+	Names part[place] `json:"names"`
+}
+
+type docMention struct {
+	Path string `json:"path"`
+	Line int32  `json:"line"`
+	// Title is empty for the text before a document's first heading.
+	Title string `json:"title"`
+}
+
+// docLinksOf takes a file, a symbol or a section. Docs get a shorter list than code does.
+func (c *call) docLinksOf(subject prose.Place, limit int) docLinks {
+	naming := prose.Naming(c.Snapshot, subject)
+	docs := part[docMention]{len(naming), []docMention{}}
+	for _, link := range first(naming, max(1, limit/4)) {
+		mention := docMention{Path: c.Files[link.From.File].Path, Line: link.Line}
+		if link.From.Symbol != 0 {
+			mention.Title = c.screen(prose.Title(c.Files[link.From.File], link.From.Symbol))
+		}
+		docs.Items = append(docs.Items, mention)
+	}
+	var named []place
+	for _, link := range prose.Names(c.Snapshot, subject) {
+		if link.To.Symbol == 0 {
+			named = append(named, place{Path: c.Files[link.To.File].Path})
+		} else {
+			named = append(named, declarationOf(c.Snapshot, impact.Symbol{File: int(link.To.File), ID: link.To.Symbol}))
+		}
+	}
+	return docLinks{docs, partOf(named, limit)}
+}
+
+func (d docLinks) writeDocLinks(p *page) {
+	if d.Names.Total > 0 {
+		p.heading("Names:")
+		for _, named := range d.Names.Items {
+			if named.Symbol == "" {
+				p.line("  %s", named.Path)
+			} else {
+				p.line("  %s:%d %s", named.Path, named.Line, named.Symbol)
+			}
+		}
+		p.cut(len(d.Names.Items), d.Names.Total, "raise limit for more")
+	}
+	if d.Docs.Total > 0 {
+		p.heading("Docs:")
+		for _, mention := range d.Docs.Items {
+			p.line("  %s", mention)
+		}
+		p.cut(len(d.Docs.Items), d.Docs.Total, "raise limit for more")
+	}
+}
+
+func (m docMention) String() string {
+	if m.Title == "" {
+		return fmt.Sprintf("%s:%d", m.Path, m.Line)
+	}
+	return fmt.Sprintf("%s:%d in %q", m.Path, m.Line, lang.Cut(m.Title, hitWidth))
+}
