@@ -95,6 +95,10 @@ func (l *Linker) alternatives(v value) []value {
 	switch {
 	case v.kind == symbol && v.unit.id != preludeID:
 		return []value{v}
+	case v.kind == module && l.enter():
+		defer l.leave()
+		main, _ := l.member(v, "default")
+		return l.alternatives(main)
 	case v.kind == structure && v.expr().Op == lang.OpEither && l.enter():
 		defer l.leave()
 		return append(l.alternatives(l.eval(v.unit, v.expr().X, v.env)), l.alternatives(l.eval(v.unit, v.expr().Y, v.env))...)

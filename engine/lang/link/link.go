@@ -89,7 +89,7 @@ func (l *Linker) From(file int) []Edge {
 func (l *Linker) appendEdges(edges []Edge, u *unit, ref lang.Ref) []Edge {
 	edge := Edge{From: Symbol{u.id, ref.From}, Kind: ref.Kind, Line: ref.Line}
 	v := l.start(u, ref.Expr)
-	if v.kind == module && ref.Kind == lang.Calls { // module.exports = function
+	if v.kind == module && ref.Kind != lang.Uses { // module.exports = function
 		v, _ = l.member(v, "default")
 	}
 	if ref.Kind == lang.Calls {

@@ -113,8 +113,8 @@ func (l *Linker) memberOfSymbol(v value, name string) (value, bool) {
 	declaration := v.declaration()
 	m, ok := v.unit.child(lang.SymbolID(v.id), name)
 	open := declaration.Kind.IsType() || declaration.Kind == lang.Module
-	// A function may be a constructor, with methods that are declared apart from it.
-	if (open || declaration.Kind == lang.Function) && (!ok || m.declaration().Forward) {
+	// A function or an object can be given methods too, in its own file.
+	if (open || declaration.Parent == 0 && v.unit.receivers[declaration.Name]) && (!ok || m.declaration().Forward) {
 		if elsewhere := l.memberElsewhere(v, name, false); elsewhere.kind == symbol {
 			m, ok = elsewhere, true
 		}

@@ -26,10 +26,12 @@ type unit struct {
 	states   []state
 	children map[child]lang.SymbolID
 	// methods gives the method that each field in children hides; see [lang.Scoping.MethodsApart].
-	methods  map[lang.SymbolID]lang.SymbolID
-	twins    map[lang.SymbolID]lang.SymbolID
-	generics map[lang.SymbolID]bool
-	bindings map[string][]binding
+	methods map[lang.SymbolID]lang.SymbolID
+	twins   map[lang.SymbolID]lang.SymbolID
+	// receivers holds the Receiver of each symbol that has one.
+	receivers map[string]bool
+	generics  map[lang.SymbolID]bool
+	bindings  map[string][]binding
 }
 
 type child struct {
@@ -101,8 +103,12 @@ func (u *unit) shows(s *lang.Symbol) bool {
 func (u *unit) child(parent lang.SymbolID, name string) (value, bool) {
 	if u.children == nil {
 		u.children = make(map[child]lang.SymbolID, len(u.Facts.Symbols))
+		u.receivers = map[string]bool{}
 		for i, s := range u.Facts.Symbols {
 			key := child{s.Parent, s.Name}
+			if s.Receiver != "" {
+				u.receivers[s.Receiver] = true
+			}
 			// A constructor has its class's name, but the name still means the class.
 			if s.Receiver != "" || s.Kind == lang.Extension || s.Kind == lang.Method && s.Parent != 0 && u.Facts.Symbol(s.Parent).Name == s.Name {
 				continue

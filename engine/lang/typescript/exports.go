@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"corbel/engine/lang"
@@ -15,29 +16,45 @@ func (x *extractor) export(n syntax.Node, in scope) {
 	case n.Field("source").OK():
 	case n.Field("declaration").OK():
 		x.statement(n.Field("declaration"), in)
+		if n.Child("default").OK() {
+			x.exportAs(n.Field("declaration").Field("name").Text(), "default", in)
+		}
 	case n.Field("value").OK():
 		x.defaultExport(n.Field("value"), in)
 	case n.Child("=").OK():
 		x.defaultExport(n.Nth(0), in)
-	case in.parent == 0:
+	default:
 		names, _ := specifiers(n.Child("export_clause"))
 		for _, b := range names {
-			x.exported[b.Name] = true
+			x.exportAs(b.Name, b.As, in)
 		}
+	}
+}
+
+// exportAs records that importers know a top-level name as another, or as itself.
+func (x *extractor) exportAs(name, as string, in scope) {
+	if in.parent == 0 && name != "" {
+		x.exported[name] = true
+		x.facts.Exports = append(x.facts.Exports, lang.Binding{Name: name, As: as})
 	}
 }
 
 // defaultExport records the value that stands for the whole module.
 func (x *extractor) defaultExport(value syntax.Node, in scope) {
-	inner := unwrap(value)
-	if inner.Kind() != "identifier" {
-		x.value(in, cmp.Or(inner.Field("name").Text(), "default"), lang.Constant, value)
-	} else if in.parent == 0 {
-		x.exported[inner.Text()] = true
+	name := unwrap(value).Text()
+	if unwrap(value).Kind() != "identifier" {
+		name = defaultName(value)
+		x.value(in, name, lang.Constant, value)
 	}
+	x.exportAs(name, "default", in)
 }
 
-// assignment records a CommonJS export, or a method put on a prototype.
+// defaultName is the name of the symbol for a default export.
+func defaultName(value syntax.Node) string {
+	return cmp.Or(unwrap(value).Field("name").Text(), "default")
+}
+
+// assignment records a CommonJS export, or a method.
 func (x *extractor) assignment(n syntax.Node, in scope) {
 	target, value := n.Field("left"), n.Field("right")
 	for value.Kind() == "assignment_expression" {
@@ -47,7 +64,7 @@ func (x *extractor) assignment(n syntax.Node, in scope) {
 	name, isExport := commonJSExport(target)
 	switch {
 	case !isExport:
-		x.prototypeMethod(target, value, in)
+		x.assignedMethod(target, value, in)
 	case isModule(value) || value.Text() == "void 0" || name == "__esModule":
 		// A re-export, or what a compiler writes ahead of the real exports.
 	case name != "":
@@ -65,7 +82,7 @@ func (x *extractor) exportedObject(object syntax.Node, in scope) {
 		in.outer = n
 		switch n.Kind() {
 		case "shorthand_property_identifier":
-			x.exported[n.Text()] = true
+			x.exportAs(n.Text(), n.Text(), in)
 		case "method_definition":
 			x.add(in, unquote(n.Field("name").Text()), lang.Function, n.Field("body"))
 		case "pair":
@@ -76,16 +93,30 @@ func (x *extractor) exportedObject(object syntax.Node, in scope) {
 
 func (x *extractor) namedExport(name string, value syntax.Node, in scope) {
 	if value.Kind() == "identifier" {
-		if x.exported[value.Text()] = true; value.Text() == name {
+		if x.exportAs(value.Text(), name, in); value.Text() == name {
 			return
 		}
 	}
 	x.value(in, name, lang.Variable, value)
 }
 
-func (x *extractor) prototypeMethod(target, value syntax.Node, in scope) {
-	class, ok := strings.CutSuffix(target.Field("object").Text(), ".prototype")
-	if !ok || !isFunction(value) {
+// topLevel returns the function, class or variable of a name at the top of the file, or 0.
+func (x *extractor) topLevel(name string) (id lang.SymbolID) {
+	for _, kind := range [...]lang.Kind{lang.Function, lang.Class, lang.Variable, lang.Constant} {
+		id = cmp.Or(id, x.declared[declaration{name: name, kind: kind}])
+	}
+	return id
+}
+
+// receiverOf returns the A of A.m and of A.prototype.m.
+func receiverOf(target syntax.Node) string {
+	return strings.TrimSuffix(target.Field("object").Text(), ".prototype")
+}
+
+// assignedMethod records a function that is put on a prototype, or on something that the file declares.
+func (x *extractor) assignedMethod(target, value syntax.Node, in scope) {
+	class := receiverOf(target)
+	if !isFunction(value) || class == target.Field("object").Text() && x.topLevel(class) == 0 {
 		return
 	}
 	// The method is declared outside the type's body, so it has a receiver and no parent.
@@ -116,8 +147,12 @@ func (x *extractor) markExported() {
 	}
 	for i := range x.facts.Symbols {
 		if s := &x.facts.Symbols[i]; s.Receiver != "" {
-			id := x.declared[declaration{name: s.Receiver, kind: lang.Function}]
+			id := x.topLevel(s.Receiver)
 			s.Exported = id == 0 || x.facts.Symbol(id).Exported
 		}
 	}
+	// A symbol that keeps its name is found without help.
+	x.facts.Exports = slices.DeleteFunc(x.facts.Exports, func(b lang.Binding) bool {
+		return b.Name == b.As && b.As != "default" && x.topLevel(b.Name) != 0
+	})
 }

@@ -31,6 +31,7 @@ func (x *extractor) imports() {
 
 func (x *extractor) addImport(n syntax.Node, spec string, flags lang.ImportFlags, names []lang.Binding) {
 	if spec != "" {
+		x.importAt[n] = len(x.facts.Imports)
 		x.facts.Imports = append(x.facts.Imports, lang.Import{Spec: spec, Line: x.line(n), Flags: flags, Names: names})
 	}
 }

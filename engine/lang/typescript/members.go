@@ -60,6 +60,7 @@ func (x *extractor) enumMembers(body syntax.Node, enum lang.SymbolID) {
 
 // objectMethods records the functions of an object literal. Its data is left out.
 func (x *extractor) objectMethods(object syntax.Node, owner lang.SymbolID) {
+	x.objects[object] = owner
 	for n := range object.Named() {
 		in := scope{parent: owner, outer: n, exported: true}
 		if n.Kind() == "method_definition" {

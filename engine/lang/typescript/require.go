@@ -44,7 +44,7 @@ func (x *extractor) require(call syntax.Node, spec string) {
 		if name, ok := commonJSExport(assignment.Field("left")); ok {
 			flags |= lang.Reexport
 			if names = []lang.Binding{{As: name}}; name == "" {
-				names[0].Name = "*"
+				names = []lang.Binding{{Name: "*"}, {Name: "default", As: "default"}}
 			}
 		}
 	}

@@ -33,17 +33,20 @@ func (x *extractor) add(in scope, name string, kind lang.Kind, body syntax.Node)
 		return 0
 	}
 	key, end := declaration{in.parent, name, kind}, x.above+in.outer.EndLine()
-	if id := x.declared[key]; id != 0 && int(id) == len(x.facts.Symbols) && (kind == lang.Function || kind == lang.Method) {
+	id := x.declared[key]
+	if id != 0 && int(id) == len(x.facts.Symbols) && (kind == lang.Function || kind == lang.Method) {
 		s := x.facts.Symbol(id)
 		s.EndLine, s.Doc = max(s.EndLine, end), cmp.Or(s.Doc, docAbove(in.outer))
-		return id
+	} else {
+		id = x.facts.Add(lang.Symbol{
+			Name: name, Kind: kind, Parent: in.parent, Exported: in.exported,
+			Line: x.line(in.outer), EndLine: end,
+			Signature: x.signature(in.outer, body), Doc: docAbove(in.outer),
+		})
 	}
-	id := x.facts.Add(lang.Symbol{
-		Name: name, Kind: kind, Parent: in.parent, Exported: in.exported,
-		Line: x.line(in.outer), EndLine: end,
-		Signature: x.signature(in.outer, body), Doc: docAbove(in.outer),
-	})
 	x.declared[key] = id
+	from, to := in.outer.Span()
+	x.places[member{in.parent, name}] = append(x.places[member{in.parent, name}], place{id, from, to})
 	return id
 }
 

@@ -4,7 +4,7 @@ package typescript
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/syntax"
@@ -24,6 +24,7 @@ func (Language) Extensions() []string {
 // Extract implements lang.Language.
 func (Language) Extract(ext, src string) (*lang.Facts, error) {
 	x := &extractor{facts: &lang.Facts{}, declared: map[declaration]lang.SymbolID{}, exported: map[string]bool{}}
+	w := &walker{Builder: lang.NewBuilder(x.facts), x: x}
 	for _, s := range scripts(ext, src) {
 		parts, gap, err := parse(s)
 		if err != nil {
@@ -31,7 +32,7 @@ func (Language) Extract(ext, src string) (*lang.Facts, error) {
 		}
 		x.facts.Gap = cmp.Or(x.facts.Gap, gap)
 		for i, p := range parts {
-			x.part = p
+			x.part, x.places, x.objects, x.importAt = p, map[member][]place{}, map[syntax.Node]lang.SymbolID{}, map[syntax.Node]int{}
 			if i == 0 {
 				x.facts.Doc = cmp.Or(x.facts.Doc, p.fileDoc())
 			}
@@ -40,10 +41,10 @@ func (Language) Extract(ext, src string) (*lang.Facts, error) {
 			}
 			x.statements(p.root, scope{})
 			x.imports()
+			w.statements(p.root)
 		}
 	}
 	x.markExported()
-	slices.SortStableFunc(x.facts.Imports, func(a, b lang.Import) int { return cmp.Compare(a.Line, b.Line) })
 	return x.facts, nil
 }
 
@@ -55,6 +56,31 @@ type extractor struct {
 	declared map[declaration]lang.SymbolID
 	// exported holds the top-level names that are exported apart from their declaration.
 	exported map[string]bool
+	// places, objects and importAt tell the walker which symbols and imports the part's nodes gave.
+	places   map[member][]place
+	objects  map[syntax.Node]lang.SymbolID
+	importAt map[syntax.Node]int
 	// hidesRequire remembers which scopes declare a require of their own.
 	hidesRequire map[syntax.Node]bool
+}
+
+type member struct {
+	parent lang.SymbolID
+	name   string
+}
+
+// place is the bytes of a part that declare a symbol.
+type place struct {
+	id         lang.SymbolID
+	start, end int
+}
+
+// symbolAt returns the symbol of a name in parent whose declaration holds n, or 0.
+func (x *extractor) symbolAt(parent lang.SymbolID, name string, n syntax.Node) lang.SymbolID {
+	places := x.places[member{parent, name}]
+	at, _ := n.Span()
+	if i := sort.Search(len(places), func(i int) bool { return places[i].end > at }); i < len(places) && places[i].start <= at {
+		return places[i].id
+	}
+	return 0
 }
