@@ -140,6 +140,9 @@ type Scoping struct {
 	// Structural says that a type implements an interface by having its methods.
 	// Methods match by name, and by the shape given to [Builder.Func].
 	Structural bool
+	// Global reports whether every file sees a symbol without importing it. Global
+	// types of one name are one type. It is nil if there are none.
+	Global func(path string, facts *Facts, id SymbolID) bool
 	// Submodule returns the files that may be the member name of the module in a
 	// file, although the file does not declare it. It is nil if there are never any.
 	Submodule func(path, name string) []string

@@ -168,6 +168,9 @@ func (l *Linker) same(a, b Symbol) bool {
 	if ua.dialect.MethodsApart && holdsValue(sa) != holdsValue(sb) {
 		return false
 	}
+	if sa.Name == sb.Name && sa.Kind.IsType() && sb.Kind.IsType() && ua.isGlobal(a.ID) && ub.isGlobal(b.ID) {
+		return true
+	}
 	if sa.Name != sb.Name || ua != ub && !ua.sharesNamespace(ub) || ua.Facts.QualifiedName(a.ID) != ub.Facts.QualifiedName(b.ID) {
 		return false
 	}

@@ -27,6 +27,7 @@ type sharedKey struct {
 	dialect         *dialect
 	namespace, name string
 	owner           Symbol
+	global          bool
 	noField         bool
 }
 

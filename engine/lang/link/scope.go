@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"strings"
 
 	"corbel/engine/lang"
@@ -38,7 +39,30 @@ func (l *Linker) lookUp(u *unit, scope lang.SymbolID, name string) value {
 	if declared {
 		return own
 	}
-	return u.fromOutside(name)
+	if v := u.fromOutside(name); v.kind == symbol || u.dialect.Global == nil {
+		return v
+	}
+	return l.global(u, name)
+}
+
+// global returns the symbol of a name that all files of u's language see, or an outside value.
+func (l *Linker) global(u *unit, name string) value {
+	key := sharedKey{dialect: u.dialect, name: name, global: true}
+	found, ok := l.shared[key]
+	if !ok {
+		found = l.choose(slices.DeleteFunc(slices.Clone(l.symbolsNamed(name)), func(s Symbol) bool {
+			return l.unit(s.File).dialect != u.dialect || !l.unit(s.File).isGlobal(s.ID)
+		}))
+		l.shared[key] = found
+	}
+	if found.kind != symbol {
+		return value{kind: outside, unit: u}
+	}
+	return found
+}
+
+func (u *unit) isGlobal(id lang.SymbolID) bool {
+	return u.dialect.Global != nil && u.dialect.Global(u.Path, u.Facts, id)
 }
 
 func (l *Linker) lookUpDotted(u *unit, scope lang.SymbolID, name string) value {

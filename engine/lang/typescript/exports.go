@@ -41,6 +41,11 @@ func (x *extractor) exportAs(name, as string, in scope) {
 
 // defaultExport records the value that stands for the whole module.
 func (x *extractor) defaultExport(value syntax.Node, in scope) {
+	if callee := strings.TrimPrefix(value.Field("function").Text(), "React."); callee == "memo" || callee == "forwardRef" {
+		if component := value.Field("arguments").Nth(0); component.Kind() == "identifier" {
+			value = component // rendering the wrapper renders it
+		}
+	}
 	name := unwrap(value).Text()
 	if unwrap(value).Kind() != "identifier" {
 		name = defaultName(value)

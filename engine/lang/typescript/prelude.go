@@ -1,10 +1,25 @@
 package typescript
 
-import "corbel/engine/lang"
+import (
+	"slices"
+	"strings"
+
+	"corbel/engine/lang"
+)
 
 // Scoping implements lang.Scoped.
 func (Language) Scoping() lang.Scoping {
-	return lang.Scoping{FilePrivate: true, Constructor: "constructor", Prelude: prelude}
+	return lang.Scoping{FilePrivate: true, Global: isGlobal, Constructor: "constructor", Prelude: prelude}
+}
+
+// isGlobal holds for what stands under "declare global", or in a declaration file that is no module.
+func isGlobal(path string, facts *lang.Facts, id lang.SymbolID) bool {
+	if parent := facts.Symbol(id).Parent; parent != 0 {
+		return facts.Symbol(parent).Kind == lang.Module && facts.Symbol(parent).Name == "global"
+	}
+	return strings.HasSuffix(path, ".d.ts") && len(facts.Exports) == 0 &&
+		!slices.ContainsFunc(facts.Imports, func(imp lang.Import) bool { return len(imp.Names) > 0 }) &&
+		!slices.ContainsFunc(facts.Symbols, func(s lang.Symbol) bool { return s.Exported && s.Parent == 0 && s.Kind != lang.Module })
 }
 
 // prelude says only how the project's types pass through the standard library,
@@ -45,6 +60,7 @@ type Record<K, V> = { [key: string]: V }
 type WeakRef<T> = { deref(): T }
 type Promise<T> = T; type PromiseLike<T> = T; type Awaited<T> = T; type InstanceType<T> = T; type NonNullable<T> = T; type NoInfer<T> = T
 type Partial<T> = T; type Required<T> = T; type Readonly<T> = T; type Pick<T> = T; type Omit<T> = T; type Extract<T> = T; type Exclude<T> = T
+declare const window: Window
 declare function structuredClone<T>(x: T): T
 
 interface Component<P, S> { props: P; state: S; setState(next: ((state: S) => S) | S): void }
