@@ -8,6 +8,7 @@ import (
 	"corbel/engine/lang/jvm"
 	"corbel/engine/lang/markdown"
 	"corbel/engine/lang/python"
+	"corbel/engine/lang/rust"
 	"corbel/engine/lang/typescript"
 )
 
@@ -17,6 +18,7 @@ var languages = []lang.Language{
 	jvm.Language{},
 	markdown.Language{},
 	python.Language{},
+	rust.Language{},
 	typescript.Language{},
 }
 
