@@ -9,7 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"corbel/engine/change"
 	"corbel/engine/impact"
+	"corbel/engine/index"
+	"corbel/engine/inventory"
 	"corbel/engine/target"
 )
 
@@ -17,7 +20,8 @@ var impactTool = Tool{
 	Name:    "impact",
 	Summary: "Show what depends on files, symbols or changes, and the tests to run",
 	Description: "What a change can break: the code that depends on the targets, each with the chain of calls that explains it, " +
-		"and the tests that reach them. With to, the shortest path between two things.",
+		"and the tests that reach them, with their command. For the uncommitted changes (no targets) or a range of commits, also " +
+		"unchanged callers of changed signatures and changes that no test reaches. With to, the shortest path between two things.",
 	Example:    `{"targets": ["Invoice"]}`,
 	Positional: "targets",
 	ReadOnly:   true,
@@ -25,7 +29,7 @@ var impactTool = Tool{
 }
 
 type impactInput struct {
-	Targets stringList `json:"targets,omitempty" jsonschema_description:"Paths, symbols (Type.method, path:Symbol, path:line) or nodes."`
+	Targets stringList `json:"targets,omitempty" jsonschema_description:"Paths, symbols (Type.method, path:Symbol, path:line) or nodes; or one range, such as main...HEAD. Default: diff, the uncommitted changes."`
 	To      string     `json:"to,omitempty" jsonschema_description:"A path, symbol or node: show how it and the targets are connected."`
 	Depth   int        `json:"depth,omitempty" jsonschema_description:"Most steps from a target. Default 3, at most 10."`
 	Limit   int        `json:"limit,omitempty" jsonschema_description:"Most files in each list. Default 20, at most 1000."`
@@ -41,17 +45,21 @@ const (
 
 type impactAnswer struct {
 	Targets []string `json:"targets"`
-	Depth   int      `json:"depth"`
+	// Changes is set for a diff or a range.
+	Changes *review `json:"changes,omitempty"`
+	Depth   int     `json:"depth"`
 	// Direct counts the Dependents at depth 1, and Deeper says that there may be more beyond Depth.
 	Dependents part[dependent] `json:"dependents"`
 	Direct     int             `json:"direct"`
 	Deeper     bool            `json:"deeper"`
 	// Nodes has the owners of all Dependents, the most affected first.
-	Nodes            part[nodeCount] `json:"nodes"`
-	Tests            part[dependent] `json:"tests"`
-	TestDepth        int             `json:"test_depth"`
-	PackageImporters int             `json:"package_importers"`
-	BlindSpots       blindSpots      `json:"blind_spots"`
+	Nodes     part[nodeCount] `json:"nodes"`
+	Tests     part[dependent] `json:"tests"`
+	TestDepth int             `json:"test_depth"`
+	// Commands run the Tests that are shown, and those among the targets.
+	Commands         []inventory.Command `json:"commands"`
+	PackageImporters int                 `json:"package_importers"`
+	BlindSpots       blindSpots          `json:"blind_spots"`
 }
 
 type nodeCount struct {
@@ -65,25 +73,39 @@ func showImpact(ctx context.Context, c *call, in impactInput) (answer, error) {
 	if err := errors.Join(depthErr, limitErr); err != nil {
 		return nil, err
 	}
-	targets, err := c.findTargets(in.Targets)
+	if len(in.Targets) == 0 {
+		in.Targets = stringList{change.Uncommitted}
+	}
+	set, err := c.findChanges(ctx, in.Targets)
 	if err != nil {
 		return nil, err
 	}
-	g := impact.New(c.Snapshot)
 	a := &impactAnswer{Depth: depth}
 	var seeds []impact.Symbol
+	var targets []target.Target
+	if set != nil {
+		c, seeds, a.Targets = c.at(set.Head), set.Seeds(), []string{set.Name}
+	} else if targets, err = c.findTargets(in.Targets); err != nil {
+		return nil, err
+	}
+	g := impact.New(c.Snapshot)
 	for _, t := range targets {
 		seeds, a.Targets = append(seeds, g.Seeds(t)...), append(a.Targets, t.Name(c.Snapshot))
 	}
 	if in.To != "" {
 		return c.findPath(ctx, g, seeds, strings.Join(a.Targets, ", "), in.To)
 	}
+	if set != nil {
+		if a.Changes, err = c.review(ctx, set, g, limit); err != nil {
+			return nil, err
+		}
+	}
 	return a, c.addReach(ctx, a, g, seeds, limit)
 }
 
 func (c *call) findTargets(names []string) (targets []target.Target, err error) {
-	if len(names) == 0 || len(names) > maxTargets {
-		return nil, fmt.Errorf("give from 1 to %d targets; a folder or a node stands for all its files", maxTargets)
+	if len(names) > maxTargets {
+		return nil, fmt.Errorf("give at most %d targets; a folder or a node stands for all its files", maxTargets)
 	}
 	for _, name := range names {
 		t, err := target.Find(c.Snapshot, name, c.request.Dir)
@@ -103,6 +125,18 @@ func (c *call) addReach(ctx context.Context, a *impactAnswer, g *impact.Graph, s
 	hitsEach := max(3, limit/max(1, len(reach.Code)))
 	a.Dependents, a.Tests = c.dependents(reach.Code, limit, hitsEach), c.dependents(reach.Tests, limit, 1)
 	a.Deeper, a.TestDepth, a.PackageImporters, a.BlindSpots = reach.Deeper, reach.TestDepth, reach.PackageImporters, c.blindSpots()
+	var tests []index.ID
+	for _, s := range seeds {
+		if g.IsTest(s) && !slices.Contains(tests, index.ID(s.File)) && len(tests) < limit {
+			tests = append(tests, index.ID(s.File))
+		}
+	}
+	for _, d := range first(reach.Tests, limit) {
+		if !slices.Contains(tests, d.File) {
+			tests = append(tests, d.File)
+		}
+	}
+	a.Commands = append([]inventory.Command{}, inventory.TestCommands(c.Snapshot, tests)...)
 	files := map[string]int{}
 	for _, d := range reach.Code {
 		files[c.nodeOf(d.File)]++
@@ -121,11 +155,19 @@ func (c *call) addReach(ctx context.Context, a *impactAnswer, g *impact.Graph, s
 
 func (a *impactAnswer) write(p *page) {
 	subject := strings.Join(a.Targets, ", ")
+	if a.Changes != nil {
+		if a.Changes.Files.Total == 0 {
+			p.line("There are no changes in %s. Name targets, or a range such as main...HEAD.", subject)
+			return
+		}
+		a.Changes.write(p)
+		subject = "the changed code"
+	}
 	if a.Dependents.Total == 0 {
 		p.heading("Apart from tests, nothing depends on %s.", subject)
 		a.BlindSpots.write(p)
 	} else {
-		p.heading("A change to %s can affect %s within %s, %d of them directly.", subject, count(a.Dependents.Total, "file"), count(a.Depth, "step"), a.Direct)
+		p.heading("Depending on %s within %s: %s, %d of them directly.", subject, count(a.Depth, "step"), count(a.Dependents.Total, "file"), a.Direct)
 		a.writeNodes(p)
 	}
 	writeDependents(p, "Dependents, nearest first", a.Dependents)
@@ -134,7 +176,10 @@ func (a *impactAnswer) write(p *page) {
 	}
 	writePackageImporters(p, a.PackageImporters)
 	if writeDependents(p, "Tests", a.Tests); a.Tests.Total == 0 {
-		p.heading("No test reaches it within %d steps.", impact.MaxDepth)
+		p.heading("No test outside the targets reaches it within %d steps.", impact.MaxDepth)
+	}
+	for _, command := range a.Commands {
+		p.line("Run: %s", command)
 	}
 }
 

@@ -111,6 +111,9 @@ type call struct {
 	request   Request
 }
 
+// at returns the same call, reading another snapshot.
+func (c *call) at(s *index.Snapshot) *call { return &call{s, c.workspace, c.request} }
+
 // Call answers from one snapshot that is taken after the call began. The answer,
 // and the text of an error, have passed the privacy gate. If ctx ends while the
 // index is being built, the error wraps the context's cause.

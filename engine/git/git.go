@@ -81,7 +81,7 @@ func (r Repo) Run(ctx context.Context, stdin string, args ...string) (string, er
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(redirects, name)
-	}), "LC_ALL=C")
+	}), "LC_ALL=C", "GIT_NO_LAZY_FETCH=1") // a partial clone would go to the network
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
 	}

@@ -114,10 +114,9 @@ func references(g *Graph, batch []Symbol) (links []Link) {
 
 func dispatches(g *Graph, batch []Symbol) (links []Link) {
 	for _, s := range batch {
-		// Code that ships never runs a test's stand-in.
 		if s.ID != 0 && g.Declaration(s).Kind == lang.Method {
 			for _, super := range g.linker.Overridden(s) {
-				if !g.isTest(s) || g.isTest(super) {
+				if !g.IsTest(s) || g.IsTest(super) { // code that ships never runs a test's stand-in
 					links = append(links, Link{super, s, MayRun, g.Declaration(super).Line, false})
 				}
 			}
@@ -144,4 +143,12 @@ func imports(g *Graph, batch []Symbol) (links []Link) {
 	return links
 }
 
-func (g *Graph) isTest(s Symbol) bool { return g.Files[s.File].Role == index.Test }
+// IsTest reports whether a symbol is in a test file, or in a module of tests inside another file.
+func (g *Graph) IsTest(s Symbol) bool {
+	for ; s.ID != 0; s.ID = g.Declaration(s).Parent {
+		if d := g.Declaration(s); d.Kind == lang.Module && (d.Name == "tests" || d.Name == "test") {
+			return true
+		}
+	}
+	return g.Files[s.File].Role == index.Test
+}

@@ -68,7 +68,7 @@ func (g *Graph) Dependents(ctx context.Context, seeds []Symbol, depth, wantTests
 			return false
 		}
 		// A file's importers matter if the whole file changes, not if one of its statements is hit.
-		return l.Relation != Has && (l.Relation != Imports || from == nil || from.Relation == Imports && !g.isPackage(l.To.File))
+		return l.Relation != Has && (l.Relation != Imports || from == nil || from.Relation == Imports && !g.IsPackage(l.To.File))
 	})
 	var hits []*Hit
 	for extra := g.Standins(seeds); w.depth < depth && len(w.frontier) > 0; extra = nil {
@@ -78,16 +78,11 @@ func (g *Graph) Dependents(ctx context.Context, seeds []Symbol, depth, wantTests
 		}
 		hits = append(hits, found...)
 	}
-	r := &Reach{TestDepth: depth}
-	for _, d := range g.byFile(hits) {
-		if delete(idle, int(d.File)); g.Files[d.File].Role == index.Test {
-			r.Tests = append(r.Tests, d)
-		} else {
-			r.Code = append(r.Code, d)
-		}
+	for _, hit := range hits {
+		delete(idle, hit.From.File)
 	}
-	r.PackageImporters = len(idle)
-	r.Deeper = slices.ContainsFunc(w.frontier, func(s Symbol) bool { return !g.isTest(s) })
+	r := &Reach{Code: g.byFile(hits, false), Tests: g.byFile(hits, true), TestDepth: depth, PackageImporters: len(idle)}
+	r.Deeper = slices.ContainsFunc(w.frontier, func(s Symbol) bool { return !g.IsTest(s) })
 	return r, g.moreTests(ctx, r, seeds, wantTests)
 }
 
@@ -103,8 +98,8 @@ func (g *Graph) moreTests(ctx context.Context, r *Reach, seeds []Symbol, want in
 		if err != nil {
 			return err
 		}
-		for _, d := range g.byFile(hits) {
-			if g.Files[d.File].Role == index.Test && !known[d.File] {
+		for _, d := range g.byFile(hits, true) {
+			if !known[d.File] {
 				known[d.File], r.Tests = true, append(r.Tests, d)
 			}
 		}
@@ -115,11 +110,11 @@ func (g *Graph) moreTests(ctx context.Context, r *Reach, seeds []Symbol, want in
 
 // leadsToTests leaves out the imports of packages, which say little about any one file.
 func (g *Graph) leadsToTests(l Link, _ *Hit) bool {
-	return l.Relation != Imports || !g.isPackage(l.To.File)
+	return l.Relation != Imports || !g.IsPackage(l.To.File)
 }
 
-// isPackage reports whether a file is imported only with the others of its folder.
-func (g *Graph) isPackage(file int) bool {
+// IsPackage reports whether a file is imported only with the others of its folder.
+func (g *Graph) IsPackage(file int) bool {
 	return slices.Contains(g.Targets(path.Dir(g.Files[file].Path)), index.ID(file))
 }
 
@@ -132,7 +127,7 @@ func (g *Graph) partialPackages(seeds []Symbol) map[int]bool {
 		}
 	}
 	for file := range partial {
-		partial[file] = g.isPackage(file) && slices.ContainsFunc(g.Targets(path.Dir(g.Files[file].Path)), func(id index.ID) bool {
+		partial[file] = g.IsPackage(file) && slices.ContainsFunc(g.Targets(path.Dir(g.Files[file].Path)), func(id index.ID) bool {
 			_, seed := partial[int(id)]
 			return !seed
 		})
@@ -140,9 +135,10 @@ func (g *Graph) partialPackages(seeds []Symbol) map[int]bool {
 	return partial
 }
 
-// byFile groups hits. A file's import is left out where the file has a closer use to show.
-func (g *Graph) byFile(hits []*Hit) (files []Dependent) {
+// byFile groups the hits in tests, or the others. A file's import is left out where the file has a closer use to show.
+func (g *Graph) byFile(hits []*Hit, tests bool) (files []Dependent) {
 	at := map[int]int{}
+	hits = slices.DeleteFunc(slices.Clone(hits), func(h *Hit) bool { return g.IsTest(h.From) != tests })
 	slices.SortStableFunc(hits, compareHits)
 	for _, hit := range hits {
 		i, ok := at[hit.From.File]
@@ -232,7 +228,7 @@ func (g *Graph) Untested(ctx context.Context, symbols []Symbol) (untested []Symb
 func (g *Graph) searchKnown(s Symbol, tested map[Symbol]bool) (found bool, edge []Symbol) {
 	seen := map[Symbol]bool{s: true}
 	for queue := []Symbol{s}; len(queue) > 0; queue = queue[1:] {
-		if tested[queue[0]] || g.isTest(queue[0]) {
+		if tested[queue[0]] || g.IsTest(queue[0]) {
 			return true, nil
 		}
 		users, known := g.users[queue[0]]

@@ -63,7 +63,7 @@ func (f *File) Parsed() bool { return f.origin.ext != "" }
 // Parser returns the language that parsed the file, or nil.
 func (f *File) Parser() lang.Language { return parserFor(f.origin.ext) }
 
-// Hash identifies the file's content. It is empty for a skipped file.
+// Hash identifies the file's content. It may be empty for a skipped file.
 func (f *File) Hash() string { return f.origin.hash }
 
 // origin is what was learnt from a file on disk. While the stamp stays the same,

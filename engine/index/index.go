@@ -65,9 +65,7 @@ func Open(repo git.Repo, cache *store.Cache, watching bool) (*Index, error) {
 		}
 	}
 	x.unwatched.Store(x.lister.unwatched)
-	for _, language := range languages {
-		x.trackers = append(x.trackers, &tracker{language: language})
-	}
+	x.trackers = newTrackers()
 	ctx, stop := context.WithCancel(context.Background())
 	x.stop = stop
 	go x.serve(ctx)

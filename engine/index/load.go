@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"runtime"
@@ -49,16 +50,27 @@ type loader struct {
 
 // run does the jobs in parallel. Neighbours in jobs should share folders.
 func (l *loader) run(ctx context.Context, jobs []job) error {
+	return inParallel(ctx, len(jobs), func(mine iter.Seq[int]) {
+		reader := reader{root: l.root}
+		defer reader.leave()
+		for i := range mine {
+			jobs[i].file = l.load(&reader, &jobs[i])
+			l.done.Add(1)
+		}
+	})
+}
+
+// inParallel shares the numbers below n among workers, until ctx ends.
+func inParallel(ctx context.Context, n int, worker func(mine iter.Seq[int])) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(jobs)) {
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, n) {
 		workers.Go(func() {
-			reader := reader{root: l.root}
-			defer reader.leave()
-			for i := next.Add(1) - 1; i < int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				jobs[i].file = l.load(&reader, &jobs[i])
-				l.done.Add(1)
-			}
+			worker(func(yield func(int) bool) {
+				for i := int(next.Add(1) - 1); i < n && ctx.Err() == nil && yield(i); {
+					i = int(next.Add(1) - 1)
+				}
+			})
 		})
 	}
 	workers.Wait()
@@ -71,7 +83,7 @@ func (l *loader) load(r *reader, j *job) *File {
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		return nil
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+	case !usableName(name):
 		return skip(j, SkippedName)
 	case err != nil:
 		return skip(j, unreadable(err))
@@ -117,14 +129,24 @@ func (l *loader) digest(j *job, found origin, raw []byte) *File {
 		l.cache.remember(j.path, same.origin)
 		return &same
 	}
+	file := l.cache.fileOf(j.path, raw, found)
+	l.cache.remember(j.path, file.origin)
+	return file
+}
+
+// fileOf makes the File for some bytes, parsing them unless the cache knows their hash, which found holds.
+func (c fileCache) fileOf(name string, raw []byte, found origin) *File {
 	source, valid := decodeSource(raw)
-	found.classify(j.path, source)
-	content, ok := l.cache.content(found)
+	found.classify(name, source)
+	content, ok := c.content(found)
 	if !ok {
-		content = l.cache.keep(found, extract(found.ext, source, valid))
+		content = c.keep(found, extract(found.ext, source, valid))
 	}
-	l.cache.remember(j.path, found)
-	return newFile(j.path, found, content)
+	return newFile(name, found, content)
+}
+
+func usableName(name string) bool {
+	return utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl)
 }
 
 func hashOf(raw []byte) string {

@@ -26,6 +26,13 @@ type tracker struct {
 	problems []lang.Problem
 }
 
+func newTrackers() (trackers []*tracker) {
+	for _, language := range languages {
+		trackers = append(trackers, &tracker{language: language})
+	}
+	return trackers
+}
+
 // resolveImports completes next, whose Files differ from those of previous at changed, with
 // its resolved imports and its shape. changed is ignored if the paths differ.
 func resolveImports(trackers []*tracker, previous, next *Snapshot, changed []ID, samePaths bool) {

@@ -31,6 +31,8 @@ type Snapshot struct {
 	Files []*File
 
 	root *os.Root
+	// blobs holds, in the snapshot of a commit, the bytes of each file that is not so on disk.
+	blobs map[string]string
 	// resolved has, for each file, the outcome of each of its imports.
 	resolved [][]lang.Resolution
 	shape    *shape
@@ -86,6 +88,10 @@ func (s *Snapshot) Packages() []lang.Package { return s.shape.packages }
 func (s *Snapshot) Source(f *File) (string, error) {
 	if f.Skipped != "" {
 		return "", fmt.Errorf("%s is not read: %s", f.Path, f.Skipped)
+	}
+	if blob, ok := s.blobs[f.Path]; ok {
+		source, _ := decodeSource([]byte(blob))
+		return source, nil
 	}
 	r := reader{root: s.root}
 	defer r.leave()

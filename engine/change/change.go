@@ -1,0 +1,98 @@
+// Package change compares two states of a repository, file by file and symbol by symbol.
+package change
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"corbel/engine/git"
+	"corbel/engine/index"
+)
+
+const (
+	// Uncommitted names the changes of the work tree since HEAD, untracked files included.
+	Uncommitted = "diff"
+	// Worktree stands for the work tree at the end of a range.
+	Worktree = "WORKTREE"
+)
+
+// Names reports whether a word has the form that Open takes.
+func Names(word string) bool {
+	base, head, _ := cutRange(word)
+	inPath := strings.HasSuffix(base, "/") || strings.HasPrefix(head, "/")
+	return word == Uncommitted || strings.Contains(word, "..") && strings.Trim(word, ".") != "" && !inPath && !strings.ContainsAny(word, " \t\n")
+}
+
+func cutRange(spec string) (base, head string, fromFork bool) {
+	if base, head, fromFork = strings.Cut(spec, "..."); !fromFork {
+		base, head, _ = strings.Cut(spec, "..")
+	}
+	return base, head, fromFork
+}
+
+// Set is what differs between two snapshots.
+type Set struct {
+	// Name is the spec that the set was opened by.
+	Name       string
+	Base, Head *index.Snapshot
+	// Files is sorted by path.
+	Files []*File
+
+	// byOldPath has the files that Base had.
+	byOldPath map[string]*File
+}
+
+// Open returns the changes that spec names: Uncommitted, or BASE...HEAD or BASE..HEAD
+// as git diff reads them. now is the snapshot of the work tree, which is not touched.
+func Open(ctx context.Context, x *index.Index, now *index.Snapshot, spec string) (*Set, error) {
+	base, head, err := commitsOf(ctx, now.Repo, spec)
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{Name: spec, Head: now}
+	if set.Base, err = x.At(ctx, now, base); err != nil {
+		return nil, err
+	}
+	if head != Worktree {
+		if set.Head, err = x.At(ctx, now, head); err != nil {
+			return nil, err
+		}
+	}
+	return set, set.compare(ctx)
+}
+
+// commitsOf returns the ids of the two ends. base is "" before the first commit, and head may be Worktree.
+func commitsOf(ctx context.Context, repo git.Repo, spec string) (base, head string, err error) {
+	if spec == Uncommitted {
+		base, err = repo.Commit(ctx, "HEAD")
+		return base, Worktree, err
+	}
+	baseName, headName, fromFork := cutRange(spec)
+	if base, err = commitOf(ctx, repo, baseName); err != nil {
+		return "", "", err
+	}
+	if head, err = commitOf(ctx, repo, strings.TrimPrefix(headName, Worktree)); err != nil {
+		return "", "", err
+	}
+	if fromFork {
+		if base, err = repo.MergeBase(ctx, base, head); err == nil && base == "" {
+			err = fmt.Errorf("the ends of %s have no common ancestor here; in a shallow clone fetch more history, or compare them directly with two dots", spec)
+		}
+	}
+	if headName == Worktree {
+		head = Worktree
+	}
+	return base, head, err
+}
+
+func commitOf(ctx context.Context, repo git.Repo, revision string) (string, error) {
+	if revision == "" {
+		revision = "HEAD"
+	}
+	id, err := repo.Commit(ctx, revision)
+	if id == "" && ctx.Err() == nil {
+		return "", fmt.Errorf("no commit %q in this clone; a range looks like main...HEAD, HEAD~3..HEAD or main...%s", revision, Worktree)
+	}
+	return id, err
+}

@@ -1,0 +1,91 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Commit returns the id of the commit that a revision names, or "" if there is none.
+func (r Repo) Commit(ctx context.Context, revision string) (string, error) {
+	return r.lookUp(ctx, "", "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+}
+
+// MergeBase returns the best common ancestor of two commit ids, or "" if there is none.
+func (r Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
+	return r.lookUp(ctx, "", "merge-base", "--end-of-options", a, b)
+}
+
+// Entry is a file of a commit.
+type Entry struct {
+	Mode, ID string
+}
+
+// The modes of entries that are not regular files.
+const (
+	ModeLink      = "120000"
+	ModeSubmodule = "160000"
+)
+
+// Tree returns a commit's files by path. For the commit "" there are none.
+func (r Repo) Tree(ctx context.Context, commit string) (map[string]Entry, error) {
+	tree := map[string]Entry{}
+	if commit == "" {
+		return tree, nil
+	}
+	out, err := r.Run(ctx, "", "ls-tree", "-r", "-z", "--end-of-options", commit)
+	for _, line := range splitNUL(out) {
+		about, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(about)
+		tree[name] = Entry{fields[0], fields[2]}
+	}
+	return tree, err
+}
+
+// Dirty returns the tracked paths that differ from HEAD, staged or not.
+func (r Repo) Dirty(ctx context.Context) (map[string]bool, error) {
+	out, err := r.Run(ctx, "", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
+	dirty := map[string]bool{}
+	for _, line := range splitNUL(out) {
+		dirty[line[len("XY "):]] = true
+	}
+	return dirty, err
+}
+
+// Sizes returns the sizes of blobs by id. One that the clone lacks is left out.
+func (r Repo) Sizes(ctx context.Context, ids []string) (map[string]int, error) {
+	sizes := map[string]int{}
+	if len(ids) == 0 {
+		return sizes, nil
+	}
+	out, err := r.Run(ctx, strings.Join(ids, "\n"), "cat-file", "--batch-check=%(objectname) %(objectsize)")
+	for line := range strings.Lines(out) {
+		id, size, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if n, err := strconv.Atoi(size); err == nil {
+			sizes[id] = n
+		}
+	}
+	return sizes, err
+}
+
+// Blobs returns the content of blobs by id. The clone must have them all.
+func (r Repo) Blobs(ctx context.Context, ids []string) (map[string]string, error) {
+	blobs := map[string]string{}
+	if len(ids) == 0 {
+		return blobs, nil
+	}
+	out, err := r.Run(ctx, strings.Join(ids, "\n"), "cat-file", "--batch=%(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		header, rest, _ := strings.Cut(out, "\n")
+		size, err := strconv.Atoi(header)
+		if err != nil || size >= len(rest) {
+			return nil, fmt.Errorf("git cat-file: cannot read the blob %s", id)
+		}
+		blobs[id], out = rest[:size], rest[size+1:]
+	}
+	return blobs, nil
+}
