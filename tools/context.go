@@ -5,62 +5,91 @@ import (
 	"errors"
 	"strings"
 
+	"corbel/engine/pack"
 	"corbel/engine/rank"
 )
 
 var contextTool = Tool{
-	Name:        "context",
-	Summary:     "Find what to read for a task",
-	Description: "The files to read for a task and the tests to run, best first. Call it first, with the task or the bug report as it is.",
-	Example:     `{"task": "retry a failed payment"}`,
-	Positional:  "task",
-	ReadOnly:    true,
-	handler:     handle(packContext),
+	Name:    "context",
+	Summary: "Find what to read for a task",
+	Description: "All that is needed to start a task: numbered source of the best matches, pointers to the rest, their nodes and conventions, " +
+		"and the tests with the command that runs them. Call it first, with the task or the bug report as it is.",
+	Example:    `{"task": "retry a failed payment"}`,
+	Positional: "task",
+	ReadOnly:   true,
+	handler:    handle(packContext),
 }
 
 type contextInput struct {
 	Task   string `json:"task" jsonschema_description:"The task or bug report, with any stack trace, paths and identifiers."`
 	Limit  int    `json:"limit,omitempty" jsonschema_description:"Most files, and most tests. Default 10, at most 100."`
 	Budget int    `json:"budget,omitempty" jsonschema_description:"Most tokens of text. Default 3000, from 300 to 8000."`
+	Since  string `json:"since,omitempty" jsonschema_description:"The code at the end of an earlier answer, to get only what is new or has changed."`
 	Where
 }
 
 type contextAnswer struct {
-	Files []rankedFile `json:"files"`
-	Tests []rankedFile `json:"tests"`
+	*pack.Pack
+	// Since is the code to pass in a later call.
+	Since string `json:"since"`
+	// Unchanged counts the files that were taken out because an earlier pack has them.
+	Unchanged int `json:"unchanged"`
+
+	searched int
+	// repeat is set if there was an earlier pack.
+	repeat bool
+	limit  int
 }
 
-type rankedFile struct {
-	Path string `json:"path"`
+// Ten tokens of numbered source take about this many bytes.
+const bytesPerTenTokens = 35
+
+func packContext(ctx context.Context, c *call, in contextInput) (*contextAnswer, error) {
+	return c.contextFor(ctx, in, nil)
 }
 
-func packContext(_ context.Context, c *call, in contextInput) (*contextAnswer, error) {
+// contextFor packs the context of a task and of seeds, either of which may be empty.
+func (c *call) contextFor(ctx context.Context, in contextInput, seeds []rank.Seed) (*contextAnswer, error) {
 	limit, limitErr := bounded("limit", in.Limit, 10, 1, 100)
-	_, budgetErr := bounded("budget", in.Budget, 3000, 300, 8000)
+	budget, budgetErr := bounded("budget", in.Budget, 3000, 300, 8000)
 	if err := errors.Join(limitErr, budgetErr); err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(in.Task) == "" {
+	if strings.TrimSpace(in.Task) == "" && len(seeds) == 0 {
 		return nil, errors.New("task is empty; describe the change or paste the bug report")
 	}
-	list := func(hits []rank.Hit) []rankedFile {
-		files := []rankedFile{}
-		for _, hit := range first(hits, limit) {
-			files = append(files, rankedFile{c.Files[hit.ID].Path})
+	var seen pack.Seen
+	if in.Since != "" {
+		var err error
+		if seen, err = pack.ParseToken(in.Since); err != nil {
+			return nil, err
 		}
-		return files
 	}
-	files, tests := rank.Files(c.Snapshot, rank.Parse(in.Task))
-	return &contextAnswer{list(files), list(tests)}, nil
+	past, err := c.workspace.History.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	a := &contextAnswer{searched: len(c.Files), limit: limit}
+	a.Pack = pack.New(c.Snapshot, past, pack.Request{Task: in.Task, Seeds: seeds, Limit: limit, Screen: c.screenLines})
+	for i := range a.Nodes {
+		a.Nodes[i].Purpose.Text = c.screen(a.Nodes[i].Purpose.Text)
+	}
+	a.Fit(budget*bytesPerTenTokens/10, a.size)
+	if c.request.JSON { // the budget is on text, so here it bounds only the source
+		a.ShowAll()
+	}
+	a.Since = a.Token()
+	if a.repeat = seen != nil; a.repeat {
+		a.Unchanged = a.Pack.Since(seen)
+	}
+	return a, nil
 }
 
-func (a *contextAnswer) write(p *page) {
-	p.heading("Files (%d):", len(a.Files))
-	for _, file := range a.Files {
-		p.line("  %s", file.Path)
-	}
-	p.heading("Tests (%d):", len(a.Tests))
-	for _, file := range a.Tests {
-		p.line("  %s", file.Path)
-	}
+// size measures the text as it stands, with room for the line that a repeat adds.
+// It is the same with and without an earlier pack, so that both choose the same source.
+func (a *contextAnswer) size() int {
+	var p page
+	a.Since = a.Token()
+	a.write(&p)
+	return p.Len() + len(repeatNote)
 }

@@ -1,78 +1,157 @@
 // Package rank orders the files of a snapshot by how much they matter to a task.
+//
+// Files are first matched by their words, paths, names and past commits. Then
+// come the files that the task points at, and last the best files vote for
+// their neighbours and their tests.
 package rank
 
 import (
 	"cmp"
-	"math"
 	"slices"
+	"strings"
 
+	"corbel/engine/history"
 	"corbel/engine/index"
-	"corbel/engine/index/terms"
 )
+
+// Seed is a file that is known to matter, whatever the task says.
+type Seed struct {
+	ID index.ID
+	// Lines narrows it to some of the file.
+	Lines []Lines
+	// Reason says why in a few words, such as "changed".
+	Reason string
+}
+
+// Lines is a range of lines, counted from 1, with both ends in it.
+type Lines struct {
+	First int `json:"first"`
+	Last  int `json:"last"`
+}
+
+// Len is the number of lines.
+func (l Lines) Len() int { return l.Last - l.First + 1 }
+
+func (l Lines) overlaps(other Lines) bool { return l.First <= other.Last && other.First <= l.Last }
 
 // Hit is a file that matters to a task.
 type Hit struct {
-	ID    index.ID
+	ID index.ID
+	// Score compares it with other hits of its list. Seeds lead whatever their scores.
 	Score float64
+	Seed  bool
 }
 
-// Files returns the files and, apart from them, the tests that match a query, best first.
-func Files(s *index.Snapshot, q *Query) (files, tests []Hit) {
-	scores := make([]float64, len(s.Files))
-	paths := pathBags(s)
-	addField(scores, q, 1, func(id int) terms.Bag { return s.Files[id].Words })
-	addField(scores, q, 0.5, func(id int) terms.Bag { return paths[id] })
-	addField(scores, q, 0.2, func(id int) terms.Bag { return s.Files[id].Names })
-	for id, score := range scores {
-		switch file := s.Files[id]; {
-		case score == 0 || file.Skipped != "":
-		case file.Role == index.Test:
-			tests = append(tests, Hit{index.ID(id), score})
-		case file.Role == index.Source:
-			files = append(files, Hit{index.ID(id), score})
-		default:
-			files = append(files, Hit{index.ID(id), score / 2})
-		}
-	}
-	byScore := func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) }
-	slices.SortStableFunc(files, byScore)
-	slices.SortStableFunc(tests, byScore)
-	return files, tests
+// Ranking is the answer to one task.
+type Ranking struct {
+	snapshot *index.Snapshot
+	history  *history.History
+	layout   *layout
+	query    *query
+
+	files, tests *matches
+	scores       []float64
+	// seeds has each file once, and seeded gives its position there.
+	seeds    []Seed
+	seeded   map[index.ID]int
+	mentions map[index.ID][]mention
+	// backing has the strongest vote for each file.
+	backing map[index.ID]vote
 }
 
-var pathBags = index.PerShape(func(s *index.Snapshot) []terms.Bag {
-	bags := make([]terms.Bag, len(s.Files))
-	for id, file := range s.Files {
-		bags[id] = terms.NewBag(file.Path)
+// New ranks a snapshot's files. Either the task or the seeds may be empty.
+// Seeds lead in the order given, unless the task prefers some of them.
+func New(s *index.Snapshot, h *history.History, task string, seeds []Seed) *Ranking {
+	r := &Ranking{
+		snapshot: s, history: h, layout: layoutOf(s), query: parse(task), scores: make([]float64, len(s.Files)),
+		seeded: map[index.ID]int{}, mentions: map[index.ID][]mention{}, backing: map[index.ID]vote{},
 	}
-	return bags
-})
+	folders, commits := newField(r.query, len(r.layout.folders)), newField(r.query, len(h.Commits))
+	for _, folder := range r.layout.folders {
+		folders.end(folders.add(folder))
+	}
+	for _, commit := range h.Commits {
+		commits.end(commits.add(commit.Words))
+	}
+	r.files, r.tests = r.match(&r.layout.files, folders, commits), r.match(&r.layout.tests, folders, commits)
+	for i, id := range r.files.ids {
+		r.scores[id] = r.files.scores[i]
+	}
+	for i, id := range r.tests.ids {
+		r.scores[id] = testShare * r.tests.scores[i]
+	}
+	r.note(slices.Concat(r.pathMentions(task), r.nameMentions(task)))
+	r.plant(seeds)
+	r.note(r.seedMentions())
+	r.voteForFiles()
+	r.voteForTests()
+	return r
+}
 
-// addField adds one field's BM25 scores, scaled so that the best is weight.
-func addField(total []float64, q *Query, weight float64, bag func(int) terms.Bag) {
-	const k1, b = 1.2, 0.75
-	files, mean := float64(len(total)), 0.0
-	for id := range total {
-		mean += float64(bag(id).Len()) / files
-	}
-	scores, counts, best := make([]float64, len(total)), make([]float64, len(total)), 0.0
-	for _, w := range q.words {
-		holders := 0.0
-		for id := range total {
-			counts[id] = float64(bag(id).Count(w.term))
-			holders += min(counts[id], 1)
-		}
-		rarity := w.weight * math.Log(1+(files-holders+0.5)/(holders+0.5))
-		for id, n := range counts {
-			if n > 0 {
-				scores[id] += rarity * n / (n + k1*(1-b+b*float64(bag(id).Len())/mean))
-				best = max(best, scores[id])
-			}
-		}
-	}
-	for id, score := range scores {
-		if score > 0 {
-			total[id] += weight * score / best
+// note adds mentions to the scores. Each further mention of a file counts half as much.
+func (r *Ranking) note(mentions []mention) {
+	slices.SortStableFunc(mentions, func(a, b mention) int { return cmp.Compare(b.strength, a.strength) })
+	for _, m := range mentions {
+		if earlier := r.mentions[m.id]; len(earlier) < maxPerFile && !slices.ContainsFunc(earlier, m.repeats) {
+			r.scores[m.id] += m.strength / float64(int(1)<<len(earlier))
+			r.mentions[m.id] = append(earlier, m)
 		}
 	}
 }
+
+// plant joins the seeds of each file, and puts them in order.
+func (r *Ranking) plant(seeds []Seed) {
+	for _, seed := range seeds {
+		i, ok := r.seeded[seed.ID]
+		if !ok {
+			r.seeded[seed.ID], r.seeds = len(r.seeds), append(r.seeds, seed)
+			continue
+		}
+		first := &r.seeds[i]
+		first.Lines = slices.Concat(first.Lines, seed.Lines)
+		if !strings.Contains(first.Reason, seed.Reason) {
+			first.Reason = strings.TrimPrefix(first.Reason+", "+seed.Reason, ", ")
+		}
+	}
+	slices.SortStableFunc(r.seeds, func(a, b Seed) int { return cmp.Compare(r.scores[b.ID], r.scores[a.ID]) })
+	for i, seed := range r.seeds {
+		r.seeded[seed.ID] = i
+	}
+}
+
+// Files returns the best n files that are not tests, and how many there are in all.
+func (r *Ranking) Files(n int) (hits []Hit, total int) { return r.top(n, false) }
+
+// Tests is Files for tests.
+func (r *Ranking) Tests(n int) (hits []Hit, total int) { return r.top(n, true) }
+
+func (r *Ranking) top(n int, tests bool) (hits []Hit, total int) {
+	for _, seed := range r.seeds {
+		if r.isTest(seed.ID) == tests {
+			hits = append(hits, Hit{seed.ID, r.scores[seed.ID], true})
+		}
+	}
+	total = len(hits)
+	hits = hits[:min(n, total)]
+	lead := len(hits)
+	for i, score := range r.scores {
+		id := index.ID(i)
+		if score == 0 || r.isTest(id) != tests {
+			continue
+		}
+		if _, seeded := r.seeded[id]; seeded {
+			continue
+		}
+		total++
+		at := len(hits)
+		for at > lead && hits[at-1].Score < score {
+			at--
+		}
+		if at < n {
+			hits = slices.Insert(hits[:min(len(hits), n-1)], at, Hit{ID: id, Score: score})
+		}
+	}
+	return hits, total
+}
+
+func (r *Ranking) isTest(id index.ID) bool { return r.layout.poolOf(id) == &r.layout.tests }

@@ -8,14 +8,16 @@ import (
 	"sync"
 
 	"corbel/engine/git"
+	"corbel/engine/history"
 	"corbel/engine/index"
 	"corbel/engine/store"
 )
 
 // Workspace is one open checkout.
 type Workspace struct {
-	Repo  git.Repo
-	Index *index.Index
+	Repo    git.Repo
+	Index   *index.Index
+	History *history.Log
 	// Cache is shared with the repository's other checkouts. It is nil, which is
 	// a cache that holds nothing, if CacheErr is set.
 	Cache    *store.Cache
@@ -110,7 +112,7 @@ func (r *Repository) Checkout(repo git.Repo) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.open[repo] = &Workspace{Repo: repo, Index: x, Cache: r.cache, CacheErr: r.cacheErr, root: root}
+	r.open[repo] = &Workspace{Repo: repo, Index: x, History: history.Open(repo, r.cache), Cache: r.cache, CacheErr: r.cacheErr, root: root}
 	return r.open[repo], nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"corbel/engine/git"
@@ -72,7 +73,12 @@ func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request R
 	if request.Op == Call {
 		return s.call(ctx, w, request, out)
 	}
+	var reading sync.WaitGroup
+	if request.Op == Index { // git reads the commits while the files are parsed
+		reading.Go(func() { _, _ = w.History.Current(ctx) }) // it fails only when ctx ends
+	}
 	snapshot, err := w.Index.Snapshot(ctx)
+	reading.Wait()
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,182 @@
+// Package pack gathers what an agent needs to start on a task, and fits it to a budget.
+//
+// New lists everything. Fit then chooses how much of each list to show and which
+// source to quote, and Since takes out what an earlier pack has already given.
+package pack
+
+import (
+	"slices"
+
+	"corbel/engine/graph"
+	"corbel/engine/history"
+	"corbel/engine/index"
+	"corbel/engine/inventory"
+	"corbel/engine/rank"
+)
+
+// Request says what a pack is for. It needs a task, seeds or both.
+type Request struct {
+	Task  string
+	Seeds []rank.Seed
+	// Limit is the most files, and the most tests.
+	Limit int
+	// Screen returns the lines first to last of a source, as they may be shown.
+	Screen func(source string, first, last int) string
+}
+
+// Pack is the context of one task. No list is nil, and each has the best first.
+type Pack struct {
+	Files       []File       `json:"files"`
+	Tests       []File       `json:"tests"`
+	Commands    []Command    `json:"commands"`
+	Nodes       []Node       `json:"nodes"`
+	Conventions []Convention `json:"conventions"`
+	// Matched counts the files and the tests that were ranked, before the limit.
+	Matched struct {
+		Files int `json:"files"`
+		Tests int `json:"tests"`
+	} `json:"matched"`
+	// Unquoted counts the passages that were worth quoting and did not fit.
+	Unquoted int `json:"unquoted"`
+	// Gaps say what the pack could not take into account.
+	Gaps []string `json:"gaps,omitempty"`
+	// Shown is how much of each list the budget has room for.
+	Shown struct{ Files, Tests, Commands, Nodes, Conventions int } `json:"-"`
+
+	screen func(source string, first, last int) string
+}
+
+// File is a file to read or a test to run.
+type File struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+	Lines  int32  `json:"lines"`
+	// Skipped says why its text is not indexed, or is empty.
+	Skipped string `json:"skipped,omitempty"`
+	// Passages are its best parts, in the order of the file.
+	Passages []Passage `json:"passages,omitempty"`
+
+	hit          rank.Hit
+	hash, source string
+	places       []rank.Place
+}
+
+// Passage is a part of a file that matters. Without Source it is a pointer.
+type Passage struct {
+	Symbol string `json:"symbol,omitempty"`
+	rank.Lines
+	// Source may leave out some of a long passage.
+	Source []Excerpt `json:"source,omitempty"`
+}
+
+// Excerpt is a run of lines that has passed the request's Screen.
+type Excerpt struct {
+	rank.Lines
+	Text string `json:"text"`
+}
+
+// Command runs some of the pack's tests.
+type Command struct {
+	Dir  string `json:"dir"`
+	Line string `json:"line"`
+	// Whole is set if it runs all of a project's tests, as no way is known to choose some.
+	Whole bool `json:"whole,omitempty"`
+}
+
+// Node is a part of the map that owns some of the pack's files.
+type Node struct {
+	ID string `json:"id"`
+	// Purpose has not passed the privacy gate.
+	Purpose graph.Purpose `json:"purpose"`
+	// Owns has the paths of those files.
+	Owns []string `json:"owns"`
+}
+
+const (
+	// maxRead is how many files of each list are read, to find their best passages.
+	maxRead = 20
+	// maxLeading is how many files decide the nodes and the conventions.
+	maxLeading = 5
+)
+
+// New returns the whole pack of a request, with pointers and no source yet.
+func New(s *index.Snapshot, h *history.History, request Request) *Pack {
+	r := rank.New(s, h, request.Task, request.Seeds)
+	p := &Pack{screen: request.Screen}
+	var files, tests []rank.Hit
+	files, p.Matched.Files = r.Files(request.Limit)
+	tests, p.Matched.Tests = r.Tests(request.Limit)
+	p.Files = p.describe(s, r, files, func(rank.Hit) bool { return true })
+	p.Tests = p.describe(s, r, tests, func(hit rank.Hit) bool { return hit.Seed || r.PointsInto(hit.ID) })
+	p.Commands = commandsFor(s, tests)
+	leading := leadingOf(files, tests)
+	p.Nodes, p.Conventions = nodesOf(s, leading), conventionsOf(s, leading)
+	if h.Gap != "" {
+		p.Gaps = append(p.Gaps, "history: "+h.Gap)
+	}
+	p.ShowAll()
+	return p
+}
+
+// ShowAll sets Shown to the whole of each list.
+func (p *Pack) ShowAll() {
+	p.Shown.Files, p.Shown.Tests, p.Shown.Commands = len(p.Files), len(p.Tests), len(p.Commands)
+	p.Shown.Nodes, p.Shown.Conventions = len(p.Nodes), len(p.Conventions)
+}
+
+func (p *Pack) describe(s *index.Snapshot, r *rank.Ranking, hits []rank.Hit, worthReading func(rank.Hit) bool) []File {
+	files := make([]File, len(hits))
+	for i, hit := range hits {
+		file := s.Files[hit.ID]
+		files[i] = File{Path: file.Path, Reason: r.Reason(hit.ID), Lines: file.Lines, Skipped: file.Skipped, hit: hit, hash: file.Hash()}
+		if i >= maxRead || file.Skipped != "" || !worthReading(hit) {
+			continue
+		}
+		source, err := s.Source(file)
+		if err != nil {
+			p.Gaps = append(p.Gaps, err.Error())
+			continue
+		}
+		files[i].source, files[i].places = source, r.Places(hit.ID, source)
+		files[i].point()
+	}
+	return files
+}
+
+// leadingOf returns the files in which the work is likely to be done: the seeds, or else the best few.
+func leadingOf(files, tests []rank.Hit) (ids []index.ID) {
+	if len(files) == 0 {
+		files, tests = tests, nil
+	}
+	for i, hit := range slices.Concat(files, tests) {
+		if hit.Seed || i < min(len(files), maxLeading) && hit.Score >= files[0].Score/2 && !files[0].Seed {
+			ids = append(ids, hit.ID)
+		}
+	}
+	return ids
+}
+
+func nodesOf(s *index.Snapshot, ids []index.ID) []Node {
+	nodes := []Node{}
+	for _, id := range ids {
+		owner := graph.Of(s).Owner(id)
+		i := slices.IndexFunc(nodes, func(n Node) bool { return n.ID == owner.ID })
+		if i < 0 {
+			i, nodes = len(nodes), append(nodes, Node{ID: owner.ID, Purpose: owner.Purpose(s)})
+		}
+		nodes[i].Owns = append(nodes[i].Owns, s.Files[id].Path)
+	}
+	return nodes
+}
+
+func commandsFor(s *index.Snapshot, tests []rank.Hit) []Command {
+	ids := make([]index.ID, len(tests))
+	for i, hit := range tests {
+		ids[i] = hit.ID
+	}
+	commands := []Command{}
+	for _, c := range inventory.TestCommands(s, ids) {
+		commands = append(commands, Command{c.Dir, c.Line, c.Whole})
+	}
+	return commands
+}

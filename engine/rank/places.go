@@ -1,0 +1,185 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/index/terms"
+	"corbel/engine/lang"
+)
+
+const (
+	// blockSize is the length after which text outside any symbol is split at an empty line.
+	blockSize = 12
+	// nameWeight is how much more a word counts in a symbol's name than in its body.
+	nameWeight = 1.5
+	// Of the best matching place's score, a pinned place gains pinWeight times its pin's strength.
+	pinWeight = 3
+)
+
+// Place is a part of a file: a symbol with its doc comment and without its
+// members, or some lines outside any symbol.
+type Place struct {
+	Lines
+	// Symbol is a qualified name, or empty.
+	Symbol string
+	// Score is 1 for the best place of a file.
+	Score float64
+	// Pinned is set if the task or a seed points into it.
+	Pinned bool
+
+	id lang.SymbolID
+	// head is the line on which the symbol is declared, or 0 if that is in another place.
+	head int
+	// heat says how much each of its lines matters.
+	heat []float64
+}
+
+// Places returns the parts of a file that matter, the best first. source is the file's text.
+func (r *Ranking) Places(id index.ID, source string) []Place {
+	facts := r.snapshot.Files[id].Facts
+	lines := strings.Split(strings.TrimSuffix(source, "\n"), "\n")
+	places := divide(facts, lines)
+	if len(places) == 0 {
+		return nil
+	}
+	r.scorePlaces(places, facts, lines, r.matchesOf(id).worthsIn(inText))
+	normalize(places)
+	for _, m := range r.mentions[id] {
+		if line := m.lineIn(facts); line > 0 {
+			pin(places, Lines{line, line}, m.strength)
+		}
+	}
+	if i, ok := r.seeded[id]; ok {
+		for _, lines := range r.seeds[i].Lines {
+			pin(places, lines, 1)
+		}
+	}
+	if !slices.ContainsFunc(places, func(p Place) bool { return p.Score > 0 }) {
+		outline(places, facts)
+	}
+	normalize(places)
+	places = slices.DeleteFunc(places, func(p Place) bool { return p.Score == 0 })
+	slices.SortStableFunc(places, func(a, b Place) int { return cmp.Compare(b.Score, a.Score) })
+	return places
+}
+
+// scorePlaces is BM25 among the places of a file, with the words' worths in the whole repository.
+func (r *Ranking) scorePlaces(places []Place, facts *lang.Facts, lines []string, worths []float64) {
+	bodies := newField(r.query, len(places))
+	for i := range places {
+		p := &places[i]
+		p.heat = make([]float64, p.Len())
+		for n := range p.heat {
+			r.query.find(lines[p.First-1+n], func(word int32) {
+				bodies.count(word, 1)
+				p.heat[n] += worths[word]
+			})
+		}
+		bodies.end(float32(p.Len() + blockSize)) // a line by itself is not a dense match
+		if p.head > 0 {
+			r.query.find(facts.Symbol(p.id).Name, func(word int32) { p.Score += nameWeight * worths[word] / (1 + saturation) })
+		}
+	}
+	for i, score := range bodies.scores(worths) {
+		if places[i].Score += score; places[i].id == 0 && len(facts.Symbols) > 0 {
+			places[i].Score /= 2
+		}
+	}
+}
+
+// find calls found for each occurrence of one of the query's words in text.
+func (q *query) find(text string, found func(word int32)) {
+	look := func(term terms.Term) {
+		if place, ok := q.sieve.Place(term); ok {
+			for _, word := range q.meanings[place] {
+				found(word)
+			}
+		}
+	}
+	for token := range terms.Tokens(text) {
+		look(token.Part)
+		if token.Place > 0 {
+			look(token.Pair)
+		}
+		if token.Place > 1 && token.Last {
+			look(token.Whole)
+		}
+	}
+}
+
+func normalize(places []Place) {
+	best := math.SmallestNonzeroFloat64
+	for _, p := range places {
+		best = max(best, p.Score)
+	}
+	for i := range places {
+		places[i].Score /= best
+	}
+}
+
+func pin(places []Place, lines Lines, strength float64) {
+	const hotter = 1e6 // than any line can be by its words
+	for i := range places {
+		if p := &places[i]; p.overlaps(lines) {
+			if !p.Pinned {
+				p.Score, p.Pinned = p.Score+pinWeight*strength, true
+			}
+			for line := max(p.First, lines.First); line <= min(p.Last, lines.Last); line++ {
+				p.heat[line-p.First] += hotter * strength
+			}
+		}
+	}
+}
+
+// outline scores the places of a file in which nothing matches: what it offers to others, from the top.
+func outline(places []Place, facts *lang.Facts) {
+	for i := range places {
+		p := &places[i]
+		if p.head == 0 && len(facts.Symbols) > 0 {
+			continue
+		}
+		if p.Score = 1 / float64(len(places)+i); p.head > 0 && !facts.Symbol(p.id).Exported {
+			p.Score /= 2
+		}
+	}
+}
+
+// Narrow returns at most n of a place's lines, n being 3 or more: all of them,
+// or those that matter most and the line that declares its symbol.
+func (p Place) Narrow(n int) []Lines {
+	if p.Len() <= n {
+		return []Lines{p.Lines}
+	}
+	if window := p.hottest(n); p.head == 0 || p.head >= window.First {
+		return []Lines{window}
+	}
+	window := p.hottest(n - 1)
+	if window.First <= p.head+1 {
+		return []Lines{{p.head, min(p.head+n-1, p.Last)}}
+	}
+	return []Lines{{p.head, p.head}, window}
+}
+
+// hottest returns the n lines with the most heat, preferring to have it in their middle.
+func (p Place) hottest(n int) Lines {
+	start, most := min(max(p.head-p.First, 0), p.Len()-n), 0.0
+	for at := range p.Len() - n + 1 {
+		sum := 0.0
+		for i, heat := range p.heat[at : at+n] {
+			sum += heat * float64(n+min(i, n-1-i))
+		}
+		if sum > most {
+			start, most = at, sum
+		}
+	}
+	return Lines{p.First + start, p.First + start + n - 1}
+}
+
+// PointsInto reports whether the task or a seed leads to some line of a file.
+func (r *Ranking) PointsInto(id index.ID) bool {
+	return slices.ContainsFunc(r.mentions[id], func(m mention) bool { return m.line > 0 })
+}

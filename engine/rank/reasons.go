@@ -1,0 +1,108 @@
+package rank
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/lang"
+)
+
+// A reason has at most maxClauses clauses, each with at most maxNamed of the task's words.
+const maxClauses, maxNamed = 2, 3
+
+// Reason says in a few words why a file is ranked. It holds names and the
+// task's own words, and no prose from the repository.
+func (r *Ranking) Reason(id index.ID) string {
+	var clauses []string
+	if i, ok := r.seeded[id]; ok {
+		clauses = append(clauses, cmp.Or(r.seeds[i].Reason, "asked for"))
+	}
+	if mentions := r.mentions[id]; len(mentions) > 0 {
+		clauses = append(clauses, mentions[0].reason)
+	}
+	matched, strength := r.matchClauses(id)
+	if v, ok := r.backing[id]; ok {
+		at := len(matched)
+		if v.strength > strength/4 {
+			at = min(at, 1)
+		}
+		if r.isTest(id) && len(clauses) == 0 && v.strength > strength/4 {
+			at = 0
+		}
+		matched = slices.Insert(matched, at, v.says+" "+r.shortName(v.from))
+	}
+	clauses = append(clauses, matched...)
+	return strings.Join(clauses[:min(len(clauses), maxClauses)], "; ")
+}
+
+// shortName is enough of a file's path to tell it from its neighbours in a list.
+func (r *Ranking) shortName(id index.ID) string {
+	dir, name := path.Split(r.snapshot.Files[id].Path)
+	if dir != "" && len(r.layout.byName[name]) > 1 {
+		return path.Base(dir) + "/" + name
+	}
+	return name
+}
+
+// matchClauses names the task's words that a file has, by the signals that gave
+// it most, and returns what the strongest gave.
+func (r *Ranking) matchClauses(id index.ID) (clauses []string, strength float64) {
+	m, place := r.matchesOf(id), r.layout.places[id]
+	if place < 0 {
+		return nil, 0
+	}
+	order := make([]int, len(signals))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(m.parts[b][place], m.parts[a][place]) })
+	var said []string
+	for _, i := range order {
+		if m.parts[i][place] == 0 || slices.Contains(said, signals[i].says) {
+			continue
+		}
+		said = append(said, signals[i].says)
+		clauses = append(clauses, signals[i].says+" "+r.bestWords(m, signals[i].aspect, place))
+	}
+	return clauses, m.parts[order[0]][place]
+}
+
+func (r *Ranking) matchesOf(id index.ID) *matches {
+	if r.isTest(id) {
+		return r.tests
+	}
+	return r.files
+}
+
+// bestWords lists the words that are worth most in one aspect of a file, without those that are part of another.
+func (r *Ranking) bestWords(m *matches, aspect aspect, place int) string {
+	worths := m.worthsIn(aspect)
+	hits := slices.Clone(m.fields[aspect].of(place))
+	value := func(h hit) float64 { return worths[h.word] * float64(h.count/(h.count+saturation)) }
+	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(value(b), value(a)), cmp.Compare(a.word, b.word)) })
+	holds := func(whole, part string) bool { return strings.Contains(strings.ToLower(whole), strings.ToLower(part)) }
+	var words []string
+	for _, h := range hits {
+		text := r.query.words[h.word].text
+		if len(words) < maxNamed && value(h) > 0 && !slices.ContainsFunc(words, func(w string) bool { return holds(w, text) }) {
+			words = append(slices.DeleteFunc(words, func(w string) bool { return holds(text, w) }), lang.Cut(text, 60))
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+// worthsIn returns what each word is worth in an aspect, whatever its kind.
+func (m *matches) worthsIn(aspect aspect) []float64 {
+	worths := make([]float64, len(m.worths[0]))
+	for i, signal := range signals {
+		if signal.aspect == aspect {
+			for word, worth := range m.worths[i] {
+				worths[word] += worth
+			}
+		}
+	}
+	return worths
+}

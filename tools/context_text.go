@@ -1,0 +1,109 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"corbel/engine/pack"
+)
+
+const repeatNote = "Only what is new or has changed; %s as before."
+
+func (a *contextAnswer) write(p *page) {
+	switch {
+	case a.Matched.Files+a.Matched.Tests == 0:
+		p.line("No word of the task is in the text, paths or history of the %s here. Use the code's own words, or start from map.", count(a.searched, "file"))
+		return
+	case a.repeat && a.Shown.Files+a.Shown.Tests+a.Shown.Commands+a.Shown.Nodes+a.Shown.Conventions == 0:
+		p.line("Nothing to read again; %s as before.", count(a.Unchanged, "file"))
+	case a.repeat:
+		p.line(repeatNote, count(a.Unchanged, "file"))
+	}
+	writeSection(p, "Files, best first:", a.Files[:a.Shown.Files], writePackFile)
+	writeSection(p, "Tests:", a.Tests[:a.Shown.Tests], writePackFile)
+	writeSection(p, "Run them:", a.Commands[:a.Shown.Commands], func(p *page, c pack.Command) {
+		var notes []string
+		if c.Dir != "." {
+			notes = append(notes, "in "+c.Dir)
+		}
+		if c.Whole {
+			notes = append(notes, "runs all the project's tests")
+		}
+		p.line("%s", strings.TrimSuffix(c.Line+"  # "+strings.Join(notes, "; "), "  # "))
+	})
+	writeSection(p, "Nodes:", a.Nodes[:a.Shown.Nodes], writePackNode)
+	writeSection(p, "Conventions:", a.Conventions[:a.Shown.Conventions], func(p *page, c pack.Convention) {
+		p.line("%s (%s): %s", c.Path, count(int(c.Lines), "line"), c.Reason)
+	})
+	p.line("")
+	a.writeLeftOut(p)
+	p.line("since: %s", a.Since)
+}
+
+func writeSection[T any](p *page, title string, items []T, write func(*page, T)) {
+	if len(items) > 0 {
+		p.heading("%s", title)
+	}
+	for _, item := range items {
+		write(p, item)
+	}
+}
+
+func writePackFile(p *page, file pack.File) {
+	if file.Skipped != "" {
+		p.line("%s (not read: %s): %s", file.Path, file.Skipped, file.Reason)
+	} else {
+		p.line("%s: %s", file.Path, file.Reason)
+	}
+	var pointers []string
+	for _, passage := range file.Passages {
+		label := fmt.Sprintf("%s %d-%d", cmp.Or(passage.Symbol, "lines"), passage.First, passage.Last)
+		if passage.Source == nil {
+			pointers = append(pointers, label)
+			continue
+		}
+		if passage.Source[0].Lines != passage.Lines {
+			label += ", in part"
+		}
+		p.line("  %s:", label)
+		for _, excerpt := range passage.Source {
+			p.source(excerpt.First, excerpt.Text)
+		}
+	}
+	if len(pointers) > 0 {
+		p.line("  see %s", strings.Join(pointers, ", "))
+	}
+}
+
+func writePackNode(p *page, node pack.Node) {
+	owned := path.Base(node.Owns[0])
+	if len(node.Owns) > 1 {
+		owned += fmt.Sprintf(" and %d more", len(node.Owns)-1)
+	}
+	p.line("%s: owns %s", node.ID, owned)
+	if node.Purpose.Source != "" {
+		p.line("  > %s", node.Purpose.Text)
+	}
+}
+
+// writeLeftOut says what the budget and the limit kept back, and how to get it.
+func (a *contextAnswer) writeLeftOut(p *page) {
+	list := func(counts ...string) string {
+		return strings.Join(slices.DeleteFunc(counts, func(text string) bool { return strings.HasPrefix(text, "0 ") }), ", ")
+	}
+	if cut := list(
+		count(a.Unquoted, "passage"), count(len(a.Files)-a.Shown.Files, "file"), count(len(a.Tests)-a.Shown.Tests, "test"),
+		count(len(a.Commands)-a.Shown.Commands, "command"), count(len(a.Nodes)-a.Shown.Nodes, "node"), count(len(a.Conventions)-a.Shown.Conventions, "convention"),
+	); cut != "" {
+		p.line("Left out: %s; raise budget.", cut)
+	}
+	if cut := list(count(max(a.Matched.Files-a.limit, 0), "file"), count(max(a.Matched.Tests-a.limit, 0), "test")); cut != "" {
+		p.line("Ranked lower: %s; raise limit.", cut)
+	}
+	for _, gap := range a.Gaps {
+		p.line("Not taken into account: %s.", gap)
+	}
+}
