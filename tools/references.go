@@ -125,9 +125,21 @@ func (c *call) blindSpots() blindSpots {
 
 // write follows a statement that nothing was found.
 func (b blindSpots) write(p *page) {
-	p.line("That holds apart from %s, %s partly read, %s in languages that are not parsed, and %s skipped; status has the details. "+
-		"Uses by reflection, by a framework or from other repositories are not seen.",
-		count(b.Unresolved, "unresolved import"), count(b.Partial, "file"), count(b.Unparsed, "source file"), count(b.Skipped.Total, "source file"))
+	var gaps []string
+	add := func(n int, noun, state string) {
+		if n > 0 {
+			gaps = append(gaps, count(n, noun)+state)
+		}
+	}
+	add(b.Unresolved, "unresolved import", "")
+	add(b.Partial, "file", " partly read")
+	add(b.Unparsed, "source file", " in languages that are not parsed")
+	add(b.Skipped.Total, "source file", " skipped")
+	apart := ""
+	if len(gaps) > 0 {
+		apart = "That holds apart from " + strings.Join(gaps, ", ") + "; status has the details. "
+	}
+	p.line("%sUses by reflection, by a framework or from other repositories are not seen.", apart)
 	for _, file := range b.Skipped.Items {
 		p.line("  %s: %s", file.Path, file.Reason)
 	}

@@ -98,6 +98,8 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root.AddCommand(
 		a.callCommand(),
 		a.exportCommand(),
+		a.initCommand(),
+		a.uninstallCommand(),
 		a.indexCommand(),
 		a.mcpCommand(),
 		a.daemonCommand(),
