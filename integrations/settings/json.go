@@ -12,7 +12,7 @@ import (
 
 func parseJSON(text string) (hujson.Value, error) {
 	// hujson wants a line end after a final comment, which editors do not.
-	root, err := hujson.Parse([]byte(text + "\n"))
+	root, err := hujson.Parse([]byte(strings.TrimSuffix(text, "\n") + "\n"))
 	if err != nil {
 		return root, fmt.Errorf("it is not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
