@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "corbel/cmd/corbel/ballast" // speeds up the start
 	"corbel/prompts"
 	"corbel/server/build"
 	"corbel/server/client"
