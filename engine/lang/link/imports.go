@@ -110,7 +110,7 @@ func (l *Linker) memberOfModule(u *unit, name string) (value, bool) {
 		if v, ok = l.submodule(u, name); ok || name == "default" {
 			return v
 		}
-		if slices.ContainsFunc(u.Facts.Exports, func(b lang.Binding) bool { return b.As == "default" }) {
+		if slices.ContainsFunc(u.Facts.Exports, func(b lang.Binding) bool { return b.As == "default" }) || l.passesOnDefault(u) {
 			main, _ := l.memberOfModule(u, "default")
 			if v, ok = l.member(main, name); ok {
 				return v
@@ -122,6 +122,10 @@ func (l *Linker) memberOfModule(u *unit, name string) (value, bool) {
 		l.shared[key] = v
 	}
 	return v, ok
+}
+
+func (l *Linker) passesOnDefault(u *unit) bool {
+	return slices.ContainsFunc(l.bound(u, "default"), func(b binding) bool { return u.Facts.Imports[b.index].Flags&lang.Reexport != 0 })
 }
 
 func (l *Linker) submodule(u *unit, name string) (value, bool) {

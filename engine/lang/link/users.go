@@ -98,9 +98,10 @@ func (l *Linker) spellings(target Symbol) []string {
 		for _, alias := range l.aliasesOf(keys[i]) {
 			if !slices.Contains(keys, alias) {
 				keys = append(keys, alias)
-				if alias[0] != '/' {
-					names = append(names, alias)
+				if alias[0] == '/' {
+					alias = "default"
 				}
+				names = append(names, alias)
 			}
 		}
 	}

@@ -57,3 +57,5 @@ func BenchmarkResolve(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkExtract(b *testing.B) { langtest.Extract(b, Language{}) }
