@@ -45,33 +45,54 @@ type common interface {
 
 // Extract implements lang.Language. Build tags are ignored: every file counts.
 func (Language) Extract(_, src string) (*lang.Facts, error) {
-	files := token.NewFileSet()
-	file, err := parser.ParseFile(files, "", src, parser.ParseComments|parser.SkipObjectResolution)
-	e := extractor{src: src, file: files.File(token.Pos(1)), facts: &lang.Facts{}}
-	if problems, ok := errors.AsType[scanner.ErrorList](err); ok {
-		e.facts.Gap = fmt.Sprintf("syntax error at line %d", problems[0].Pos.Line)
+	e := extractor{facts: &lang.Facts{}}
+	e.Builder = lang.NewBuilder(e.facts)
+	file, err := e.parse(src, 0)
+	problems, broken := errors.AsType[scanner.ErrorList](err)
+	switch {
+	case broken:
+		e.facts.Gap = fmt.Sprintf("syntax error at line %d", e.line(e.file.Pos(problems[0].Pos.Offset)))
 		if strings.Contains(problems[len(problems)-1].Msg, "nesting depth") {
 			e.facts.Gap = "nested too deeply to parse"
 		}
-	} else if err != nil {
+		e.readApart(src)
+	case err != nil:
 		return nil, err
-	}
-	e.Builder = lang.NewBuilder(e.facts)
-	e.facts.Package, e.facts.Doc = file.Name.Name, lang.FileDoc(file.Doc.Text())
-	for _, spec := range file.Imports {
-		e.addImport(spec)
-	}
-	for _, decl := range file.Decls {
-		e.declare(decl)
+	default:
+		e.readHeader(file)
+		e.read(file)
 	}
 	return e.facts, nil
 }
 
 type extractor struct {
 	*lang.Builder
+	facts *lang.Facts
+	// src and file are the text that was parsed last, and above is what to add to its line numbers.
 	src   string
 	file  *token.File
-	facts *lang.Facts
+	above int32
+}
+
+// parse returns a file even after an error.
+func (e *extractor) parse(src string, mode parser.Mode) (*ast.File, error) {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, "", src, mode|parser.ParseComments|parser.SkipObjectResolution)
+	e.src, e.file = src, files.File(token.Pos(1))
+	return file, err
+}
+
+func (e *extractor) readHeader(file *ast.File) {
+	e.facts.Package, e.facts.Doc = file.Name.Name, lang.FileDoc(file.Doc.Text())
+}
+
+func (e *extractor) read(file *ast.File) {
+	for _, spec := range file.Imports {
+		e.addImport(spec)
+	}
+	for _, decl := range file.Decls {
+		e.declare(decl)
+	}
 }
 
 func (e *extractor) addImport(spec *ast.ImportSpec) {
@@ -93,7 +114,7 @@ func (e *extractor) addImport(spec *ast.ImportSpec) {
 
 // line ignores //line directives, which point into other files.
 func (e *extractor) line(pos token.Pos) int32 {
-	return int32(max(1, e.file.PositionFor(pos, false).Line))
+	return max(1, e.above+int32(e.file.PositionFor(pos, false).Line))
 }
 
 func (e *extractor) text(from, to token.Pos) string {

@@ -9,3 +9,5 @@ import (
 func TestArchives(t *testing.T) { langtest.Run(t, Language{}) }
 
 func FuzzArchives(f *testing.F) { langtest.Fuzz(f, Language{}) }
+
+func BenchmarkExtract(b *testing.B) { langtest.Extract(b, Language{}) }

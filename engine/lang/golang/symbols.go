@@ -37,7 +37,11 @@ func (e *extractor) add(name string, symbol lang.Symbol, node ast.Node, doc *ast
 	}
 	symbol.Name, symbol.Exported = name, token.IsExported(name)
 	symbol.Line = e.line(node.Pos())
-	symbol.EndLine = max(symbol.Line, e.line(node.End()-1))
+	end := node.End() - 1
+	if end < node.Pos() { // the closing brace is missing
+		end = e.file.Pos(e.file.Size())
+	}
+	symbol.EndLine = e.line(end)
 	symbol.Signature, symbol.Doc = lang.Signature(symbol.Signature), lang.Cut(strings.TrimSpace(doc.Text()), lang.MaxDoc)
 	e.From = e.facts.Add(symbol)
 	return e.From
