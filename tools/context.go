@@ -3,17 +3,18 @@ package tools
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"corbel/engine/pack"
-	"corbel/engine/rank"
 )
 
 var contextTool = Tool{
 	Name:    "context",
 	Summary: "Find what to read for a task",
 	Description: "All that is needed to start a task: numbered source of the best matches, pointers to the rest, their nodes and conventions, " +
-		"and the tests with the command that runs them. Call it first, with the task or the bug report as it is.",
+		"and the tests with the command that runs them. Call it first, with the task or the bug report as it is. " +
+		"Targets focus it; for changes it adds unchanged callers of changed signatures, and what no test reaches.",
 	Example:    `{"task": "retry a failed payment"}`,
 	Positional: "task",
 	ReadOnly:   true,
@@ -21,21 +22,27 @@ var contextTool = Tool{
 }
 
 type contextInput struct {
-	Task   string `json:"task" jsonschema_description:"The task or bug report, with any stack trace, paths and identifiers."`
-	Limit  int    `json:"limit,omitempty" jsonschema_description:"Most files, and most tests. Default 10, at most 100."`
-	Budget int    `json:"budget,omitempty" jsonschema_description:"Most tokens of text. Default 3000, from 300 to 8000."`
-	Since  string `json:"since,omitempty" jsonschema_description:"The code at the end of an earlier answer, to get only what is new or has changed."`
+	Task    string     `json:"task,omitempty" jsonschema_description:"The task or bug report, with any stack trace, paths and identifiers."`
+	Targets stringList `json:"targets,omitempty" jsonschema_description:"Paths, symbols or nodes to start from; or diff, the uncommitted changes; or one range, such as main...HEAD."`
+	Limit   int        `json:"limit,omitempty" jsonschema_description:"Most files, and most tests. Default 10, at most 100."`
+	Budget  int        `json:"budget,omitempty" jsonschema_description:"Most tokens of text. Default 3000, from 300 to 8000."`
+	Since   string     `json:"since,omitempty" jsonschema_description:"The code at the end of an earlier answer, to get only what is new or has changed."`
 	Where
 }
 
 type contextAnswer struct {
 	*pack.Pack
+	// Changes is set for a diff or a range.
+	Changes *review `json:"changes,omitempty"`
 	// Since is the code to pass in a later call.
 	Since string `json:"since"`
 	// Unchanged counts the files that were taken out because an earlier pack has them.
 	Unchanged int `json:"unchanged"`
 
 	searched int
+	// spec names the Changes, and reviewed is their share of the pack.
+	spec     string
+	reviewed *pack.Section
 	// repeat is set if there was an earlier pack.
 	repeat bool
 	limit  int
@@ -45,18 +52,13 @@ type contextAnswer struct {
 const bytesPerTenTokens = 35
 
 func packContext(ctx context.Context, c *call, in contextInput) (*contextAnswer, error) {
-	return c.contextFor(ctx, in, nil)
-}
-
-// contextFor packs the context of a task and of seeds, either of which may be empty.
-func (c *call) contextFor(ctx context.Context, in contextInput, seeds []rank.Seed) (*contextAnswer, error) {
 	limit, limitErr := bounded("limit", in.Limit, 10, 1, 100)
 	budget, budgetErr := bounded("budget", in.Budget, 3000, 300, 8000)
 	if err := errors.Join(limitErr, budgetErr); err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(in.Task) == "" && len(seeds) == 0 {
-		return nil, errors.New("task is empty; describe the change or paste the bug report")
+	if strings.TrimSpace(in.Task) == "" && len(in.Targets) == 0 {
+		return nil, errors.New("task is empty; describe the change or paste the bug report, or give targets")
 	}
 	var seen pack.Seen
 	if in.Since != "" {
@@ -69,8 +71,19 @@ func (c *call) contextFor(ctx context.Context, in contextInput, seeds []rank.See
 	if err != nil {
 		return nil, err
 	}
-	a := &contextAnswer{searched: len(c.Files), limit: limit}
-	a.Pack = pack.New(c.Snapshot, past, pack.Request{Task: in.Task, Seeds: seeds, Limit: limit, Screen: c.screenLines})
+	s, err := c.findSubject(ctx, in.Task, in.Targets, limit)
+	if err != nil {
+		return nil, err
+	}
+	if s.changes != nil {
+		c = c.at(s.changes.Head)
+	}
+	a := &contextAnswer{Changes: s.review, searched: len(c.Files), limit: limit}
+	a.Pack = pack.New(c.Snapshot, past, pack.Request{Task: s.task, Focus: s.focus, Limit: limit, Screen: c.screenLines})
+	if s.changes != nil {
+		a.spec = s.changes.Name
+		a.reviewed = a.AddSection(s.review.length(), func(shown int) string { return fmt.Sprint(*s.review.shortened(shown)) })
+	}
 	for i := range a.Nodes {
 		a.Nodes[i].Purpose.Text = c.screen(a.Nodes[i].Purpose.Text)
 	}

@@ -13,14 +13,23 @@ import (
 const repeatNote = "Only what is new or has changed; %s as before."
 
 func (a *contextAnswer) write(p *page) {
+	if a.Changes != nil && a.Changes.Files.Total == 0 {
+		p.line("There are no changes in %s.", a.spec)
+	}
+	reviewed := a.Changes != nil && a.Changes.Files.Total > 0 && !a.reviewed.Repeated
 	switch {
-	case a.Matched.Files+a.Matched.Tests == 0:
-		p.line("No word of the task is in the text, paths or history of the %s here. Use the code's own words, or start from map.", count(a.searched, "file"))
+	case a.Matched.Files+a.Matched.Tests == 0 && !reviewed:
+		if a.Changes == nil {
+			p.line("Nothing matches in the text, paths or history of the %s here. Use the code's own words, or start from map.", count(a.searched, "file"))
+		}
 		return
-	case a.repeat && a.Shown.Files+a.Shown.Tests+a.Shown.Commands+a.Shown.Nodes+a.Shown.Conventions == 0:
+	case a.repeat && !reviewed && a.Shown.Files+a.Shown.Tests+a.Shown.Commands+a.Shown.Nodes+a.Shown.Conventions == 0:
 		p.line("Nothing to read again; %s as before.", count(a.Unchanged, "file"))
 	case a.repeat:
 		p.line(repeatNote, count(a.Unchanged, "file"))
+	}
+	if reviewed {
+		a.Changes.shortened(a.reviewed.Shown).write(p)
 	}
 	writeSection(p, "Files, best first:", a.Files[:a.Shown.Files], writePackFile)
 	writeSection(p, "Tests:", a.Tests[:a.Shown.Tests], writePackFile)
@@ -94,7 +103,12 @@ func (a *contextAnswer) writeLeftOut(p *page) {
 	list := func(counts ...string) string {
 		return strings.Join(slices.DeleteFunc(counts, func(text string) bool { return strings.HasPrefix(text, "0 ") }), ", ")
 	}
+	reviewCut := 0
+	if a.Changes != nil && !a.reviewed.Repeated {
+		reviewCut = a.Changes.size() - a.Changes.shortened(a.reviewed.Shown).size()
+	}
 	if cut := list(
+		count(reviewCut, "review item"),
 		count(a.Unquoted, "passage"), count(len(a.Files)-a.Shown.Files, "file"), count(len(a.Tests)-a.Shown.Tests, "test"),
 		count(len(a.Commands)-a.Shown.Commands, "command"), count(len(a.Nodes)-a.Shown.Nodes, "node"), count(len(a.Conventions)-a.Shown.Conventions, "convention"),
 	); cut != "" {

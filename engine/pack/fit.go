@@ -43,10 +43,12 @@ func (f *File) put(passage Passage) {
 
 // Fit makes size, which measures the pack as it stands, at most budget. It
 // shortens the lists to their share, quotes the best passages, and gives what is
-// left back to the lists. Each of more counts the shown items of a further list,
-// which is treated like the pack's own.
-func (p *Pack) Fit(budget int, size func() int, more ...*int) {
-	lists := append([]*int{&p.Shown.Files, &p.Shown.Tests, &p.Shown.Commands, &p.Shown.Conventions, &p.Shown.Nodes}, more...)
+// left back to the lists.
+func (p *Pack) Fit(budget int, size func() int) {
+	lists := []*int{&p.Shown.Files, &p.Shown.Tests, &p.Shown.Commands, &p.Shown.Conventions, &p.Shown.Nodes}
+	for _, section := range p.sections {
+		lists = append(lists, &section.Shown)
+	}
 	var dropped []*int
 	shorten := func(room, keep int) {
 		for size() > room {
@@ -103,7 +105,7 @@ func (p *Pack) candidates() (found []candidate) {
 				if !place.Pinned { // a first look at another file says more than a fourth at this one
 					worth /= 1 + float64(j)/3
 				}
-				if worth >= worthQuoting && (n == 0 || place.Pinned || list[i].hit.Seed) {
+				if worth >= worthQuoting && (n == 0 || place.Pinned || list[i].hit.Tier == rank.Seeded) {
 					found = append(found, candidate{&list[i], place, worth})
 				}
 			}
@@ -115,12 +117,12 @@ func (p *Pack) candidates() (found []candidate) {
 
 // weightOf says how likely a file of a list is to be where the work is, from 1 down.
 func weightOf(list []File, i int) float64 {
-	if list[i].hit.Seed {
+	hit := list[i].hit
+	if hit.Tier == rank.Seeded {
 		return 1
 	}
-	best := list[slices.IndexFunc(list, func(f File) bool { return !f.hit.Seed })].hit.Score
-	share := list[i].hit.Score / best
-	if list[0].hit.Seed {
+	share := hit.Score / list[slices.IndexFunc(list, func(f File) bool { return f.hit.Tier == hit.Tier })].hit.Score
+	if hit.Tier < list[0].hit.Tier {
 		return share * share / 3
 	}
 	return share * share / (1 + float64(i)/5)

@@ -14,10 +14,10 @@ import (
 	"corbel/engine/rank"
 )
 
-// Request says what a pack is for. It needs a task, seeds or both.
+// Request says what a pack is for. It needs a task, a focus or both.
 type Request struct {
 	Task  string
-	Seeds []rank.Seed
+	Focus rank.Focus
 	// Limit is the most files, and the most tests.
 	Limit int
 	// Screen returns the lines first to last of a source, as they may be shown.
@@ -43,7 +43,26 @@ type Pack struct {
 	// Shown is how much of each list the budget has room for.
 	Shown struct{ Files, Tests, Commands, Nodes, Conventions int } `json:"-"`
 
-	screen func(source string, first, last int) string
+	sections []*Section
+	screen   func(source string, first, last int) string
+}
+
+// Section is a further list that shares a pack's budget and its token. Its owner keeps its items.
+type Section struct {
+	// Shown is how many items there is room for. It is 0 if an earlier pack had the same.
+	Shown int
+	// Repeated is set in that case.
+	Repeated bool
+
+	length int
+	text   func(shown int) string
+}
+
+// AddSection adds a list of some length, before Fit. text gives what its first items say.
+func (p *Pack) AddSection(length int, text func(shown int) string) *Section {
+	section := &Section{Shown: length, length: length, text: text}
+	p.sections = append(p.sections, section)
+	return section
 }
 
 // File is a file to read or a test to run.
@@ -101,13 +120,13 @@ const (
 
 // New returns the whole pack of a request, with pointers and no source yet.
 func New(s *index.Snapshot, h *history.History, request Request) *Pack {
-	r := rank.New(s, h, request.Task, request.Seeds)
+	r := rank.New(s, h, request.Task, request.Focus)
 	p := &Pack{screen: request.Screen}
 	var files, tests []rank.Hit
 	files, p.Matched.Files = r.Files(request.Limit)
 	tests, p.Matched.Tests = r.Tests(request.Limit)
 	p.Files = p.describe(s, r, files, func(rank.Hit) bool { return true })
-	p.Tests = p.describe(s, r, tests, func(hit rank.Hit) bool { return hit.Seed || r.PointsInto(hit.ID) })
+	p.Tests = p.describe(s, r, tests, func(hit rank.Hit) bool { return hit.Tier == rank.Seeded || r.PointsInto(hit.ID) })
 	p.Commands = commandsFor(s, tests)
 	leading := leadingOf(files, tests)
 	p.Nodes, p.Conventions = nodesOf(s, leading), conventionsOf(s, leading)
@@ -122,6 +141,9 @@ func New(s *index.Snapshot, h *history.History, request Request) *Pack {
 func (p *Pack) ShowAll() {
 	p.Shown.Files, p.Shown.Tests, p.Shown.Commands = len(p.Files), len(p.Tests), len(p.Commands)
 	p.Shown.Nodes, p.Shown.Conventions = len(p.Nodes), len(p.Conventions)
+	for _, section := range p.sections {
+		section.Shown = section.length
+	}
 }
 
 func (p *Pack) describe(s *index.Snapshot, r *rank.Ranking, hits []rank.Hit, worthReading func(rank.Hit) bool) []File {
@@ -149,7 +171,7 @@ func leadingOf(files, tests []rank.Hit) (ids []index.ID) {
 		files, tests = tests, nil
 	}
 	for i, hit := range slices.Concat(files, tests) {
-		if hit.Seed || i < min(len(files), maxLeading) && hit.Score >= files[0].Score/2 && !files[0].Seed {
+		if hit.Tier == rank.Seeded || i < min(len(files), maxLeading) && hit.Tier == files[0].Tier && hit.Score >= files[0].Score/2 {
 			ids = append(ids, hit.ID)
 		}
 	}

@@ -64,6 +64,9 @@ func (p *Pack) Token() string {
 	for _, c := range p.Conventions[:p.Shown.Conventions] {
 		marks = append(marks, c.mark())
 	}
+	for _, section := range p.sections {
+		marks = append(marks, mark(section.text(section.Shown)))
+	}
 	row := strings.Join(marks, "")
 	return row + mark(row)
 }
@@ -107,6 +110,11 @@ func (p *Pack) Since(seen Seen) (unchanged int) {
 	sameCommands, sameNodes := seen[p.commandsMark()], seen[p.nodesMark()]
 	drop(&p.Commands, &p.Shown.Commands, func(Command) bool { return sameCommands })
 	drop(&p.Nodes, &p.Shown.Nodes, func(Node) bool { return sameNodes })
+	for _, section := range p.sections {
+		if section.Repeated = seen[mark(section.text(section.Shown))]; section.Repeated {
+			section.Shown = 0
+		}
+	}
 	return unchanged
 }
 

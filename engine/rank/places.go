@@ -148,38 +148,7 @@ func outline(places []Place, facts *lang.Facts) {
 	}
 }
 
-// Narrow returns at most n of a place's lines, n being 3 or more: all of them,
-// or those that matter most and the line that declares its symbol.
-func (p Place) Narrow(n int) []Lines {
-	if p.Len() <= n {
-		return []Lines{p.Lines}
-	}
-	if window := p.hottest(n); p.head == 0 || p.head >= window.First {
-		return []Lines{window}
-	}
-	window := p.hottest(n - 1)
-	if window.First <= p.head+1 {
-		return []Lines{{p.head, min(p.head+n-1, p.Last)}}
-	}
-	return []Lines{{p.head, p.head}, window}
-}
-
-// hottest returns the n lines with the most heat, preferring to have it in their middle.
-func (p Place) hottest(n int) Lines {
-	start, most := min(max(p.head-p.First, 0), p.Len()-n), 0.0
-	for at := range p.Len() - n + 1 {
-		sum := 0.0
-		for i, heat := range p.heat[at : at+n] {
-			sum += heat * float64(n+min(i, n-1-i))
-		}
-		if sum > most {
-			start, most = at, sum
-		}
-	}
-	return Lines{p.First + start, p.First + start + n - 1}
-}
-
-// PointsInto reports whether the task or a seed leads to some line of a file.
+// PointsInto reports whether the task or the focus leads to some line of a file.
 func (r *Ranking) PointsInto(id index.ID) bool {
 	return slices.ContainsFunc(r.mentions[id], func(m mention) bool { return m.line > 0 })
 }

@@ -8,20 +8,10 @@ package rank
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"corbel/engine/history"
 	"corbel/engine/index"
 )
-
-// Seed is a file that is known to matter, whatever the task says.
-type Seed struct {
-	ID index.ID
-	// Lines narrows it to some of the file.
-	Lines []Lines
-	// Reason says why in a few words, such as "changed".
-	Reason string
-}
 
 // Lines is a range of lines, counted from 1, with both ends in it.
 type Lines struct {
@@ -36,10 +26,10 @@ func (l Lines) overlaps(other Lines) bool { return l.First <= other.Last && othe
 
 // Hit is a file that matters to a task.
 type Hit struct {
-	ID index.ID
-	// Score compares it with other hits of its list. Seeds lead whatever their scores.
+	ID   index.ID
+	Tier Tier
+	// Score compares it with the other hits of its list and tier.
 	Score float64
-	Seed  bool
 }
 
 // Ranking is the answer to one task.
@@ -51,6 +41,9 @@ type Ranking struct {
 
 	files, tests *matches
 	scores       []float64
+	tiers        []Tier
+	// areas has the name of the area of each file that is InArea.
+	areas map[index.ID]string
 	// seeds has each file once, and seeded gives its position there.
 	seeds    []Seed
 	seeded   map[index.ID]int
@@ -59,12 +52,11 @@ type Ranking struct {
 	backing map[index.ID]vote
 }
 
-// New ranks a snapshot's files. Either the task or the seeds may be empty.
-// Seeds lead in the order given, unless the task prefers some of them.
-func New(s *index.Snapshot, h *history.History, task string, seeds []Seed) *Ranking {
+// New ranks a snapshot's files. Either the task or the focus may be empty.
+func New(s *index.Snapshot, h *history.History, task string, focus Focus) *Ranking {
 	r := &Ranking{
 		snapshot: s, history: h, layout: layoutOf(s), query: parse(task), scores: make([]float64, len(s.Files)),
-		seeded: map[index.ID]int{}, mentions: map[index.ID][]mention{}, backing: map[index.ID]vote{},
+		tiers: make([]Tier, len(s.Files)), areas: map[index.ID]string{}, seeded: map[index.ID]int{}, mentions: map[index.ID][]mention{}, backing: map[index.ID]vote{},
 	}
 	folders, commits := newField(r.query, len(r.layout.folders)), newField(r.query, len(h.Commits))
 	for _, folder := range r.layout.folders {
@@ -81,8 +73,7 @@ func New(s *index.Snapshot, h *history.History, task string, seeds []Seed) *Rank
 		r.scores[id] = testShare * r.tests.scores[i]
 	}
 	r.note(slices.Concat(r.pathMentions(task), r.nameMentions(task)))
-	r.plant(seeds)
-	r.note(r.seedMentions())
+	r.apply(focus)
 	r.voteForFiles()
 	r.voteForTests()
 	return r
@@ -99,26 +90,6 @@ func (r *Ranking) note(mentions []mention) {
 	}
 }
 
-// plant joins the seeds of each file, and puts them in order.
-func (r *Ranking) plant(seeds []Seed) {
-	for _, seed := range seeds {
-		i, ok := r.seeded[seed.ID]
-		if !ok {
-			r.seeded[seed.ID], r.seeds = len(r.seeds), append(r.seeds, seed)
-			continue
-		}
-		first := &r.seeds[i]
-		first.Lines = slices.Concat(first.Lines, seed.Lines)
-		if !strings.Contains(first.Reason, seed.Reason) {
-			first.Reason = strings.TrimPrefix(first.Reason+", "+seed.Reason, ", ")
-		}
-	}
-	slices.SortStableFunc(r.seeds, func(a, b Seed) int { return cmp.Compare(r.scores[b.ID], r.scores[a.ID]) })
-	for i, seed := range r.seeds {
-		r.seeded[seed.ID] = i
-	}
-}
-
 // Files returns the best n files that are not tests, and how many there are in all.
 func (r *Ranking) Files(n int) (hits []Hit, total int) { return r.top(n, false) }
 
@@ -128,27 +99,26 @@ func (r *Ranking) Tests(n int) (hits []Hit, total int) { return r.top(n, true) }
 func (r *Ranking) top(n int, tests bool) (hits []Hit, total int) {
 	for _, seed := range r.seeds {
 		if r.isTest(seed.ID) == tests {
-			hits = append(hits, Hit{seed.ID, r.scores[seed.ID], true})
+			hits = append(hits, Hit{seed.ID, Seeded, r.scores[seed.ID]})
 		}
 	}
 	total = len(hits)
 	hits = hits[:min(n, total)]
-	lead := len(hits)
 	for i, score := range r.scores {
-		id := index.ID(i)
-		if score == 0 || r.isTest(id) != tests {
+		hit := Hit{index.ID(i), r.tiers[i], score}
+		if score == 0 || hit.Tier == Seeded || r.isTest(hit.ID) != tests {
 			continue
 		}
-		if _, seeded := r.seeded[id]; seeded {
-			continue
+		if tests { // the right tests may lie outside an area
+			hit.Tier = Found
 		}
 		total++
 		at := len(hits)
-		for at > lead && hits[at-1].Score < score {
+		for at > 0 && (hits[at-1].Tier < hit.Tier || hits[at-1].Tier == hit.Tier && hits[at-1].Score < score) {
 			at--
 		}
 		if at < n {
-			hits = slices.Insert(hits[:min(len(hits), n-1)], at, Hit{ID: id, Score: score})
+			hits = slices.Insert(hits[:min(len(hits), n-1)], at, hit)
 		}
 	}
 	return hits, total

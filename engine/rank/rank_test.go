@@ -114,7 +114,7 @@ OSError`, "shop/net/client.py: the task points at line 6"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			for _, task := range []string{c.task, strings.ReplaceAll(c.task, "\n", "\r\n")} {
-				r := New(f.Snapshot, f.past, task, nil)
+				r := New(f.Snapshot, f.past, task, Focus{})
 				if got := f.best(r, r.Files); !strings.HasPrefix(got, c.want) {
 					t.Errorf("%q: got %q, want %q", task, got, c.want)
 				}
@@ -129,7 +129,7 @@ func TestBestTest(t *testing.T) {
 		"the amount of money": "tests/test_money.py: ",
 		"the clock":           "tests/test_calendar.py: changes with clock.py",
 	} {
-		r := New(f.Snapshot, f.past, task, nil)
+		r := New(f.Snapshot, f.past, task, Focus{})
 		if got := f.best(r, r.Tests); !strings.HasPrefix(got, want) {
 			t.Errorf("%q: got %q, want %q", task, got, want)
 		}
@@ -149,7 +149,7 @@ func TestPlaces(t *testing.T) {
 		// The trace is of another version, in which the function had other lines.
 		`File "shop/net/client.py", line 2, in connect`: "connect",
 	} {
-		if got := New(f.Snapshot, f.past, task, nil).Places(id, source)[0].Symbol; got != want {
+		if got := New(f.Snapshot, f.past, task, Focus{}).Places(id, source)[0].Symbol; got != want {
 			t.Errorf("%q: got %s, want %s", task, got, want)
 		}
 	}
@@ -169,7 +169,7 @@ func FuzzTask(f *testing.F) {
 	shop := open(f)
 	f.Add("File \"shop/net/client.py\", line 99999999999999999999, in connect\n`a::b(` İ 日本語 \xff")
 	f.Fuzz(func(t *testing.T, task string) {
-		r := New(shop.Snapshot, shop.past, task, nil)
+		r := New(shop.Snapshot, shop.past, task, Focus{})
 		hits, total := r.Files(3)
 		for i, hit := range hits {
 			if !(hit.Score > 0) || i > 0 && hit.Score > hits[i-1].Score || r.Reason(hit.ID) == "" || total < len(hits) {

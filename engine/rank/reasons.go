@@ -18,7 +18,7 @@ const maxClauses, maxNamed = 2, 3
 func (r *Ranking) Reason(id index.ID) string {
 	var clauses []string
 	if i, ok := r.seeded[id]; ok {
-		clauses = append(clauses, cmp.Or(r.seeds[i].Reason, "asked for"))
+		clauses = append(clauses, r.seeds[i].Reason)
 	}
 	if mentions := r.mentions[id]; len(mentions) > 0 {
 		clauses = append(clauses, mentions[0].reason)
@@ -35,6 +35,9 @@ func (r *Ranking) Reason(id index.ID) string {
 		matched = slices.Insert(matched, at, v.says+" "+r.shortName(v.from))
 	}
 	clauses = append(clauses, matched...)
+	if r.tiers[id] == InArea && len(matched) == len(clauses) && strength == 0 {
+		clauses = slices.Insert(clauses, 0, "in "+r.areas[id])
+	}
 	return strings.Join(clauses[:min(len(clauses), maxClauses)], "; ")
 }
 

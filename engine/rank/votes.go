@@ -29,12 +29,12 @@ func (r *Ranking) voters(n int) (voters []vote) {
 	for _, seed := range seeds {
 		voters = append(voters, vote{from: seed.ID, strength: 2 / math.Sqrt(float64(len(seeds)))})
 	}
-	if len(r.query.words) == 0 {
+	if len(r.query.words)+len(r.areas) == 0 {
 		return voters
 	}
 	hits, _ := r.Files(len(seeds) + n)
 	for rank, hit := range hits[:min(len(hits), len(seeds)+n)] {
-		if !hit.Seed {
+		if hit.Tier != Seeded {
 			voters = append(voters, vote{from: hit.ID, strength: 1 / float64(rank+1)})
 		}
 	}
