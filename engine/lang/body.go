@@ -137,12 +137,17 @@ type Scoping struct {
 	// ImportsAreMembers says that whatever a file imports can be imported from it,
 	// not only what has the flag Reexport.
 	ImportsAreMembers bool
+	// WildcardsTakeExported says that "*" imports only those of a file's own symbols that are Exported.
+	WildcardsTakeExported bool
 	// Structural says that a type implements an interface by having its methods.
 	// Methods match by name, and by the shape given to [Builder.Func].
 	Structural bool
 	// Global reports whether every file sees a symbol without importing it. Global
 	// types of one name are one type. It is nil if there are none.
 	Global func(path string, facts *Facts, id SymbolID) bool
+	// Ambient returns the files, nearest first, whose exports a file sees under a name
+	// without importing them. It is nil if there are never any.
+	Ambient func(path, name string) []string
 	// Submodule returns the files that may be the member name of the module in a
 	// file, although the file does not declare it. It is nil if there are never any.
 	Submodule func(path, name string) []string

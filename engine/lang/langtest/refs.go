@@ -77,5 +77,6 @@ func (p program) Targets(target string) (ids []int) {
 }
 
 func (p program) Mentions(name string) func(int) bool {
+	name = strings.TrimLeft(name, "@") // the index knows words only
 	return func(id int) bool { return strings.Contains(p.files[p.paths[id]], name) }
 }

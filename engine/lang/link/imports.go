@@ -34,6 +34,9 @@ func (l *Linker) throughImports(u *unit, name string, passedOn bool, seen map[*u
 		var ok bool
 		if all := l.imported(u, b); all.kind == module {
 			v, ok = l.exported(all.unit, name, seen)
+			if u.dialect.WildcardsTakeExported && v.kind == symbol && v.unit == all.unit && !v.declaration().Exported {
+				continue
+			}
 		} else {
 			v, ok = l.member(all, name)
 		}

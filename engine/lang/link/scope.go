@@ -39,10 +39,26 @@ func (l *Linker) lookUp(u *unit, scope lang.SymbolID, name string) value {
 	if declared {
 		return own
 	}
+	if v, ok := l.ambient(u, name); ok {
+		return v
+	}
 	if v := u.fromOutside(name); v.kind == symbol || u.dialect.Global == nil {
 		return v
 	}
 	return l.global(u, name)
+}
+
+func (l *Linker) ambient(u *unit, name string) (value, bool) {
+	if u.dialect.Ambient != nil {
+		for _, path := range u.dialect.Ambient(u.Path, name) {
+			for _, id := range l.program.Targets(path) {
+				if v, ok := l.exported(l.unit(id), name, map[*unit]bool{}); ok {
+					return v, true
+				}
+			}
+		}
+	}
+	return value{}, false
 }
 
 // global returns the symbol of a name that all files of u's language see, or an outside value.

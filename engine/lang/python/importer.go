@@ -168,8 +168,11 @@ func (im *importer) sharesNamespace(names []string) bool {
 // conclude picks the target of `from MODULE import name`, given how far the
 // search for MODULE got. The target is the deepest module that is named.
 func (im *importer) conclude(at found, missing []string, name string) lang.Resolution {
+	symbol := ""
 	if len(missing) == 0 && name != "" && name != "*" {
-		if at, missing = im.descend(im.path, at, []string{name}); at.file != "" {
+		if at, missing = im.descend(im.path, at, []string{name}); len(missing) == 0 {
+			symbol = lang.Whole
+		} else if at.file != "" {
 			missing = nil // not a submodule, so something that the module defines
 		}
 	}
@@ -185,7 +188,7 @@ func (im *importer) conclude(at found, missing []string, name string) lang.Resol
 	case at.file == "" || at.file == im.file:
 		return lang.Resolution{Status: lang.Nowhere}
 	}
-	return lang.Resolution{Status: lang.ToFile, Target: at.file}
+	return lang.Resolution{Status: lang.ToFile, Target: at.file, Symbol: symbol}
 }
 
 func unresolved(reason string) lang.Resolution {

@@ -8,16 +8,19 @@ import (
 	"corbel/engine/lang/syntax"
 )
 
-// imports returns an Import for each name that the module imports, at any depth.
+// addImports adds an Import for each name that the module imports, at any depth.
+// It returns the position of the first that each statement or call gave.
 //
 // `import a.b` binds the module as "a.b". `from a import b` has the Spec "a" and
 // binds the name b, which may turn out to be a submodule.
-func imports(module syntax.Node) []lang.Import {
+func addImports(facts *lang.Facts, module syntax.Node) map[syntax.Node]int {
 	var found []lang.Import
+	first := map[syntax.Node]int{}
 	loaders := []string{"__import__", "importlib.import_module"}
 	for n := range module.Descendants() {
 		switch n.Kind() {
 		case "import_statement", "import_from_statement", "future_import_statement":
+			first[n] = len(found)
 			for _, imp := range statementImports(n) {
 				found = append(found, imp)
 				if loader := loaderName(imp); loader != "" && !slices.Contains(loaders, loader) {
@@ -27,12 +30,14 @@ func imports(module syntax.Node) []lang.Import {
 		case "call":
 			if slices.Contains(loaders, n.Field("function").Text()) {
 				if spec := loadedModule(n); spec != "" {
+					first[n] = len(found)
 					found = append(found, lang.Import{Spec: spec, Line: n.Line(), Flags: importFlags(n) | lang.Dynamic})
 				}
 			}
 		}
 	}
-	return found
+	facts.Imports = found
+	return first
 }
 
 func statementImports(statement syntax.Node) []lang.Import {

@@ -1,4 +1,4 @@
-// Package python reads Python source and resolves its imports.
+// Package python reads Python source, with its calls, and resolves its imports.
 package python
 
 import (
@@ -26,9 +26,11 @@ func (Language) Extract(_, src string) (*lang.Facts, error) {
 		return nil, err
 	}
 	root := tree.Root()
-	facts := &lang.Facts{Gap: tree.Gap, Doc: lang.FileDoc(docstring(root.Nth(0))), Imports: imports(root)}
-	addSymbols(facts, root)
+	facts := &lang.Facts{Gap: tree.Gap, Doc: lang.FileDoc(docstring(root.Nth(0)))}
+	firstImport := addImports(facts, root)
+	symbols := addSymbols(facts, root)
 	markExported(facts, root)
+	addBody(facts, root, symbols, firstImport)
 	return facts, nil
 }
 

@@ -10,3 +10,5 @@ import (
 func TestArchives(t *testing.T) { langtest.Run(t, python.Language{}) }
 
 func FuzzPython(f *testing.F) { langtest.Fuzz(f, python.Language{}) }
+
+func BenchmarkExtract(b *testing.B) { langtest.Extract(b, python.Language{}) }

@@ -7,18 +7,32 @@ import (
 	"corbel/engine/lang/syntax"
 )
 
+// table finds a file's symbols again.
+type table struct {
+	// defined is by the node of a function or class, and named gives the first symbol of a name.
+	defined map[syntax.Node]lang.SymbolID
+	named   map[qualified]lang.SymbolID
+}
+
+// qualified is a name in a class, or at the top of the module for class 0.
+type qualified struct {
+	class lang.SymbolID
+	name  string
+}
+
 // scope collects the symbols of a module or of one class.
 type scope struct {
+	table
 	facts *lang.Facts
 	class lang.SymbolID // zero for the module
-	// known holds the names that have a symbol already.
-	known map[string]bool
 	// overload is the symbol of the latest function, if that is marked @overload.
 	overload lang.SymbolID
 }
 
-func addSymbols(facts *lang.Facts, module syntax.Node) {
-	(&scope{facts: facts, known: map[string]bool{}}).addBody(module)
+func addSymbols(facts *lang.Facts, module syntax.Node) table {
+	t := table{map[syntax.Node]lang.SymbolID{}, map[qualified]lang.SymbolID{}}
+	(&scope{table: t, facts: facts}).addBody(module)
+	return t
 }
 
 func (s *scope) addBody(body syntax.Node) {
@@ -30,7 +44,8 @@ func (s *scope) addBody(body syntax.Node) {
 			s.addInstanceFields(n, declared)
 		case "class_definition":
 			if class := definition(n, classKind(n)); class.Name != "" {
-				(&scope{facts: s.facts, class: s.add(class), known: map[string]bool{}}).addBody(n.Field("body"))
+				s.defined[n] = s.add(class)
+				(&scope{table: s.table, facts: s.facts, class: s.defined[n]}).addBody(n.Field("body"))
 			}
 		case "type_alias_statement":
 			s.addVariable(lastName(n.Field("left").Text()), lang.Type, n)
@@ -61,8 +76,11 @@ func (s *scope) memberNames(body syntax.Node) map[string]bool {
 
 func (s *scope) add(symbol lang.Symbol) lang.SymbolID {
 	symbol.Parent = s.class
-	s.known[symbol.Name] = true
-	return s.facts.Add(symbol)
+	id := s.facts.Add(symbol)
+	if key := (qualified{s.class, symbol.Name}); s.named[key] == 0 {
+		s.named[key] = id
+	}
+	return id
 }
 
 // addFunction gives a run of overloads and their implementation one symbol.
@@ -81,6 +99,7 @@ func (s *scope) addFunction(n syntax.Node) {
 	} else {
 		id = s.add(function)
 	}
+	s.defined[n] = id
 	if s.overload = 0; decorated(n, "overload") {
 		s.overload = id
 	}
@@ -106,7 +125,7 @@ func (s *scope) addInstanceFields(method syntax.Node, declared map[string]bool) 
 
 // addVariable records the first assignment to a name.
 func (s *scope) addVariable(name string, kind lang.Kind, statement syntax.Node) {
-	if name == "" || s.known[name] {
+	if name == "" || s.named[qualified{s.class, name}] != 0 {
 		return
 	}
 	s.add(lang.Symbol{
