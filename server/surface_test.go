@@ -59,10 +59,8 @@ func TestInstructions(t *testing.T) {
 
 func TestPrompt(t *testing.T) {
 	s := connect(t, t.TempDir())
-	for subject, want := range map[string]string{
-		" how `carts` cost $1 ": "Explain this part of the repository to me: how `carts` cost $1\n",
-		"":                      "Explain this part of the repository to me: \n",
-	} {
+	for _, subject := range []string{" how `carts` cost $1 ", ""} {
+		want := "Explain this part of the repository to me: " + strings.TrimSpace(subject) + "\n"
 		result, err := s.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "explain", Arguments: map[string]string{"subject": subject}})
 		check(t, err)
 		if got := result.Messages[0].Content.(*mcp.TextContent).Text; !strings.HasPrefix(got, want) {

@@ -104,9 +104,6 @@ func (c *call) findNode(name string) (*graph.Node, error) {
 	return nil, err
 }
 
-// describeNode is what map answers for a node by default.
-func (c *call) describeNode(n *graph.Node) *mapAnswer { return c.describeLevel(n, 1, usualMapLimit) }
-
 func (c *call) describeLevel(n *graph.Node, depth, limit int) *mapAnswer {
 	a := &mapAnswer{mapNode: c.mapNode(n, depth), Trail: []string{}, Files: c.ownPaths(n.Files, limit), Tests: c.ownPaths(n.Tests, limit)}
 	for _, above := range n.Trail() {

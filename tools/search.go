@@ -144,7 +144,7 @@ func lookFor(ctx context.Context, c *call, in searchInput) (*searchAnswer, error
 // unquoted returns the text inside a pair of quotation marks, or "" if the query is not in any.
 func unquoted(query string) string {
 	mark := query[:1]
-	if inside, ok := strings.CutSuffix(query[1:], mark); ok && strings.Contains("\"'`", mark) && !strings.Contains(inside, mark) {
+	if inside, ok := strings.CutSuffix(query[1:], mark); ok && strings.ContainsAny(mark, "\"'`") && !strings.Contains(inside, mark) {
 		return strings.TrimSpace(inside)
 	}
 	return ""

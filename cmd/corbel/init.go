@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -148,7 +149,7 @@ func (a *app) makeOffers(site *setup.Site, clients []setup.Client, choices map[s
 	ask := func(question string) bool {
 		fmt.Fprint(a.out, question, " [Y/n] ")
 		defer fmt.Fprintln(a.out)
-		return input.Scan() && strings.HasPrefix("yes", strings.ToLower(strings.TrimSpace(input.Text())))
+		return input.Scan() && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(input.Text())))
 	}
 	allow, instruct := openOffers(clients, choices)
 	allow = allow && ask("Let agents run the read-only tools ("+strings.Join(site.ReadOnly, ", ")+") without asking?")

@@ -58,19 +58,36 @@ func writtenLines(file *index.File) int32 {
 	return file.Lines
 }
 
-// topEntries lists the folders and files in n.Dir that hold what n covers, the largest first.
+// topEntries lists the folders and files under n.Dir that hold what n covers, the
+// largest first. It looks into a folder that also has source of other nodes.
 func (n *Node) topEntries(s *index.Snapshot) []string {
-	files, tests := n.Covered()
-	sizes := map[string]int{}
-	for _, id := range append(files, tests...) {
-		name := strings.TrimPrefix(s.Files[id].Path, n.Dir+"/")
-		if top, _, nested := strings.Cut(name, "/"); nested {
-			sizes[top+"/"] += 2
-		} else if !strings.HasPrefix(name, ".") {
-			sizes[name] = 1
-		} else {
-			sizes[name] = 0
+	covered := slices.Concat(n.Covered())
+	slices.Sort(covered)
+	known := map[string]bool{}
+	shared := func(dir string) bool {
+		if _, ok := known[dir]; !ok {
+			known[dir] = false
+			for id, file := range s.Under(dir) {
+				if _, mine := slices.BinarySearch(covered, id); !mine && file.Role == index.Source {
+					known[dir] = true
+					break
+				}
+			}
 		}
+		return known[dir]
+	}
+	sizes := map[string]int{}
+	for _, id := range covered {
+		entry, size := s.Files[id].Path, 1
+		if strings.HasPrefix(path.Base(entry), ".") {
+			size = 0
+		}
+		for dir := path.Dir(entry); dir != n.Dir && dir != "."; dir = path.Dir(dir) {
+			if !shared(dir) {
+				entry, size = dir+"/", 2
+			}
+		}
+		sizes[strings.TrimPrefix(entry, n.Dir+"/")] += size
 	}
 	return slices.SortedFunc(maps.Keys(sizes), func(x, y string) int { return cmp.Or(sizes[y]-sizes[x], strings.Compare(x, y)) })
 }

@@ -171,11 +171,12 @@ func (f *folder) allCode(code []index.ID) []index.ID {
 // coreUnit makes a node of the code that lies in f beside its subfolders.
 func (b *builder) coreUnit(f *folder) *unit {
 	n := &Node{ID: groupID(f.path, "core"), Name: f.name() + " core", Kind: Group, Dir: f.path, basis: "Directly in " + f.path}
-	if f.parent == nil {
+	switch {
+	case f.parent == nil:
 		n.Name, n.basis = "top-level code", "At the top of the repository"
-	} else if isSilent(f.path) {
+	case isSilent(f.path):
 		n.Name = "core"
-	} else if f.name() == "core" {
+	case f.name() == "core":
 		n.Name = "core files"
 	}
 	if f.node == b.root && f.parent != nil {

@@ -179,7 +179,8 @@ func (s *subjects) named(key string, dir *folder, test index.ID) (best *subject)
 
 // isAsideIn reports whether f, which is or lies under dir, is peripheral to it.
 func (f *folder) isAsideIn(dir *folder) bool {
-	for ; f != dir && f.area == product; f = f.parent {
+	for f != dir && f.area == product {
+		f = f.parent
 	}
 	return f != dir
 }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -60,8 +61,7 @@ func (t Target) Files(s *index.Snapshot) (ids []index.ID) {
 			ids = append(ids, id)
 		}
 	case Node:
-		files, tests := t.Node.Covered()
-		ids = append(files, tests...)
+		ids = slices.Concat(t.Node.Covered())
 	default:
 		ids = []index.ID{t.File}
 	}

@@ -103,7 +103,7 @@ func (d *daemon) supervise(ctx context.Context, repo git.Repo, idle time.Duratio
 	var overflows <-chan error
 	// With no watcher to be had, the next connection or the idle time notices a loss.
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
-		defer watcher.Close()
+		defer func() { _ = watcher.Close() }()
 		events, overflows = watcher.Events, watcher.Errors
 		for _, dir := range []string{socketDir(), repo.StateDir(), repo.CommonDir, filepath.Dir(repo.CommonDir)} {
 			_ = watcher.Add(dir)

@@ -101,13 +101,13 @@ func Tokens(text string) iter.Seq[Token] {
 		open, previous := false, other
 		for i, r := range text {
 			current := classOf(r)
-			switch {
-			case current == other:
+			switch current {
+			case other:
 				if token.Last = true; open && !yield(token) {
 					return
 				}
 				open = false
-			case current == joiner:
+			case joiner:
 			default:
 				if !open {
 					token, open = Token{Start: i, Part: seed, Whole: seed}, true

@@ -94,7 +94,7 @@ func frontMatter(src string) string {
 func margin(line string) (offset int) {
 	for rest := line; ; rest = rest[1:] {
 		rest = strings.TrimLeft(rest, " \t0123456789")
-		if len(rest) < 2 || rest[0] != '>' && (!strings.Contains("-+*.)", rest[:1]) || rest[1] != ' ' && rest[1] != '\t') {
+		if len(rest) < 2 || rest[0] != '>' && (!strings.ContainsAny(rest[:1], "-+*.)") || rest[1] != ' ' && rest[1] != '\t') {
 			return offset
 		}
 		offset = len(line) - len(rest)
