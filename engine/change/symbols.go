@@ -2,6 +2,7 @@ package change
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -35,13 +36,14 @@ func declarations(s *index.Snapshot, file *index.File, lines []string) map[strin
 		return all
 	}
 	id, _ := s.ID(file.Path)
-	owners := make([]*declaration, len(lines)+1)
+	owners, firsts := make([]*declaration, len(lines)+1), map[int]bool{}
 	for i, symbol := range file.Facts.Symbols {
 		name := file.Facts.QualifiedName(lang.SymbolID(i + 1))
 		if all[name] == nil {
 			all[name] = &declaration{symbol: impact.Symbol{File: int(id), ID: lang.SymbolID(i + 1)}}
 		}
 		d := all[name]
+		firsts[int(symbol.Line)] = true
 		if symbol.Parent != 0 && symbol.Kind != lang.Section {
 			all[file.Facts.QualifiedName(symbol.Parent)].hasMembers = true
 		}
@@ -49,7 +51,7 @@ func declarations(s *index.Snapshot, file *index.File, lines []string) map[strin
 		// A first line may be shared with a parent or a neighbour, so it counts for each.
 		for line := int(symbol.Line); line <= min(int(symbol.EndLine), len(lines)); line++ {
 			if owners[line] = d; line == int(symbol.Line) {
-				d.text = append(d.text, strings.TrimSpace(lines[line-1]))
+				d.text = append(d.text, unaligned(lines[line-1]))
 			}
 		}
 	}
@@ -57,6 +59,7 @@ func declarations(s *index.Snapshot, file *index.File, lines []string) map[strin
 	for i, line := range lines {
 		switch bare, d := strings.TrimSpace(line), owners[i+1]; {
 		case bare == "" || (d == nil || d.hasMembers) && isComment(bare):
+		case d != nil && firsts[i+1]:
 		case d != nil:
 			d.text = append(d.text, line)
 		case !imports(int32(i+1), bare):
@@ -65,6 +68,11 @@ func declarations(s *index.Snapshot, file *index.File, lines []string) map[strin
 	}
 	return all
 }
+
+var padding = regexp.MustCompile("(\"(?:[^\"\\\\]|\\\\.)*\"|'[^']*'|`[^`]*`)|[ \t]+([ \t])")
+
+// unaligned drops the padding with which a formatter lines up neighbouring declarations.
+func unaligned(line string) string { return padding.ReplaceAllString(strings.TrimSpace(line), "$1$2") }
 
 // contract is what users of a symbol are written against. A variable's value is no part of it.
 func contract(symbol *lang.Symbol) string {
