@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"corbel/engine/lang"
+	"corbel/engine/lang/cfamily"
 	"corbel/engine/lang/golang"
 	"corbel/engine/lang/jvm"
 	"corbel/engine/lang/markdown"
@@ -14,6 +15,7 @@ import (
 
 // languages are those whose files are parsed. Files of any other are listed and searchable.
 var languages = []lang.Language{
+	cfamily.Language{},
 	golang.Language{},
 	jvm.Language{},
 	markdown.Language{},

@@ -85,6 +85,9 @@ const (
 // NoField is the Y of an OpMember that passes over fields.
 const NoField ExprID = 1
 
+// OnlyTypes is the Y of an OpName that passes over all but types and modules.
+const OnlyTypes ExprID = 1
+
 // Alternative is the Name of an OpEither of which only one side holds at a time.
 const Alternative = "|"
 
@@ -142,6 +145,10 @@ type Scoping struct {
 	// Structural says that a type implements an interface by having its methods.
 	// Methods match by name, and by the shape given to [Builder.Func].
 	Structural bool
+	// Includes says that an import is textual, as in C. A file sees what it and all that
+	// it includes list in Facts.Declared, and a Forward symbol there stands for its
+	// definition in any file. Facts.Exports holds using declarations, with As "*" for a directive.
+	Includes bool
 	// Global reports whether every file sees a symbol without importing it. Global
 	// types of one name are one type. It is nil if there are none.
 	Global func(path string, facts *Facts, id SymbolID) bool

@@ -13,6 +13,11 @@ func (b *Builder) NameIn(scope SymbolID, name string) ExprID {
 	return b.intern(Expr{Op: OpName, Name: name, X: ExprID(scope)})
 }
 
+// TypeIn is NameIn for the name of a type or a module, which under [Scoping.Includes] no value hides.
+func (b *Builder) TypeIn(scope SymbolID, name string) ExprID {
+	return b.intern(Expr{Op: OpName, Name: name, X: ExprID(scope), Y: OnlyTypes})
+}
+
 // Symbol is a symbol of this file, such as the class that "this" stands for.
 func (b *Builder) Symbol(id SymbolID) ExprID {
 	if id == 0 {

@@ -120,6 +120,9 @@ func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
 	case lang.OpOutside:
 		return value{kind: outside}
 	case lang.OpName:
+		if u.includes() {
+			return l.lookUpIncluded(u, lang.SymbolID(e.X), e.Name, e.Y == lang.OnlyTypes)
+		}
 		return l.lookUp(u, lang.SymbolID(e.X), e.Name)
 	case lang.OpSymbol:
 		return value{kind: symbol, unit: u, id: int32(e.X)}
@@ -170,7 +173,7 @@ func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
 		return l.typeArgument(u, id, in)
 	case lang.OpFirst:
 		x := l.eval(u, e.X, in)
-		if !x.declared() {
+		if !x.declared() && (x.kind != symbol || !u.dialect.Includes) { // there, an operator may give a stand-in
 			if y := l.eval(u, e.Y, in); y.declared() || y.kind == symbol && x.kind != symbol {
 				return y
 			}

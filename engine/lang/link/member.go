@@ -111,6 +111,9 @@ type search struct {
 
 func (l *Linker) memberOfSymbol(v value, name string) (value, bool) {
 	declaration := v.declaration()
+	if declaration.Kind == lang.Module && v.unit.includes() {
+		return l.memberOfNamespace(v, name)
+	}
 	m, ok := v.unit.child(lang.SymbolID(v.id), name)
 	open := declaration.Kind.IsType() || declaration.Kind == lang.Module
 	// A function or an object can be given methods too, in its own file.

@@ -9,6 +9,9 @@ import (
 
 // lookUp returns what a name that is not local stands for inside scope.
 func (l *Linker) lookUp(u *unit, scope lang.SymbolID, name string) value {
+	if u.includes() { // only what a symbol belongs to is looked up this way
+		return l.lookUpIncluded(u, scope, name, true)
+	}
 	if !l.enter() {
 		return value{}
 	}

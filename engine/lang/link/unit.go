@@ -11,6 +11,8 @@ type dialect struct {
 	prelude *unit
 	// common holds the names that the prelude declares.
 	common map[string]bool
+	// linkage is built on first use, under Includes.
+	linkage *linkage
 }
 
 // unit is a file, with what has been worked out about it.
@@ -96,6 +98,9 @@ func (u *unit) sharesNamespace(other *unit) bool {
 
 // shows reports whether other files can see one of u's symbols.
 func (u *unit) shows(s *lang.Symbol) bool {
+	if u.dialect.Includes && s.Parent != 0 && u.Facts.Symbol(s.Parent).Kind == lang.Module {
+		return s.Exported
+	}
 	return s.Exported || s.Parent != 0 || !u.dialect.FilePrivate
 }
 
