@@ -19,7 +19,7 @@ func (p Place) Narrow(n int) []Lines {
 	}
 	heat, taken := slices.Clone(p.heat), make([]bool, p.Len())
 	if p.head > 0 {
-		taken[p.head-p.First], n = true, n-1
+		taken[p.head-p.First], heat[p.head-p.First], n = true, 0, n-1
 	}
 	take := func(from, to int) {
 		for i := from; i < min(to, len(taken)) && n > 0; i++ {
