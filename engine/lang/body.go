@@ -158,6 +158,10 @@ type Scoping struct {
 	// Submodule returns the files that may be the member name of the module in a
 	// file, although the file does not declare it. It is nil if there are never any.
 	Submodule func(path, name string) []string
+	// Synonyms returns the other names that code may spell for a name. A member is
+	// also found under them from a file with another extension, as Kotlin's x.size
+	// is Java's x.getSize(). It is nil if there are never any.
+	Synonyms func(name string) []string
 	// Constructor is the name of the method that calling a class runs, where that is not the class's name.
 	Constructor string
 	// Prelude is source, for the first of the language's extensions, that declares

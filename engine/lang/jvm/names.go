@@ -68,12 +68,12 @@ func (f file) qualified(chain syntax.Node, name string, line int32) lang.ExprID 
 	}
 	spec, part := name, chain.Nth(0)
 	for ; part.Kind() == chain.Kind() && !nominal.Capitalised(part.Nth(1).Text()); part = part.Nth(0) {
-		spec = part.Nth(1).Text() + "." + spec
+		spec = identifier(part.Nth(1)) + "." + spec
 	}
-	if part.Kind() != "identifier" || nominal.Capitalised(part.Text()) || !f.foreign(part.Text()) {
+	if part.Kind() != "identifier" || nominal.Capitalised(part.Text()) || !f.foreign(identifier(part)) {
 		return lang.Unknown
 	}
-	return f.Mention(part.Text()+"."+spec, name, line)
+	return f.Mention(identifier(part)+"."+spec, name, line)
 }
 
 // dotted spells a name without its spaces, comments, annotations and type arguments.
@@ -92,8 +92,10 @@ func dotted(node syntax.Node) (name string) {
 	return name
 }
 
-// identifier is a name without the backticks that Kotlin allows around it.
-func identifier(node syntax.Node) string { return strings.Trim(node.Text(), "`") }
+// identifier is a name without its mark, and without the backticks that Kotlin allows around it.
+func identifier(node syntax.Node) string {
+	return strings.Trim(strings.TrimPrefix(node.Text(), nameMark), "`")
+}
 
 // signature is a declaration up to body, or whole, without the annotations among its modifiers.
 func signature(node, body syntax.Node) string {

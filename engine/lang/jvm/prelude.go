@@ -85,6 +85,16 @@ class ConcurrentMap<K, V> extends Map<K, V> {}
 class ConcurrentHashMap<K, V> extends Map<K, V> {}
 class MutableMap<K, V> extends Map<K, V> {}
 class ImmutableMap<K, V> extends Map<K, V> {}
+<T> List<T> listOf(T t) {}
+<T> List<T> mutableListOf(T t) {}
+<T> List<T> emptyList() {}
+<T> Set<T> setOf(T t) {}
+<T> Set<T> mutableSetOf(T t) {}
+<T> Array<T> arrayOf(T t) {}
+<K, V> Map<K, V> mapOf() {}
+<K, V> Map<K, V> mutableMapOf() {}
+<T> T checkNotNull(T t) {}
+<T> T requireNotNull(T t) {}
 class Common {
 	int equals, hashCode, toString, getClass, clone, compareTo, close, flush, read, write, run, start, build, of, name, ordinal, valueOf,
 		add, addAll, set, clear, contains, containsKey, size, length, isEmpty, isNotEmpty, indexOf, append, format, getName, getMessage,

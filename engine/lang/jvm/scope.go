@@ -38,16 +38,16 @@ func isCallable(k lang.Kind) bool { return k == lang.Function || k.IsType() }
 // mention resolves a name that the code uses without an import of its own.
 func (s *scope) mention(spec string) lang.Resolution {
 	name, called := strings.CutSuffix(spec, callMark)
-	if name, ok := strings.CutPrefix(name, extensionMark); ok {
-		return s.extension(name)
-	}
 	keep := isValue
 	if called {
 		keep = isCallable
 	}
+	if name, ok := strings.CutPrefix(name, extensionMark); ok {
+		return s.extension(name, keep)
+	}
 	found, rest := s.find(name, keep)
-	if found == nil && called && !standardNames()[name] && !s.table.HasMethod(name) {
-		return s.extension(name) // on an implicit receiver
+	if found == nil && !standardNames()[name] && !s.table.HasMember(name) {
+		return s.extension(name, keep) // on an implicit receiver
 	}
 	if found == nil {
 		return lang.Resolution{Status: lang.Nowhere}
@@ -99,8 +99,8 @@ func (s *scope) visible(name string, keep func(lang.Kind) bool) []nominal.Entry 
 }
 
 // extension resolves a name after a receiver. The receiver's type is not known
-// here and its own members come first, so a name that a method has too is in doubt.
-func (s *scope) extension(name string) lang.Resolution {
+// here and its own members come first, so a name that a member has too is in doubt.
+func (s *scope) extension(name string, keep func(lang.Kind) bool) lang.Resolution {
 	if full, ok := s.single[name]; ok {
 		owner, name := nominal.Split(full)
 		if to := nominal.Only(s.table.Find(s.file, nominal.Join(owner, extensionMark+name)), ""); to.Internal() {
@@ -108,12 +108,12 @@ func (s *scope) extension(name string) lang.Resolution {
 		}
 		return lang.Resolution{Status: lang.Nowhere} // the import statement has the outcome
 	}
-	found := s.visible(extensionMark+name, isCallable)
-	if found != nil && s.table.HasMethod(name) {
+	found := s.visible(extensionMark+name, keep)
+	if found != nil && s.table.HasMember(name) {
 		if found[0].Path == s.file {
 			return lang.Resolution{Status: lang.Nowhere}
 		}
-		return lang.Resolution{Reason: "may be a method or an extension in " + found[0].Path}
+		return lang.Resolution{Reason: "may be a member or an extension in " + found[0].Path}
 	}
 	return nominal.Only(found, "")
 }

@@ -15,6 +15,8 @@ type value struct {
 	guess bool
 	// held is set if the value is what a record's field holds, not the field itself.
 	held bool
+	// getter is set if the value is a method that was named as a property is, and so stands for its result.
+	getter bool
 	// id is a lang.SymbolID for a symbol, and a lang.ExprID for a structure.
 	id   int32
 	unit *unit
@@ -136,6 +138,9 @@ func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
 	case lang.OpMember:
 		x := l.eval(u, e.X, in)
 		v, ok := l.member(x, e.Name)
+		if u.dialect.Synonyms != nil && x.kind > outside && (!ok || v.foreignTo(u) && !v.declaration().Exported) {
+			v = l.synonym(u, x, e.Name, v)
+		}
 		if !ok && isPosition(e.Name) {
 			if element, ok := l.member(x, lang.Element); ok {
 				v = element

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"path"
 	"slices"
 
 	"corbel/engine/lang"
@@ -13,6 +14,10 @@ func (l *Linker) member(v value, name string) (value, bool) {
 		return value{}, false
 	}
 	defer l.leave()
+	if v.getter {
+		v.getter = false
+		v = l.call(v)
+	}
 	switch v.kind {
 	case outside:
 		if v.unit != nil {
@@ -29,6 +34,22 @@ func (l *Linker) member(v value, name string) (value, bool) {
 		return l.memberOfStructure(v, name)
 	}
 	return value{}, false
+}
+
+// synonym returns the member of x that u knows by name although its own language does not, or else otherwise.
+func (l *Linker) synonym(u *unit, x value, name string, otherwise value) value {
+	for _, other := range u.dialect.Synonyms(name) {
+		if v, ok := l.member(x, other); ok && v.foreignTo(u) {
+			v.getter = v.isMethod()
+			return v
+		}
+	}
+	return otherwise
+}
+
+// foreignTo reports whether v is a symbol in a file whose extension is not u's.
+func (v value) foreignTo(u *unit) bool {
+	return v.kind == symbol && !v.held && v.unit.id != preludeID && path.Ext(v.unit.Path) != path.Ext(u.Path)
 }
 
 func (l *Linker) memberOfStructure(v value, name string) (value, bool) {

@@ -90,6 +90,9 @@ func (l *Linker) mentioning(names map[string]bool) iter.Seq[*unit] {
 func (l *Linker) spellings(target Symbol) []string {
 	u := l.unit(target.File)
 	names := []string{u.Facts.Symbol(target.ID).Name}
+	if u.dialect.Synonyms != nil {
+		names = append(names, u.dialect.Synonyms(names[0])...)
+	}
 	if u.Facts.Symbol(target.ID).Kind == lang.Method && !u.dialect.ImplicitSelf {
 		return names
 	}

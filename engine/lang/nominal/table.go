@@ -47,7 +47,7 @@ type Table struct {
 	Supertype func(file string, facts *lang.Facts, imp lang.Import) []Entry
 
 	entries   map[string][]Entry
-	methods   map[string]bool
+	names     map[string]bool
 	members   map[*lang.Facts]map[member]lang.SymbolID
 	ancestors map[*lang.Declaration][]Entry
 }
@@ -55,7 +55,7 @@ type Table struct {
 // NewTable returns an empty table.
 func NewTable() *Table {
 	return &Table{
-		entries: map[string][]Entry{}, methods: map[string]bool{},
+		entries: map[string][]Entry{}, names: map[string]bool{},
 		members: map[*lang.Facts]map[member]lang.SymbolID{}, ancestors: map[*lang.Declaration][]Entry{},
 	}
 }
@@ -66,8 +66,8 @@ func (t *Table) AddFile(file string, facts *lang.Facts) {
 		t.Add(Entry{file, facts, &facts.Declared[i]})
 	}
 	for i := range facts.Symbols {
-		if s := &facts.Symbols[i]; s.Kind == lang.Method {
-			t.methods[s.Name] = true
+		if s := &facts.Symbols[i]; s.Parent != 0 && s.Receiver == "" && !s.Kind.IsType() {
+			t.names[s.Name] = true
 		}
 	}
 }
@@ -78,8 +78,8 @@ func (t *Table) Add(e Entry) { t.entries[e.Name] = append(t.entries[e.Name], e) 
 // All returns every declaration of a qualified name. The caller must not change the slice.
 func (t *Table) All(name string) []Entry { return t.entries[name] }
 
-// HasMethod reports whether any type has a method of the name.
-func (t *Table) HasMethod(name string) bool { return t.methods[name] }
+// HasMember reports whether any type has a method or a value of the name.
+func (t *Table) HasMember(name string) bool { return t.names[name] }
 
 // Find returns the declarations of a qualified name that are nearest to a file.
 func (t *Table) Find(from, name string) []Entry { return t.Nearest(from, t.entries[name]) }
