@@ -92,7 +92,8 @@ func (k kotlin) symbol(node, name, body syntax.Node, kind lang.Kind, parent lang
 	lead := k.lead(node)
 	return lang.Symbol{
 		Name: identifier(name), Kind: kind, Parent: parent, Line: cmp.Or(lead.line, node.Line()), EndLine: node.EndLine(),
-		Signature: lang.Signature(unmark.Replace(lang.Cut(node.TextBefore(body), 8*lang.MaxSignature))), Doc: lang.Doc(lead.doc), Exported: !has(node, "private"),
+		Signature: lang.Signature(unmark.Replace(lang.Cut(node.TextBefore(body), 8*lang.MaxSignature))), Doc: lang.Doc(lead.doc),
+		Exported: !has(node, "private"), Forward: has(node, "expect"),
 	}
 }
 

@@ -57,6 +57,8 @@ type tidied struct {
 	// last is the latest token, and lastLine its line.
 	last     string
 	lastLine int32
+	// class is the offset of the latest such keyword.
+	class int
 	// pending and annotations[placed:] wait for the next token.
 	pending      lead
 	placed       int
@@ -64,12 +66,13 @@ type tidied struct {
 	depth        int
 }
 
-type kotlinPatterns struct{ annotation, accessor, typeArguments *regexp.Regexp }
+type kotlinPatterns struct{ annotation, accessor, header, typeArguments *regexp.Regexp }
 
 var kotlinText = sync.OnceValue(func() kotlinPatterns {
 	return kotlinPatterns{
 		annotation:    regexp.MustCompile(`^@(?:[a-z]+:\s*)?(?:\[[^\]]{0,500}\]|([\pL_][\pL\d_.]*)(?:<[^()\n]{0,200}>)?)`),
 		accessor:      regexp.MustCompile(`^(?:get *\( *\)|set *\( *[\pL\d_]+ *(?::[^=\n]{0,200})?\))\s*[={:]`),
+		header:        regexp.MustCompile(`^class +[\pL\d_]+(?:<[^(){}]*>)?\s*(?:(?:public|protected|internal|private|actual)\s+)*$`),
 		typeArguments: regexp.MustCompile(`^<[\pL\d_., ]{1,200}> ?[({]`),
 	}
 })
@@ -183,7 +186,16 @@ func (t *tidied) word() {
 	case t.looksLikeKeyword(word):
 		mark = nameMark
 	}
+	breaks := 0
+	if word == "class" {
+		t.class = len(t.out)
+	} else if head := t.out[min(t.class, len(t.out)):]; word == "constructor" && len(head) < 500 && kotlinText().header.Match(head) {
+		// On a line of its own, a nested class's primary constructor is taken for one of the outer class.
+		breaks = bytes.Count(head, []byte("\n"))
+		copy(head, bytes.ReplaceAll(head, []byte("\n"), []byte(" ")))
+	}
 	t.token(mark, n)
+	t.write(strings.Repeat("\n", breaks))
 	if strings.HasPrefix(t.rest, "<") && nominal.Capitalised(t.rest[1:]) && kotlinText().typeArguments.MatchString(t.rest) {
 		t.token("", 1)
 		t.write(typeMark)

@@ -74,7 +74,7 @@ func (r *resolver) rank(from string, to nominal.Entry) int {
 	case to.Facts.Package == "": // such names are chosen with no thought of other modules
 		return nominal.Hidden
 	}
-	if isMainSet(otherSet) {
+	if isMainSet(otherSet) || to.Symbol != 0 && to.Facts.Symbol(to.Symbol).Forward { // "expect" stands for every "actual"
 		return 2 * nearness
 	}
 	return 2*nearness + 1
