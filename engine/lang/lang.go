@@ -70,6 +70,7 @@ type Status uint8
 // The places that an import can lead to.
 const (
 	// Unresolved imports look like the project's own but match no file, or match several.
+	// With a Target, that file is a guess: it gives guessed calls and no dependency.
 	Unresolved Status = iota
 	// ToFile imports lead to the file in Target.
 	ToFile

@@ -148,9 +148,10 @@ func (t *tidied) code(closer byte) {
 			t.token(endMark, 1)
 			open--
 		default:
-			if c == '(' || c == '{' {
+			switch c {
+			case '(', '{':
 				open++
-			} else if c == ')' || c == '}' {
+			case ')', '}':
 				open--
 			}
 			t.token("", 1)

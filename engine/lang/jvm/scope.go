@@ -110,10 +110,7 @@ func (s *scope) extension(name string, keep func(lang.Kind) bool) lang.Resolutio
 	}
 	found := s.visible(extensionMark+name, keep)
 	if found != nil && s.table.HasMember(name) {
-		if found[0].Path == s.file {
-			return lang.Resolution{Status: lang.Nowhere}
-		}
-		return lang.Resolution{Reason: "may be a member or an extension in " + found[0].Path}
+		return nominal.Doubtful(s.file, found)
 	}
 	return nominal.Only(found, "")
 }

@@ -53,6 +53,11 @@ func (l *Linker) imported(u *unit, b binding) value {
 	name := cmp.Or(to.Symbol, strings.TrimSuffix(b.Name, "*"))
 	switch targets := l.targets(to); {
 	case to.Status == lang.Unresolved:
+		if ids := l.program.Targets(to.Target); to.Target != "" && len(ids) == 1 {
+			v := l.importedFrom(l.unit(ids[0]), name, u, b)
+			v.guess = true
+			return v
+		}
 		return value{}
 	case len(targets) == 0:
 		return u.fromOutside(cmp.Or(b.Name, b.As))

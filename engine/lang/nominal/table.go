@@ -66,7 +66,7 @@ func (t *Table) AddFile(file string, facts *lang.Facts) {
 		t.Add(Entry{file, facts, &facts.Declared[i]})
 	}
 	for i := range facts.Symbols {
-		if s := &facts.Symbols[i]; s.Parent != 0 && s.Receiver == "" && !s.Kind.IsType() {
+		if s := &facts.Symbols[i]; s.Parent != 0 && s.Receiver == "" && s.Kind != lang.Function && !s.Kind.IsType() {
 			t.names[s.Name] = true
 		}
 	}
@@ -188,6 +188,15 @@ func Only(found []Entry, member string) lang.Resolution {
 		return lang.Resolution{Reason: fmt.Sprintf("declared in both %s and %s", found[0].Path, found[i].Path)}
 	}
 	return found[0].Resolution(member)
+}
+
+// Doubtful resolves a name that may be one of the extensions found, or as well a member of its receiver.
+func Doubtful(from string, found []Entry) lang.Resolution {
+	to := Only(found, "")
+	if to.Internal() && to.Target != from {
+		to.Status, to.Reason = lang.Unresolved, "may be a member, or the extension in "+to.Target
+	}
+	return to
 }
 
 // Stem is a file's name without its folder and its extension.

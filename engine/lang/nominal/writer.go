@@ -6,6 +6,7 @@
 package nominal
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -127,7 +128,7 @@ func (w *Writer) Inherit(id lang.SymbolID, super lang.ExprID) {
 // Receive makes x what "this" and, first of all, bare names refer to, until the walk leaves the declaration.
 func (w *Writer) Receive(x lang.ExprID) {
 	outer := w.Receivers[max(0, len(w.Receivers)-maxReceivers+1):]
-	w.Self, w.Receivers = x, append(outer[:len(outer):len(outer)], x)
+	w.Self, w.Receivers = x, append(slices.Clip(outer), x)
 }
 
 // AddImport records an import statement.
