@@ -48,8 +48,12 @@ func (Language) Extract(ext, src string) (*lang.Facts, error) {
 	if text.unclosed > 0 {
 		facts.Gap = syntaxError(text.unclosed)
 	}
+	const looksPerByte = 100
+	e.fuel = looksPerByte * (len(src) + 1000)
 	e.declarations(0)
-	e.macrosBefore(int32(len(src)))
+	if e.macrosBefore(int32(len(src))); e.fuel <= 0 {
+		facts.Gap = "too much of it does not read as code"
+	}
 	return facts, nil
 }
 
@@ -64,6 +68,8 @@ type extractor struct {
 	facts       *lang.Facts
 	cpp, header bool
 	place
+	// fuel bounds the looks at tokens, so that text which is not code cannot be read over and over.
+	fuel int
 	// template is the position of the "<" of the declaration being read, or 0.
 	template int
 	// defined holds the names of the structs that have a body in this file, once asked for.
@@ -86,7 +92,13 @@ type place struct {
 
 func (e *extractor) text(i int) string { return e.tokens[i].text }
 
-func (e *extractor) is(i int, c class) bool { return e.tokens[i].class == c }
+func (e *extractor) is(i int, c class) bool {
+	e.fuel--
+	return e.tokens[i].class == c
+}
+
+// more reports whether a walk goes on at i: the group has not ended, and there is fuel.
+func (e *extractor) more(i int) bool { return !e.is(i, closer) && e.fuel > 0 }
 
 // after returns the position that follows the token at i, or the whole group if it opens one.
 func (e *extractor) after(i int) int { return max(i, int(e.tokens[i].pair)) + 1 }

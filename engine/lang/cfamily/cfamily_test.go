@@ -35,3 +35,21 @@ func BenchmarkExtract(b *testing.B) {
 		})
 	}
 }
+
+// A walk that read the rest of the file again at each step would not finish.
+func TestRepetitionEnds(t *testing.T) {
+	const size = 60_000
+	for _, unit := range []string{
+		"(", "a<", "a::", "struct a : ", "int a; ", "A ", "A(x) ", "(int)", "a, ", "a(b) c ", "[]", "@protocol ", "template <", "operator ",
+		"namespace a {", "if (a) ", "#if A\n{\n#else\n", "a->", "requires ", "a() : ", "module ", "friend ", "struct A B ", "auto a = 1, ", "* ",
+	} {
+		for _, start := range []string{"", "void f() { ", "#define M "} {
+			for _, ext := range []string{".c", ".cc"} {
+				facts, err := (Language{}).Extract(ext, start+strings.Repeat(unit, size/len(unit)))
+				if err != nil || unit == "(" && start == "" && facts.Gap == "" {
+					t.Errorf("%q in %s: got error %v, or no gap", start+unit, ext, err)
+				}
+			}
+		}
+	}
+}

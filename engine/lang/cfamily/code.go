@@ -5,7 +5,7 @@ import "corbel/engine/lang"
 // statements walks from i to the end of the group.
 func (e *extractor) statements(i int) {
 	defer e.Close(e.Open())
-	for !e.is(i, closer) {
+	for e.more(i) {
 		i = e.statement(i)
 	}
 }
@@ -44,7 +44,7 @@ func (e *extractor) statement(i int) int {
 	for { // a word after a whole operand starts a statement, as after a macro with no semicolon
 		_, next := e.chain(i)
 		isOperand := e.is(i, identifier)
-		if i = max(next, e.after(i)); e.is(i, closer) || e.text(i) == ";" || isOperand && (e.tokens[i].class >= identifier || e.text(i) == "{") {
+		if i = max(next, e.after(i)); !e.more(i) || e.text(i) == ";" || isOperand && (e.tokens[i].class >= identifier || e.text(i) == "{") {
 			return i
 		}
 	}
@@ -96,8 +96,11 @@ func (e *extractor) local(i int, needsValue bool) int {
 		i = h.end
 	}
 	for at := h.end; ; at = i + 1 {
-		if open := e.until(at, "[", "="); h.auto && open <= at+1 && e.text(open) == "[" && !e.is(at, identifier) {
-			return e.bindings(open)
+		if h.auto && e.text(at) == "[" {
+			return e.bindings(at)
+		}
+		if h.auto && e.is(at, punctuation) && e.text(at+1) == "[" {
+			return e.bindings(at + 1)
 		}
 		d := e.declarator(at)
 		next := e.text(d.end)
@@ -146,9 +149,13 @@ func (e *extractor) localVariable(h *head, d declarator) (end int) {
 	return end
 }
 
+func (e *extractor) inFunction() bool {
+	return e.From != 0 && e.facts.Symbol(e.From).Kind <= lang.Method
+}
+
 // localExtern declares a prototype or an extern variable that stands inside a function.
 func (e *extractor) localExtern(h *head, d declarator) {
-	if e.From == 0 || e.facts.Symbol(e.From).Kind > lang.Method {
+	if !e.inFunction() {
 		return
 	}
 	s := lang.Symbol{Name: e.text(d.name.start), Kind: lang.Variable, Parent: e.namespace, Exported: true, Forward: true}
@@ -158,8 +165,16 @@ func (e *extractor) localExtern(h *head, d declarator) {
 	e.declare(s, h.start, d.end, d.end)
 }
 
-// localRecord walks the body of a type that is no symbol.
+// localRecord walks a type inside code. Only a class of C++ is a symbol, as it can have methods.
 func (e *extractor) localRecord(h *head) {
+	if e.cpp && h.base.ok() && e.inFunction() && e.text(h.record) != "enum" {
+		e.within(e.From, func() {
+			e.owner, e.hidden, e.inCode, e.fixture = e.From, true, false, lang.Unknown
+			e.record(h)
+		})
+		e.Bind(typePrefix+e.text(h.base.last), h.known)
+		return
+	}
 	if h.base.ok() {
 		e.Bind(typePrefix+e.text(h.base.last), e.Outside())
 	}

@@ -8,7 +8,7 @@ import (
 
 // declarations walks those of a file, a namespace or a class, from i to the end of the group.
 func (e *extractor) declarations(i int) {
-	for !e.is(i, closer) {
+	for e.more(i) {
 		if e.owner == e.namespace {
 			e.macrosBefore(e.tokens[i].start)
 		}
@@ -29,6 +29,9 @@ func (e *extractor) declaration(start, i int) int {
 	}
 	if next := e.notDeclarator(start, i); next > i {
 		return next
+	}
+	if end := e.wrappedFunction(start, i); end > 0 {
+		return end
 	}
 	h := e.head(i)
 	switch h.start = start; {
@@ -112,6 +115,8 @@ func (e *extractor) loneMacro(i int) int {
 	switch below := e.tokens[end].line - e.tokens[end-1].line; {
 	case below == 0 || e.is(end, opener) || e.is(end, punctuation) && e.text(end) != "~":
 		return 0
+	case end > i+1 && e.wraps(i).name.ok():
+		return 0
 	case below == 1 && e.is(end, identifier) && !macroLike(e.text(end)) && e.text(end+1) == "(": // the type of a function's result
 		if !e.is(end+2, identifier) || e.text(end+3) != ")" || e.text(end+4) != ";" {
 			return 0
@@ -151,8 +156,12 @@ func (e *extractor) declare(s lang.Symbol, start, signatureEnd, end int) lang.Sy
 // publish makes a symbol a member of a namespace, or of the global one for 0.
 func (e *extractor) publish(id, namespace lang.SymbolID) {
 	name := e.facts.Symbol(id).Name
-	if namespace != 0 {
-		name = e.facts.QualifiedName(namespace) + "." + name
+	for ; namespace != 0; namespace = e.facts.Symbol(namespace).Parent {
+		outer := e.facts.Symbol(namespace).Name
+		if len(outer)+len(name) > lang.MaxSignature {
+			return
+		}
+		name = outer + "." + name
 	}
 	e.facts.Declared = append(e.facts.Declared, lang.Declaration{Name: name, Symbol: id})
 }

@@ -7,7 +7,7 @@ func (e *extractor) group(i int) lang.ExprID { return e.rest(i + 1) }
 
 // rest walks expressions from i to the end of the group.
 func (e *extractor) rest(i int) (value lang.ExprID) {
-	for !e.is(i, closer) {
+	for e.more(i) {
 		if value, i = e.expression(i); !e.is(i, closer) {
 			i++
 		}
@@ -18,7 +18,7 @@ func (e *extractor) rest(i int) (value lang.ExprID) {
 // expression walks up to a comma, a semicolon or the end of the group. Operators are passed
 // over: it stands for its first operand, or for the first branch of a condition.
 func (e *extractor) expression(i int) (value lang.ExprID, end int) {
-	for first, starred := true, false; !e.is(i, closer) && e.text(i) != "," && e.text(i) != ";"; {
+	for first, starred := true, false; e.more(i) && e.text(i) != "," && e.text(i) != ";"; {
 		x, next := e.chain(i)
 		if next == i {
 			first, starred, i = first || e.text(i) == "?", e.text(i) == "*", i+1

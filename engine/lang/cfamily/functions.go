@@ -129,6 +129,28 @@ func (e *extractor) function(h *head, d declarator) int {
 	return t.end
 }
 
+// wraps returns the declarator in a head such as UNUSED(static int f(void)), if one is at i.
+func (e *extractor) wraps(i int) declarator {
+	if e.is(i, identifier) && e.text(i+1) == "(" && macroLike(e.text(i)) {
+		h := e.head(i + 2)
+		if d := e.declarator(h.end); h.typed && d.isFunction() && d.end == e.after(i+1)-1 {
+			return d
+		}
+	}
+	return declarator{}
+}
+
+// wrappedFunction declares a function whose whole head is a macro's argument. It returns 0 if none is at i.
+func (e *extractor) wrappedFunction(start, i int) int {
+	d := e.wraps(i)
+	if !d.name.ok() {
+		return 0
+	}
+	h := e.head(i + 2)
+	h.start, d.end = start, d.end+1
+	return e.function(&h, d)
+}
+
 // previousPart returns the position of the part before the last of a qualified name.
 func (e *extractor) previousPart(n name) (at int) {
 	for i := n.start; i < n.last; i = max(i+1, e.angles(i+1, false)) {

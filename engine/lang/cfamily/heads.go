@@ -1,6 +1,7 @@
 package cfamily
 
 import (
+	"slices"
 	"strings"
 
 	"corbel/engine/lang"
@@ -250,6 +251,9 @@ func (e *extractor) declarator(i int) (d declarator) {
 		}
 		break
 	}
+	if e.is(i, identifier) && e.text(i+1) == "(" && e.text(i+2) == "(" && e.after(i+2) == e.after(i+1)-1 && wrapsParameters(e.text(i)) {
+		d.params, i = i+2, e.after(i+1)
+	}
 	for ; e.text(i) == "(" || e.text(i) == "["; i = e.after(i) {
 		if e.text(i) == "(" && d.params == 0 {
 			d.params = i
@@ -257,6 +261,11 @@ func (e *extractor) declarator(i int) (d declarator) {
 	}
 	d.end = i
 	return d
+}
+
+// wrapsParameters knows the macros that hide a prototype's parameters from compilers before ANSI C, as in f OF((int a)).
+func wrapsParameters(macro string) bool {
+	return slices.Contains([]string{"OF", "P", "ARGS", "ANSI_ARGS", "PARAMS", "PROTO"}, strings.Trim(macro, "_"))
 }
 
 // parameters walks the list that opens at i and returns its types. With bind set, their names become locals.

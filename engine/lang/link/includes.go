@@ -161,20 +161,36 @@ func (l *Linker) symbolValue(s Symbol) value {
 // declared returns the definition of what a qualified name stands for in u, where only some symbols are visible.
 func (l *Linker) declared(u *unit, name string, onlyTypes bool, visible func(Symbol) bool) value {
 	all := l.linkage(u.dialect).declared[name]
-	isType := func(s Symbol) bool {
-		kind := l.symbolValue(s).declaration().Kind
-		return kind.IsType() || kind == lang.Module
-	}
 	isDefined := func(s Symbol) bool { return !l.symbolValue(s).declaration().Forward }
-	seen := keep(all, func(s Symbol) bool { return visible(s) && (!onlyTypes || isType(s)) })
+	seen := keep(all, func(s Symbol) bool { return visible(s) && (!onlyTypes || l.isType(s)) })
 	if seen == nil {
 		return value{}
 	}
-	seen = prefer(seen, func(s Symbol) bool { return !isType(s) }) // the function stat hides struct stat
-	if defined := keep(seen, isDefined); defined != nil {
-		return l.nearest(u, prefer(defined, func(s Symbol) bool { return s.File == u.id }))
+	seen = prefer(seen, func(s Symbol) bool { return !l.isType(s) }) // the function stat hides struct stat
+	defined := keep(seen, isDefined)
+	if defined == nil {
+		return l.definition(u, seen, all)
 	}
+	v := l.nearest(u, prefer(defined, func(s Symbol) bool { return s.File == u.id }))
+	// A macro beside a prototype stands in for the function under some condition.
+	if prototypes := slices.DeleteFunc(seen, isDefined); len(prototypes) > 0 && isMacro(v.declaration()) {
+		if function := l.definition(u, prototypes, all); !function.declaration().Forward {
+			return withRivals(function, v)
+		}
+	}
+	return v
+}
 
+// isMacro goes by the signature, as a macro without parameters has the kind of a constant.
+func isMacro(s *lang.Symbol) bool { return strings.HasPrefix(s.Signature, "#") }
+
+func (l *Linker) isType(s Symbol) bool {
+	kind := l.symbolValue(s).declaration().Kind
+	return kind.IsType() || kind == lang.Module
+}
+
+// definition returns which of all the symbols of a name the forward declarations that u has seen lead to, or else the first of those.
+func (l *Linker) definition(u *unit, seen, all []Symbol) value {
 	forward := l.symbolValue(seen[0])
 	implements := func(s Symbol) bool {
 		in := l.view(l.unit(s.File))
@@ -182,11 +198,10 @@ func (l *Linker) declared(u *unit, name string, onlyTypes bool, visible func(Sym
 	}
 	defined := keep(all, func(s Symbol) bool {
 		d := l.symbolValue(s).declaration()
-		if isType(s) || isType(seen[0]) {
-			return isType(s) && isType(seen[0]) && !d.Forward && (d.Exported || implements(s))
+		if l.isType(s) || l.isType(seen[0]) {
+			return l.isType(s) && l.isType(seen[0]) && !d.Forward && (d.Exported || implements(s))
 		}
-		// A macro has no linkage, and a constant with it shares its kind with some.
-		return !d.Forward && d.Exported && forward.declaration().Exported && !strings.HasPrefix(d.Signature, "#")
+		return !d.Forward && d.Exported && forward.declaration().Exported && !isMacro(d)
 	})
 	if defined != nil {
 		return l.nearest(u, prefer(defined, implements))
