@@ -146,6 +146,14 @@ func (b *Builder) Apply(generic ExprID, args ...ExprID) ExprID {
 	return b.intern(Expr{Op: OpApply, X: generic, Y: tuple})
 }
 
+// OwnClass, in the type of a member of class, is whatever the member was reached through: class or a subtype.
+func (b *Builder) OwnClass(class ExprID) ExprID {
+	if class == Unknown {
+		return class
+	}
+	return b.intern(Expr{Op: OpTypeParam, X: class})
+}
+
 // TypeParam is type parameter i of the generic type or function owner. Where
 // Apply gives no argument for it, it stands for its constraint.
 func (b *Builder) TypeParam(owner ExprID, i int, constraint ExprID) ExprID {

@@ -41,6 +41,7 @@ const (
 )
 
 // env binds the type parameters of one generic symbol, and links to those of others.
+// With no generic, args is the receiver that [lang.Builder.OwnClass] stands for.
 type env struct {
 	generic Symbol
 	args    value
@@ -148,6 +149,9 @@ func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
 		}
 		if e.Y == lang.NoField && v.kind == symbol && v.declaration().Kind == lang.Field {
 			v = l.methodBeside(v)
+		}
+		if l.mentionsOwnClass(v) {
+			v.env = &env{args: x, outer: v.env}
 		}
 		v.guess = v.guess || x.guess
 		return v

@@ -5,6 +5,11 @@ import "corbel/engine/lang"
 // typeArgument returns what a type parameter stands for where the arguments in are in force.
 func (l *Linker) typeArgument(u *unit, id lang.ExprID, in *env) value {
 	param := u.expr(id)
+	for bound := in; bound != nil && isOwnClass(param); bound = bound.outer {
+		if bound.generic.ID == 0 {
+			return bound.args
+		}
+	}
 	owner := l.eval(u, param.Y, nil)
 	for bound := in; bound != nil && owner.kind == symbol; bound = bound.outer {
 		if bound.generic != owner.symbol() {
@@ -22,6 +27,29 @@ func (l *Linker) typeArgument(u *unit, id lang.ExprID, in *env) value {
 		break
 	}
 	return l.eval(u, param.X, in)
+}
+
+func isOwnClass(e *lang.Expr) bool { return e.Op == lang.OpTypeParam && e.Name == "" }
+
+// mentionsOwnClass reports whether v is a member whose type depends on its receiver's.
+func (l *Linker) mentionsOwnClass(v value) bool {
+	if v.kind != symbol || v.held || v.declaration().Parent == 0 || v.declaration().Type == lang.Unknown {
+		return false
+	}
+	u := v.unit
+	if u.withOwnClass == nil {
+		exprs := l.body(u).Exprs
+		u.withOwnClass = make([]bool, len(exprs)+1)
+		for i := range exprs {
+			switch e := &exprs[i]; e.Op {
+			case lang.OpFunc, lang.OpField, lang.OpEither, lang.OpApply, lang.OpMember:
+				u.withOwnClass[i+1] = u.withOwnClass[e.X] || e.Op != lang.OpMember && u.withOwnClass[e.Y]
+			default:
+				u.withOwnClass[i+1] = isOwnClass(e)
+			}
+		}
+	}
+	return u.withOwnClass[v.declaration().Type]
 }
 
 // lacksTypeArguments reports whether v is a generic function that was given none.

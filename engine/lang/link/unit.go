@@ -33,7 +33,9 @@ type unit struct {
 	// receivers holds the Receiver of each symbol that has one.
 	receivers map[string]bool
 	generics  map[lang.SymbolID]bool
-	bindings  map[string][]binding
+	// withOwnClass is by expression, and holds for those that are made of a [lang.Builder.OwnClass].
+	withOwnClass []bool
+	bindings     map[string][]binding
 }
 
 type child struct {

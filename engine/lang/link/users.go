@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"corbel/engine/lang"
 )
@@ -135,6 +136,12 @@ func (l *Linker) aliasesOf(key string) []string {
 			add(aliasKey(file.Path, b.Name), aliasKey(file.Path, b.As))
 		}
 		for i, imp := range file.Facts.Imports {
+			symbol := file.Resolved[i].Symbol
+			if name := symbol[strings.LastIndexByte(symbol, '.')+1:]; len(name) <= len(imp.Spec) {
+				if spelt := imp.Spec[len(imp.Spec)-len(name):]; strings.EqualFold(spelt, name) { // some languages ignore case
+					add(name, spelt)
+				}
+			}
 			for _, b := range imp.Names {
 				if to := file.Resolved[i]; to.Status == lang.ToFile {
 					add(aliasKey(to.Target, cmp.Or(b.Name, "default")), aliasKey(file.Path, b.As))

@@ -122,7 +122,7 @@ func (w *walker) withItem(item syntax.Node) {
 	if item.Parent().Parent().Child("async").OK() {
 		enter = "__aenter__"
 	}
-	// Most managers return themselves, from a method that a base class declares.
+	// A manager that inherits the method from outside usually returns itself.
 	manager := w.expr(n.Nth(0))
 	w.bind(n.Field("alias"), w.Either(w.Call(w.Member(manager, enter)), manager))
 }

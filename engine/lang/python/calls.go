@@ -15,6 +15,9 @@ func (w *walker) call(n syntax.Node) lang.ExprID {
 	}
 	callee := w.use(lang.Calls, function)
 	args := w.arguments(n, callee)
+	if callee == w.class.self && function.Text() != "self" {
+		return callee
+	}
 	first := lang.Unknown
 	if len(args) > 0 {
 		first = args[0]

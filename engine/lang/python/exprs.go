@@ -79,7 +79,11 @@ func (w *walker) use(kind lang.RefKind, n syntax.Node) lang.ExprID {
 			}
 			return object
 		}
-		return w.UseMember(kind, object, name.Text(), w.line(name))
+		member := w.UseMember(kind, object, name.Text(), w.line(name))
+		if name.Text() == "objects" && object != lang.Unknown { // a Django model's manager
+			return w.Either(member, w.Apply(w.NameIn(0, queryType), object))
+		}
+		return member
 	case "subscript": // Box[int]()
 		if kind == lang.Calls && looksGeneric(n) {
 			return w.Apply(w.use(kind, n.Field("value")), w.typesOf(typeArguments(n))...)

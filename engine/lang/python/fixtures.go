@@ -25,6 +25,20 @@ func fixtureFiles(file, name string) []string {
 	return files
 }
 
+// plugins returns the modules that an assignment to pytest_plugins loads, with all their fixtures.
+func plugins(assignment syntax.Node) (found []lang.Import) {
+	specs, _ := literals(assignment.Field("right"))
+	if only, ok := literal(assignment.Field("right")); ok {
+		specs = []string{only}
+	}
+	for _, spec := range specs {
+		if isDottedName(spec) {
+			found = append(found, lang.Import{Spec: spec, Line: assignment.Line(), Flags: lang.Dynamic, Names: []lang.Binding{{Name: "*"}}})
+		}
+	}
+	return found
+}
+
 // fixtureName returns the name that tests ask for a function by, or "" if it is no fixture.
 func fixtureName(function syntax.Node) string {
 	for decorator := range decorators(function) {
@@ -57,7 +71,7 @@ func (w *walker) fixture(function, parameter syntax.Node) lang.ExprID {
 		fixture = w.Symbol(own)
 	}
 	w.Ref(lang.Calls, fixture, parameter.Line())
-	return w.Either(w.Call(fixture), w.orUnknown(lang.Unknown)) // a plugin's fixture may be the project's too
+	return w.Either(w.Call(fixture), w.orUnknown(lang.Unknown)) // a fixture from elsewhere may be the project's too
 }
 
 func parametrized(function syntax.Node, name string) bool {

@@ -93,6 +93,9 @@ func (w *walker) function(n syntax.Node, id lang.SymbolID) lang.ExprID {
 	w.frame = outer
 
 	result := cmp.Or(declared, inner.returns.union)
+	if w.class.id != 0 && result == w.class.self {
+		result = w.OwnClass(w.class.self)
+	}
 	if inner.isGenerator {
 		result = cmp.Or(declared, w.listOf(inner.yields.union))
 	}

@@ -27,6 +27,10 @@ func addImports(facts *lang.Facts, module syntax.Node) map[syntax.Node]int {
 					loaders = append(loaders, loader)
 				}
 			}
+		case "assignment":
+			if n.Field("left").Text() == "pytest_plugins" {
+				found = append(found, plugins(n)...)
+			}
 		case "call":
 			if slices.Contains(loaders, n.Field("function").Text()) {
 				if spec := loadedModule(n); spec != "" {

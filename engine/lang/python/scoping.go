@@ -2,6 +2,7 @@ package python
 
 import (
 	"path"
+	"strings"
 
 	"corbel/engine/lang"
 )
@@ -10,7 +11,7 @@ import (
 func (Language) Scoping() lang.Scoping {
 	return lang.Scoping{
 		ImportsAreMembers: true, WildcardsTakeExported: true,
-		Submodule: submodule, Ambient: fixtureFiles, Constructor: "__init__", Prelude: prelude,
+		Submodule: submodule, Ambient: fixtureFiles, Constructor: "__init__", Prelude: prelude(),
 	}
 }
 
@@ -31,12 +32,16 @@ func submodule(file, name string) []string {
 	return []string{path.Join(dir, "__init__.py"), path.Join(dir, "__init__.pyi")}
 }
 
-// listType names the prelude's list where a module cannot have taken the name.
-const listType = "__list"
+// These name the prelude's types where a module cannot have taken the name.
+const (
+	listType  = "__list"
+	queryType = "__query"
+)
 
-// prelude says only how the project's types pass through the standard library.
-// An awaitable stands for its result.
-const prelude = `
+// prelude says only how the project's types pass through the standard library,
+// Django and SQLAlchemy. An awaitable stands for its result.
+func prelude() string {
+	return `
 class list[T]:
     __element: T
     def __getitem__(self) -> T: ...
@@ -103,6 +108,27 @@ def partial[T](f: T) -> T: ...
 def closing[T](x: T) -> ContextManager[T]: ...
 def getattr(): ...
 
+class __query[T]:
+    __element: T
+    def __getitem__(self) -> T: ...
+` + methods("T", "get aget create acreate first last latest earliest one one_or_none") +
+		methods("tuple[T, bool]", "get_or_create update_or_create") +
+		methods("__query[T]", `all filter exclude order_by annotate distinct only defer using iterator select_related
+		prefetch_related select_for_update filter_by where join options limit offset`) + `
+class Session:
+    def get[T](self, model: T) -> T: ...
+    def query[T](self, model: T) -> __query[T]: ...
+    def scalars[T](self, statement: T) -> T: ...
+    def exec[T](self, statement: T) -> T: ...
+
+type QuerySet[T] = __query[T]; type AsyncSession = Session
+def select[T](model: T) -> __query[T]: ...
+def get_object_or_404[T](model: T) -> T: ...
+def get_list_or_404[T](model: T) -> list[T]: ...
+def ForeignKey[T](model: T) -> T: ...
+def OneToOneField[T](model: T) -> T: ...
+def ManyToManyField[T](model: T) -> __query[T]: ...
+
 class common:
     __init__ = __new__ = __enter__ = __exit__ = __iter__ = __call__ = __eq__ = __hash__ = __repr__ = __str__ = None
     __setitem__ = __delitem__ = __contains__ = __len__ = __setattr__ = __getattr__ = __get__ = __set__ = None
@@ -116,3 +142,12 @@ class common:
     sub = submit = tell = terminate = title = translate = unlink = update = upper = wait = walk = warn = warning = None
     write = write_bytes = write_text = writelines = None
 `
+}
+
+// methods declares methods that have one result.
+func methods(result, names string) (source string) {
+	for name := range strings.FieldsSeq(names) {
+		source += "    def " + name + "(self) -> " + result + ": ...\n"
+	}
+	return source
+}

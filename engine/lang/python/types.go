@@ -66,7 +66,7 @@ func (w *walker) typeOf(n syntax.Node) lang.ExprID {
 		case "Any", "object", "Final", "ClassVar", "TypeAlias":
 			return lang.Unknown
 		case "Self":
-			return w.class.self
+			return w.OwnClass(w.class.self)
 		}
 		if _, bound := w.Local(n.Text()); !bound && w.generic.owner != 0 && w.typeVars[n.Text()] {
 			return w.bindTypeParam(n.Text(), w.expr(n))

@@ -51,7 +51,9 @@ func (w *walker) function(n syntax.Node, expected, self lang.ExprID) lang.ExprID
 		w.returns(w.expr(body, w.frame.expected))
 	}
 	result := cmp.Or(declared, w.frame.result)
-	w.frame = outer
+	if w.frame = outer; self != lang.Unknown && result == self {
+		result = w.OwnClass(self)
+	}
 	if n.Child("get").OK() {
 		return result
 	} else if n.Child("set").OK() {
