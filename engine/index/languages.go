@@ -8,6 +8,7 @@ import (
 	"corbel/engine/lang/golang"
 	"corbel/engine/lang/jvm"
 	"corbel/engine/lang/markdown"
+	"corbel/engine/lang/php"
 	"corbel/engine/lang/python"
 	"corbel/engine/lang/rust"
 	"corbel/engine/lang/typescript"
@@ -19,6 +20,7 @@ var languages = []lang.Language{
 	golang.Language{},
 	jvm.Language{},
 	markdown.Language{},
+	php.Language{},
 	python.Language{},
 	rust.Language{},
 	typescript.Language{},
