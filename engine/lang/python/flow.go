@@ -204,11 +204,11 @@ func (w *walker) narrow(condition syntax.Node, outcome bool) {
 
 func holdsCall(n syntax.Node) bool {
 	for part := range n.Descendants() {
-		if part.Kind() == "argument_list" {
+		if part.Kind() == "call" {
 			return true
 		}
 	}
-	return false
+	return n.Kind() == "call"
 }
 
 func (w *walker) narrowTo(subject syntax.Node, class lang.ExprID) {
