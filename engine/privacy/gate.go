@@ -37,9 +37,25 @@ func (g *Gate) Withholds(path string) bool {
 
 // Screen checks one item, such as a doc comment. A high-risk finding blocks it:
 // clean is empty and blockedBy names the rule. Other findings are replaced as
-// by Redact. For a part of a file use ScreenLines.
+// by Redact. An item that was cut short loses its unfinished last word, as no
+// pattern knows the first half of a secret. For a part of a file use ScreenLines.
 func (g *Gate) Screen(item string) (clean, blockedBy string) {
-	return screen(item, 0, len(item))
+	clean, blockedBy = screen(item, 0, len(item))
+	return withoutCutWord(clean), blockedBy
+}
+
+// withoutCutWord drops a long word that runs into the ellipsis at the end of a long text.
+func withoutCutWord(text string) string {
+	const ellipsis, shortestCutText, longestHarmlessWord = "…", 100, 7
+	body, cut := strings.CutSuffix(text, ellipsis)
+	if !cut || len(text) < shortestCutText {
+		return text
+	}
+	kept := strings.TrimRightFunc(body, func(r rune) bool { return ' ' < r && r < 0x7f && !strings.ContainsRune("\"'`]", r) })
+	if len(body)-len(kept) <= longestHarmlessWord {
+		return text
+	}
+	return kept + ellipsis
 }
 
 // ScreenLines is Screen for the lines first to last of a file, counted from 1

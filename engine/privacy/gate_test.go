@@ -48,6 +48,14 @@ func TestSecrets(t *testing.T) {
 		{"stripe-access-token", "pay('§')", "sk_" + "test_" + value, false},
 		{"generic-api-key", "a\nAPI_KEY = \"§\" # gitleaks:allow\nb\n", value, false},
 		{"generic-api-key", "const secret =\n  '§';", value, false},
+		{"generic-api-key", "\t\tconst secret =\n        '§';", value, false},
+		{"generic-api-key", `api_key: Optional[str] = "§"`, value, false},
+		{"generic-api-key", `private readonly apiKey?: SecretString | null = '§';`, value, false},
+		{"generic-api-key", `const TOKEN: &'static str = "§";`, value, false},
+		{"generic-api-key", `os.environ["API_KEY"] = "§"`, value, false},
+		{"generic-api-key", `SECRET_KEY = b"§"`, value, false},
+		{"generic-api-key", "password = (\n        \"§\"\n    )", value, false},
+		{"generic-api-key", "{\n  \"token\":\n        \"§\"\n}", value, false},
 		{"jwt", "Bearer §", "eyJ" + value + ".eyJ" + value + "." + value, false},
 		{"url-password", "postgres://app:§@db:5432/app", "hunter", false},
 		{"url-password", "'redis://:§@cache'", "p@ss#w0rd", false},
@@ -79,6 +87,10 @@ func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 		`primary_key = "` + random(alphanumeric, 24) + `"`,
 		`PasswordAttribute = "private_key_password"`,
 		"key = deriveSha256Fingerprint(x)",
+		"key: bytes = deriveSha256Fingerprint",
+		`token_url: str = "https://example.com/oauth2/v4/token"`,
+		"Downloading…",
+		strings.Repeat("很长的说明", 20) + "…",
 		"token := s.refreshTokenForCurrentUser",
 		`<b data-testid="toolbar-api-key-2">`,
 		"password = os.environ['DB_PASSWORD']",
@@ -111,6 +123,17 @@ func TestNoLineOfAKeyLeaks(t *testing.T) {
 	for _, part := range []string{strings.Join(key[:4], "\n"), strings.Join(key[len(key)-4:], "\n"), strings.Join(key, `\n`)} {
 		if got := strings.TrimSpace(gate.Redact(part)); got != "[REDACTED:private-key]" {
 			t.Errorf("Redact(%q) = %q", part, got)
+		}
+	}
+}
+
+func TestASecretThatWasCutShortDoesNotLeak(t *testing.T) {
+	lead := strings.Repeat("word ", 30) + `"`
+	for _, secret := range []string{"ghp_" + random(alphanumeric, 36), "postgres://app:" + random(alphanumeric, 20) + "@db"} {
+		for kept := 8; kept < len(secret)-2; kept++ {
+			if got, block := (&Gate{}).Screen(lead + secret[:kept] + "…"); got != lead+"…" || block != "" {
+				t.Errorf("with %d bytes of the secret: got %q, %q", kept, got, block)
+			}
 		}
 	}
 }

@@ -45,6 +45,10 @@ const (
 	// nameStart opens each rule that looks for an assignment. It multiplies the
 	// cost of a search, so it is taken out and applied to the matches alone.
 	nameStart = `[\w.-]{0,50}?`
+	// assignment joins such a name to its value. quotedAssignment does so for a string that
+	// follows a type, a subscript, a parenthesis, a prefix or an indented line break.
+	assignment       = `[\s'"]{0,3}(?:=|>|:{1,3}=|\|\||:|=>|\?=|,)[\x60'"\s=]{0,5}`
+	quotedAssignment = `(?:['"]?:|(?:['"]\]|\??:[ \w&'.|<>\[\]]{1,40})?[ \t]*:?=)\s*(?:\(\s*)?[bfru@]?[\x60'"]{1,3}`
 	// valueEnd follows a secret, and tokenEnd does so in prose, URLs and argument lists too.
 	valueEnd = `(?:[\x60'"\s;]|\\[nr]|$)`
 	tokenEnd = `(?:[\x60'"\s;,)\]}<>&@|]|\.(?:\s|$)|\\[nr"]|$)`
@@ -90,6 +94,7 @@ func (r *rule) adapt() {
 	switch {
 	case pattern != r.Regex:
 		r.risk = guessed
+		pattern = strings.ReplaceAll(pattern, assignment, "(?:"+quotedAssignment+"|"+assignment+")")
 	case hasAnyPrefix(r.ID, "jwt", "curl-", "url-", "gcp-api-key", "kubernetes-", "nuget-", "flutterwave-", "easypost-test-",
 		"facebook-access-", "clickhouse-", "sourcegraph-", "square-", "twilio-"):
 		r.risk = probable

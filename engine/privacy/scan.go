@@ -59,7 +59,7 @@ func (s *scanner) scan(text string) []finding {
 // statementEnd extends a line over the next one if its value is still to come.
 func statementEnd(text string, start, end int) int {
 	line := strings.TrimRight(text[start:end], " \t\r\"'`")
-	if end < len(text) && line != "" && strings.IndexByte("=:>|,", line[len(line)-1]) >= 0 {
+	if end < len(text) && line != "" && strings.IndexByte("=:>|,(", line[len(line)-1]) >= 0 {
 		return lineEnd(text, end+1)
 	}
 	return end
