@@ -3,6 +3,7 @@ package integrations
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -150,6 +151,27 @@ func TestCheckoutsShareEntries(t *testing.T) {
 	m.count(config, "enabled = false", 1)
 	m.uninstall(b.Root)
 	m.same("after the last uninstall", before, m.snapshot(a.Root))
+}
+
+func TestUninstallTakesWhatARemovedWorktreeLeft(t *testing.T) {
+	m := newMachine(t)
+	r := m.repo("")
+	before := m.snapshot(r.Root)
+	worktree := filepath.Join(t.TempDir(), "gone")
+	r.Git("worktree", "add", "--quiet", "--detach", worktree)
+	m.install(worktree, personal)
+	r.Git("worktree", "remove", "--force", worktree)
+	m.same("what remains", []setup.Remnant(nil), m.uninstall(r.Root).Remains)
+	m.same("after uninstall", before, m.snapshot(r.Root))
+}
+
+func TestAReplacedEntryIsNotReportedAsRemoved(t *testing.T) {
+	m := newMachine(t)
+	r := m.repo("")
+	m.install(r.Root, team)
+	changes := m.install(r.Root, personal).Changes
+	want := setup.Change{Path: r.Path(".cursor/mcp.json"), Action: "updated", Added: []string{"the server"}, Removed: []string{}}
+	m.same("the change", want, changes[slices.IndexFunc(changes, func(c setup.Change) bool { return c.Path == want.Path })])
 }
 
 func TestAPersonsOwnUserEntryIsLeftAlone(t *testing.T) {

@@ -163,7 +163,7 @@ func (a *app) makeOffers(site *setup.Site, clients []setup.Client, choices map[s
 // closingAdvice is what to do next that concerns no one client.
 func closingAdvice(site *setup.Site, clients []setup.Client, result initResult, asked bool) (steps []string) {
 	for _, choice := range result.Clients {
-		if choice.Team {
+		if choice.Team && len(result.Changes) > 0 {
 			steps = append(steps, "Commit the settings that `git status` shows. Teammates with corbel then run `corbel init`.")
 			break
 		}

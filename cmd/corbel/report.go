@@ -23,12 +23,14 @@ func describeSetup(site *setup.Site, report setup.Report, dryRun bool, idle stri
 	}
 	for _, change := range report.Changes {
 		parts := change.Added
-		if len(change.Removed) > 0 {
+		if change.Action == "deleted" {
+			parts = []string{"it held only " + strings.Join(change.Removed, " and ")}
+		} else if len(change.Removed) > 0 {
 			parts = append(parts, "without "+strings.Join(change.Removed, " and "))
 		}
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", change.Action, shortPath(site, change.Path), strings.Join(parts, "; "))
 	}
-	if report.Backups != "" {
+	if report.Backups != "" && len(report.Changes) > 0 {
 		fmt.Fprintf(w, "Backups are in %s.\n", shortPath(site, report.Backups))
 	}
 	if len(report.Remains) > 0 {

@@ -39,7 +39,9 @@ func (p *plan) report() Report {
 		if !f.changed() {
 			continue
 		}
-		change := Change{Path: f.path, Action: "updated", Added: slices.Compact(f.added), Removed: slices.Compact(f.removed)}
+		change := Change{Path: f.path, Action: "updated", Added: slices.Compact(f.added), Removed: slices.Compact(slices.Clone(f.removed))}
+		// An entry that was replaced by another form of itself is still there.
+		change.Removed = slices.DeleteFunc(change.Removed, func(what string) bool { return slices.Contains(change.Added, what) })
 		if f.before == nil {
 			change.Action = "created"
 		} else if f.after == nil {

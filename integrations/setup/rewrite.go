@@ -31,6 +31,9 @@ func (p *plan) rewrite(ctx context.Context, f *file) error {
 	if known := p.ledger.Files[f.path]; known != nil {
 		f.record = *known
 	}
+	if p.leaving {
+		f.inherit()
+	}
 	f.fresh = len(f.Claims) == 0
 	var err error
 	f.before, err = readFile(f.path)
@@ -69,6 +72,16 @@ func (p *plan) rewrite(ctx context.Context, f *file) error {
 		}
 	}
 	return p.settle(f)
+}
+
+// inherit takes over the claims of checkouts that are gone, such as a removed
+// worktree, on this checkout's entries. Nobody else could ever give them up.
+func (f *file) inherit() {
+	for i, c := range f.Claims {
+		if heir := slices.IndexFunc(f.slots, func(s slot) bool { return s.claim.Entry == c.Entry }); heir >= 0 && !Exists(c.Root) {
+			f.Claims[i] = f.slots[heir].claim
+		}
+	}
 }
 
 // strays finds private entries that the ledger does not know: added by hand, or
