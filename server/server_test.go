@@ -40,6 +40,20 @@ func TestOutsideRepository(t *testing.T) {
 	contains(t, s.call("status", ""), "0 files,")
 }
 
+func TestAnErrorIsShortAndPlain(t *testing.T) {
+	s := connect(t, gittest.New(t, "-- a.go --\npackage a\n").Root)
+	long := strings.Repeat("é/", 30_000)
+	for arguments, end := range map[string]string{
+		`{"node": "` + long + `"}`:     "to see the top level",
+		`{"checkout": "` + long + `"}`: "is not a folder",
+		`{"checkout": "\u001b[2J"}`:    "\ufffd[2J is not a folder",
+	} {
+		if got := strings.TrimSpace(s.call("map", arguments)); len(got) > 4100 || !strings.HasSuffix(got, end) {
+			t.Errorf("got %d bytes, which should end in %q: %.200q", len(got), end, got)
+		}
+	}
+}
+
 func TestCheckout(t *testing.T) {
 	repo, other := gittest.New(t, "-- a.go --\npackage a\n"), gittest.New(t, "")
 	repo.Commit("Start")

@@ -15,6 +15,9 @@ import (
 // the middle, or put them in a file.
 const maxAnswer = 28_000
 
+// maxError is the most bytes in the text of an error, which may repeat an argument.
+const maxError = 4000
+
 // ErrRefused is the cause of an error that is a refusal, not a failure.
 var ErrRefused = errors.New("refused")
 
@@ -155,3 +158,16 @@ type screenedError struct {
 
 func (e screenedError) Error() string { return e.text }
 func (e screenedError) Unwrap() error { return e.cause }
+
+// Presentable gives an error a text that is short and cannot steer a terminal. It
+// cuts the middle, since the end says what to do. It returns nil for nil.
+func Presentable(err error) error {
+	if err == nil {
+		return nil
+	}
+	text := err.Error()
+	if len(text) > maxError {
+		text = lang.Cut(text, maxError/4) + strings.ToValidUTF8(text[len(text)-maxError/4:], "")
+	}
+	return screenedError{strings.Map(visible, text), err}
+}

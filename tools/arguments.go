@@ -20,6 +20,9 @@ func decodeArguments(arguments json.RawMessage, in any) error {
 	if len(bytes.TrimSpace(arguments)) == 0 {
 		return nil
 	}
+	if err := json.Unmarshal(arguments, new(json.RawMessage)); err != nil { // a Decoder would pass over what follows the object
+		return fmt.Errorf("the arguments must be a JSON object: %w", err)
+	}
 	decoder := json.NewDecoder(bytes.NewReader(arguments))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(in)
@@ -62,7 +65,10 @@ func (l *stringList) UnmarshalJSON(data []byte) error {
 	if data[0] == '"' {
 		data = fmt.Appendf(nil, "[%s]", data)
 	}
-	return json.Unmarshal(data, (*[]string)(l))
+	if json.Unmarshal(data, (*[]string)(l)) != nil {
+		return &json.UnmarshalTypeError{Type: reflect.TypeFor[stringList]()}
+	}
+	return nil
 }
 
 // bounded checks a numeric argument, and gives usual for one that was left out.

@@ -104,7 +104,7 @@ func (c *call) indexStatus() indexStatus {
 	byName := map[string]languageStatus{}
 	for _, file := range c.Files {
 		s.Symbols += len(file.Facts.Symbols)
-		if known := byName[file.Language]; file.Language != "" {
+		if known := byName[file.Language]; file.Language != "" && file.Skipped == "" {
 			byName[file.Language] = languageStatus{file.Language, known.Files + 1, known.Parsed || file.Parsed()}
 		}
 	}

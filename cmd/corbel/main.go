@@ -106,6 +106,10 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		a.daemonCommand(),
 		a.versionCommand(),
 	)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		parentCommand(completion).Args = cobra.ArbitraryArgs // else a shell would source the help as its script
+	}
 	return root
 }
 

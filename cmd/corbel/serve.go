@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,9 +14,6 @@ import (
 	"corbel/server/client"
 	"corbel/server/daemon"
 )
-
-// defaultIdle is how long a daemon outlives its last request, unless CORBEL_IDLE says otherwise.
-const defaultIdle = "30m"
 
 func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -89,10 +84,9 @@ func (a *app) printDaemon(key, state string, d *daemon.Greeting) error {
 }
 
 func (a *app) runDaemon(ctx context.Context) error {
-	setting := cmp.Or(os.Getenv("CORBEL_IDLE"), defaultIdle)
-	idle, err := time.ParseDuration(setting)
-	if err != nil || idle <= 0 {
-		return fmt.Errorf("CORBEL_IDLE is %q; give a time such as 90s or 2h", setting)
+	idle, err := daemon.Idle()
+	if err != nil {
+		return err
 	}
 	repo, err := a.client().Repo(ctx)
 	if err != nil {

@@ -46,7 +46,7 @@ func distance(name, candidate string) (cost int, near bool) {
 	cost = 2*allowed + 2
 	for tail, extra := candidate, 0; ; extra = 1 {
 		if diff := len(tail) - len(name); -allowed <= diff && diff <= allowed {
-			cost = min(cost, 2*levenshtein.ComputeDistance(name, tail)+extra)
+			cost = min(cost, 2*mistakes(name, tail)+extra)
 		}
 		i := strings.IndexAny(tail, "/.")
 		if i < 0 {
@@ -59,4 +59,20 @@ func distance(name, candidate string) (cost int, near bool) {
 		cost = min(cost, 2*allowed+1)
 	}
 	return cost, cost <= 2*allowed+1
+}
+
+// mistakes is the edit distance, except that one pair of swapped letters counts once.
+func mistakes(a, b string) int {
+	n := levenshtein.ComputeDistance(a, b)
+	if n != 2 || len(a) != len(b) {
+		return n
+	}
+	i := 0
+	for a[i] == b[i] {
+		i++
+	}
+	if i+1 < len(a) && a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:] {
+		return 1
+	}
+	return n
 }

@@ -7,13 +7,15 @@ import (
 )
 
 func TestNearest(t *testing.T) {
-	known := []string{"billing", "shipping", "src/billing/invoice.ts", "Invoice.total", "parseInvoiceLines"}
+	known := []string{"billing", "shipping", "src/billing/invoice.ts", "Invoice.total", "parseInvoiceLines", "pkg"}
 	for name, want := range map[string]string{
 		"biling":             "billing",
 		"invoce.ts":          "src/billing/invoice.ts",
 		"lib/old/invoice.ts": "src/billing/invoice.ts",
 		"Totl":               "Invoice.total",
 		"invoiceLines":       "parseInvoiceLines",
+		"pgk":                "pkg",
+		"pxy":                "",
 		"zebra":              "",
 	} {
 		if got := strings.Join(Nearest(name, slices.Values(known), 1), ""); got != want {

@@ -73,7 +73,7 @@ func (c *Client) Call(ctx context.Context, tool string, arguments []byte, asJSON
 	_ = json.Unmarshal(arguments, &where) // the tool says what is wrong with its arguments
 	request := service.Request{Op: service.Call, Tool: tool, Arguments: string(arguments), JSON: asJSON}
 	answer, err := c.collect(ctx, where.Checkout, request, waiting)
-	return string(answer), err
+	return string(answer), tools.Presentable(err)
 }
 
 // Index returns once the checkout is indexed.

@@ -32,7 +32,7 @@ func (c *Client) do(ctx context.Context, checkout string, request service.Reques
 		switch {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
-		case err != nil && c.options.DaemonOnly:
+		case err != nil && c.options.DaemonOnly, errors.Is(err, daemon.ErrSetting):
 			return err
 		case err != nil:
 			return c.doLocally(ctx, request, out, waiting.Report)

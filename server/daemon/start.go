@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,10 +28,26 @@ const (
 
 var errHeld = errors.New("another daemon holds this repository")
 
+// ErrSetting is the cause of an error that the user mends in the environment.
+var ErrSetting = errors.New("bad setting")
+
+// Idle returns how long a daemon started from this process outlives its last request.
+func Idle() (time.Duration, error) {
+	setting := cmp.Or(os.Getenv("CORBEL_IDLE"), "30m")
+	idle, err := time.ParseDuration(setting)
+	if err != nil || idle <= 0 {
+		return 0, fmt.Errorf("%w: CORBEL_IDLE is %q; give a time such as 90s or 2h", ErrSetting, setting)
+	}
+	return idle, nil
+}
+
 // Start connects to the repository's daemon, starting one if there is none. Of any
 // number of callers, one starts it. If the state folder is read-only, or is held
 // by a daemon whose socket is out of reach, Start fails at once.
 func Start(ctx context.Context, repo git.Repo) (*Conn, error) {
+	if _, err := Idle(); err != nil {
+		return nil, err
+	}
 	if err := makeFolders(repo); err != nil {
 		return nil, err
 	}
