@@ -1,5 +1,5 @@
 // Package inventory says what a repository is made of and how it runs: its
-// projects, commands, dependencies, services, routes and channels.
+// projects, entry points, commands, dependencies and services.
 //
 // Nothing is computed until it is asked for. What is read from a file is kept
 // while the file's content stays the same, so an edit costs only that file.
@@ -10,7 +10,6 @@ import (
 	"iter"
 	"path"
 	"strings"
-	"sync"
 
 	"corbel/engine/index"
 	"corbel/engine/inventory/manifest"
@@ -24,30 +23,7 @@ type Place struct {
 
 func (p Place) String() string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
 
-// remember returns a function that reads a file once for each content that it has.
-func remember[T any](read func(file, text string) (T, error)) func(*index.Snapshot, *index.File) (T, error) {
-	type reading struct {
-		hash  string
-		value T
-		err   error
-	}
-	var readings sync.Map // by path
-	return func(s *index.Snapshot, f *index.File) (T, error) {
-		if kept, ok := readings.Load(f.Path); ok && kept.(*reading).hash == f.Hash() {
-			return kept.(*reading).value, kept.(*reading).err
-		}
-		r := &reading{hash: f.Hash()}
-		text, err := s.Source(f)
-		if err != nil {
-			return r.value, err
-		}
-		r.value, r.err = read(f.Path, text)
-		readings.Store(f.Path, r)
-		return r.value, r.err
-	}
-}
-
-var readManifest = remember(manifest.Read)
+var readManifest = index.PerContent(manifest.Read)
 
 // tree is a snapshot, with the questions that are asked of its folders.
 type tree struct{ *index.Snapshot }

@@ -44,7 +44,7 @@ func (t tree) goTest(f *index.File) *testRun {
 }
 
 // buildTags lists the tags, other than platforms, without which Go would pass over a file.
-var buildTags = remember(func(_, text string) (string, error) {
+var buildTags = index.PerContent(func(_, text string) (string, error) {
 	const platforms = " aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos unix " +
 		"386 amd64 arm arm64 loong64 mips mips64 ppc64 ppc64le riscv64 s390x wasm cgo gc gccgo race ignore "
 	var tags []string

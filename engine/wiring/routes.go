@@ -1,0 +1,303 @@
+package wiring
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/wiring/sketch"
+)
+
+// Any is the Method of a route that takes every method, or whose methods are not known.
+const Any = "ANY"
+
+// Route is a path that the repository serves over HTTP.
+type Route struct {
+	Method string
+	// Path has its prefixes, :name for a parameter, * for any rest, and Unknown.
+	Path      string
+	Framework string
+	// Site is where the route is registered.
+	Site
+	Handler Handler
+
+	address address
+}
+
+func (r Route) String() string { return r.Method + " " + r.Path }
+
+// Served is what a snapshot serves.
+type Served struct {
+	// Routes are in the order of their sites. One that is mounted twice is there twice.
+	Routes []Route
+	// Partial is set if the code was too much to follow in full.
+	Partial bool
+}
+
+// Routes returns the routes that the code outside tests registers.
+var Routes = index.PerSnapshot(func(s *index.Snapshot) Served {
+	v := &server{machine: newMachine(s)}
+	v.run(v, serverRoots(s))
+	v.addPages()
+	return Served{v.routes(), v.spent()}
+})
+
+var (
+	goServerWords = wordsOf("Handle HandleFunc NewServeMux ServeMux")
+	routingWords  = wordsOf("get post put patch delete route use handle")
+	mountingWords = wordsOf("use register route mount include_router register_blueprint")
+)
+
+// serverRoots returns the files that can register a route: those that import a framework
+// and, in the languages that have any of those, the files that may be given a router.
+func serverRoots(s *index.Snapshot) (roots []index.ID) {
+	isRoot, near := make([]bool, len(s.Files)), map[string]bool{}
+	// A Go file that does not name a router's type has it from its own package.
+	circle := func(f *index.File) string {
+		if strings.HasSuffix(f.Path, ".go") {
+			return path.Dir(f.Path)
+		}
+		return f.Parser().Name() + ":"
+	}
+	ships := func(f *index.File) bool { return f.Role != index.Test && readable(f) }
+	for id, f := range s.Files {
+		if ships(f) && (importsAny(f, serverModules...) || goServerWords.in(f) && importsAny(f, "net/http") || f.Language != "Go" && mentions(f, "fastify")) {
+			isRoot[id], near[circle(f)] = true, !strings.HasSuffix(f.Path, ".java")
+		}
+	}
+	if len(near) == 0 {
+		return nil
+	}
+	for id, f := range s.Files {
+		if !isRoot[id] && ships(f) && near[circle(f)] && routingWords.in(f) {
+			found, _ := cluesOf(s, f)
+			isRoot[id] = found.passed
+		}
+	}
+	for id, f := range s.Files {
+		mounts := !isRoot[id] && ships(f) && near[circle(f)] && (mountingWords.in(f) || mentions(f, "urlpatterns")) && slices.ContainsFunc(s.Edges(index.ID(id)), func(e index.Edge) bool {
+			to, ok := s.ID(e.To)
+			return ok && isRoot[to] && importsAny(s.Files[to], serverModules...)
+		})
+		if isRoot[id] || mounts {
+			roots = append(roots, index.ID(id))
+		}
+	}
+	return roots
+}
+
+// router is anything that routes are added to: an application, a group, a blueprint, a controller.
+type router struct {
+	*framework
+	// prefix is its own, which comes after that of a mount.
+	prefix string
+	mounts []mount
+	// assumed is set for one of which only the type is known.
+	assumed bool
+	// frame is where it was made.
+	frame *frame
+	// fixed is set where a call names the method and the path is the router's own.
+	fixed bool
+	// last holds the endpoints of the call that gave this router, which a chained call may narrow.
+	last []*endpoint
+
+	visiting bool
+	reaches  []reach
+}
+
+type mount struct {
+	on     *router
+	prefix string
+	// replaces is set if prefix stands in for the router's own.
+	replaces bool
+}
+
+// reach is one way from an application to a router.
+type reach struct {
+	prefix string
+	root   *router
+}
+
+// maxReaches is the most prefixes that are kept of one router.
+const maxReaches = 32
+
+type endpoint struct {
+	on      *router
+	methods []string
+	path    string
+	site    Site
+	handler Handler
+}
+
+func (r *router) mountOn(parent *router, prefix string) {
+	r.mounts = append(r.mounts, mount{on: parent, prefix: prefix})
+}
+
+// group returns a new router below r.
+func (r *router) group(prefix string) *router {
+	child := &router{framework: r.framework}
+	child.mountOn(r, prefix)
+	return child
+}
+
+func (r *router) reached() []reach {
+	if r.reaches != nil || r.visiting {
+		return r.reaches
+	}
+	r.visiting = true
+	var found []reach
+	for _, m := range r.mounts {
+		for _, above := range m.on.reached() {
+			next := reach{under(above.prefix, m.prefix), above.root}
+			if !m.replaces {
+				next.prefix = under(next.prefix, r.prefix)
+			}
+			if len(found) < maxReaches && len(next.prefix) < maxText && !slices.Contains(found, next) {
+				found = append(found, next)
+			}
+		}
+	}
+	if found == nil {
+		found = []reach{{r.prefix, r}}
+	}
+	r.visiting, r.reaches = false, found
+	return found
+}
+
+// server is the observer that finds routes.
+type server struct {
+	*machine
+	endpoints []*endpoint
+	// shared holds the routers that code reaches without making them, such as net/http's default.
+	shared map[string]*router
+}
+
+func (v *server) follows(arg value) bool {
+	_, isRouter := arg.(*router)
+	return isRouter || isPath(arg)
+}
+
+func (v *server) instance(of outside, in *scope) value {
+	_, types := routerTables()
+	if f := types[of]; f != nil {
+		return &router{framework: f, assumed: true, frame: in.frame}
+	}
+	return nil
+}
+
+func (v *server) sharedRouter(f *framework, key string) *router {
+	if v.shared[key] == nil {
+		if v.shared == nil {
+			v.shared = map[string]*router{}
+		}
+		v.shared[key] = &router{framework: f}
+	}
+	return v.shared[key]
+}
+
+// add records a route for each string that paths holds.
+func (v *server) add(r *router, methods []string, paths value, h Handler, c *call) (added []*endpoint) {
+	for _, p := range v.items(paths) {
+		e := &endpoint{r, methods, v.text(p), c.origin(v.text(p)).site(), h}
+		if c.origin(e.path) != c && !h.Found {
+			e.handler.Site = e.site
+		}
+		added = append(added, e)
+	}
+	v.endpoints = append(v.endpoints, added...)
+	return added
+}
+
+// supposed reports whether a router was made up to read a function that is also called with a real one.
+func (v *server) supposed(r *router) bool {
+	for f := r.frame; f != nil; f = f.outer {
+		if f.call == nil && v.entered[f.function] {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *server) routes() (routes []Route) {
+	// Of the readings of one line, only the best informed are kept.
+	type reading struct {
+		Route
+		doubt int
+	}
+	var readings []reading
+	least := map[Site]int{}
+	for _, e := range v.endpoints {
+		for _, to := range e.on.reached() {
+			full, doubt := normalize(under(to.prefix, e.path)), 0
+			a := addressOf(full, true)
+			if e.path == hole || v.Files[e.site.File].Role == index.Test {
+				continue
+			}
+			if v.supposed(to.root) {
+				doubt = 2
+			} else if to.root.assumed {
+				doubt = 1
+			}
+			if known, ok := least[e.site]; !ok || doubt < known {
+				least[e.site] = doubt
+			}
+			if e.on.trimsSlash && full != "/" {
+				full = strings.TrimSuffix(full, "/")
+			}
+			for _, method := range e.methods {
+				readings = append(readings, reading{Route{method, visible(full), e.on.name, e.site, e.handler, a}, doubt})
+			}
+		}
+	}
+	for _, r := range readings {
+		if r.doubt == least[r.Site] {
+			routes = append(routes, r.Route)
+		}
+	}
+	order := func(a, b Route) int {
+		return cmp.Or(a.compare(b.Site), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Method, b.Method))
+	}
+	slices.SortStableFunc(routes, order)
+	return slices.CompactFunc(routes, func(a, b Route) bool { return order(a, b) == 0 })
+}
+
+var verbs = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
+
+// verbOf returns the HTTP method that a name such as get, Get or MethodGet stands for, or "".
+func verbOf(name string) string {
+	name = strings.TrimPrefix(name[strings.LastIndexByte(name, '.')+1:], "Method")
+	if i := slices.IndexFunc(verbs, func(verb string) bool { return strings.EqualFold(verb, name) }); i >= 0 {
+		return verbs[i]
+	}
+	return ""
+}
+
+// methods returns the HTTP methods that a value names, or else usual.
+func (m *machine) methods(v value, usual string) (found []string) {
+	for _, item := range m.items(v) {
+		name, _ := item.(outside)
+		if t, ok := item.(text); ok {
+			name = outside(t)
+		}
+		if verb := verbOf(string(name)); verb != "" {
+			found = append(found, verb)
+		}
+	}
+	if found == nil {
+		return []string{usual}
+	}
+	return found
+}
+
+// nodeAt returns the argument at a position as it is written.
+func (c *call) nodeAt(i int, key string) *sketch.Node {
+	if 0 <= i && i < len(c.nodes) {
+		return c.nodes[i]
+	}
+	if i := slices.IndexFunc(c.Parts[1:], func(n *sketch.Node) bool { return n != nil && n.Key == key }); i >= 0 && key != "" {
+		return c.Parts[i+1]
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+// Package wiring finds the edges that exist only at run time: HTTP routes with the
+// requests that reach them, and IPC channels with their senders and handlers.
+//
+// Nothing here is part of the index. The first question reads the few files that can
+// matter, and what is read from a file is kept while its content stays the same.
+package wiring
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/index/terms"
+	"corbel/engine/wiring/sketch"
+)
+
+// Site is a line of a file.
+type Site struct {
+	File index.ID
+	Line int32
+}
+
+func (s Site) compare(other Site) int {
+	return cmp.Or(cmp.Compare(s.File, other.File), cmp.Compare(s.Line, other.Line))
+}
+
+// Handler is the code that a route or a channel runs.
+type Handler struct {
+	// Site is its declaration or, if that was not found, the place that registers it.
+	Site
+	// Name is what the registration calls it. It is empty for a function written in place.
+	Name string
+	// Found says that Site is the declaration.
+	Found bool
+}
+
+// Caller is a place that reaches a handler at run time.
+type Caller struct {
+	Site
+	// Guess is set if the call may go elsewhere.
+	Guess bool
+}
+
+func (m *machine) handler(v value, n *sketch.Node, c *call) Handler {
+	h := Handler{Site: c.site()}
+	if at, ok := m.declaration(v); ok {
+		h.Site, h.Found = at, true
+	}
+	for n.Is(sketch.Call) && len(n.Parts) > 1 && !n.Parts[len(n.Parts)-1].Is(sketch.Literal) && h.Found {
+		n = n.Parts[len(n.Parts)-1]
+	}
+	if n.Is(sketch.Call) {
+		n = n.Part(0)
+	}
+	if h.Name = strings.TrimPrefix(cmp.Or(spelled(n), n.LastName()), sketch.Self+"."); n.Is(sketch.Func) {
+		h.Name = n.Text
+	}
+	return h
+}
+
+// readable reports whether a file is code of the project's own that can be sketched.
+func readable(f *index.File) bool {
+	return (f.Role == index.Source || f.Role == index.Test || f.Role == index.Generated) && f.Parsed() && sketch.Reads(f.Path) && !strings.HasSuffix(f.Path, ".d.ts")
+}
+
+// mentions reports, from the index alone, whether a file may contain a name.
+func mentions(f *index.File, name string) bool { return f.Words.Count(terms.Of(name)) > 0 }
+
+// words is a set of names to look for in many files.
+type words []terms.Term
+
+func wordsOf(names string) (w words) {
+	for name := range strings.FieldsSeq(names) {
+		w = append(w, terms.Of(name))
+	}
+	return w
+}
+
+func (w words) in(f *index.File) bool {
+	return slices.ContainsFunc(w, func(t terms.Term) bool { return f.Words.Count(t) > 0 })
+}
+
+// importsAny reports whether a file imports one of modules or something under it.
+func importsAny(f *index.File, modules ...string) bool {
+	for i := range f.Facts.Imports {
+		for _, module := range modules {
+			if rest, ok := strings.CutPrefix(f.Facts.Imports[i].Spec, module); ok && (rest == "" || rest[0] == '/' || rest[0] == '.') {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// clues are what a file's text shows without being parsed.
+type clues struct {
+	// path is set if some string starts as a path or a URL does, and passed if a call starts with one.
+	path, passed bool
+}
+
+var cluesOf = index.PerContent(func(_, source string) (found clues, _ error) {
+	for i := 0; i < len(source) && !found.passed; i++ {
+		if c := source[i]; c != '"' && c != '\'' && c != '`' {
+			continue
+		}
+		rest := source[i+1 : min(len(source), i+maxText)]
+		end := strings.IndexAny(rest, source[i:i+1]+" \n")
+		if end < 0 || !strings.Contains(rest[:end], "/") || rest[0] == '.' || rest[0] == '@' {
+			i += max(end, 0)
+			continue
+		}
+		before := strings.TrimRight(source[max(0, i-maxText):i], "fr \t\n")
+		passed := strings.HasSuffix(before, "(") && !strings.HasSuffix(before, "require(") && !strings.HasSuffix(before, "import(") && !strings.HasSuffix(before, "import (")
+		found.passed = passed
+		found.path = found.path || passed || strings.ContainsRune("/${%", rune(rest[0])) || strings.HasPrefix(rest, "http")
+		i += end + 1
+	}
+	return found, nil
+})
+
+// visible spells a string for a reader.
+func visible(s string) string { return strings.ReplaceAll(s, hole, Unknown) }
+
+// Unknown stands in a path for a part that only running the program can tell.
+const Unknown = "…"
