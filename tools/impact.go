@@ -109,10 +109,13 @@ func (c *call) findTargets(names []string) (targets []target.Target, err error) 
 	}
 	for _, name := range names {
 		t, err := target.Find(c.Snapshot, name, c.request.Dir)
+		found := []target.Target{t}
 		if err != nil {
-			return nil, err
+			if found, err = c.handlerTargets(name, err); err != nil {
+				return nil, err
+			}
 		}
-		targets = append(targets, t)
+		targets = append(targets, found...)
 	}
 	return targets, nil
 }

@@ -15,7 +15,8 @@ var inspectTool = Tool{
 	Name:    "inspect",
 	Summary: "Show a file, a symbol or a node, with what it uses and what uses it",
 	Description: "One thing in full. A symbol: its source, callers, callees and subtypes. A file: its outline, imports, users and node. " +
-		"A range of lines: their source. A node or folder: its parts and dependencies. For indirect dependents, use impact.",
+		"A range of lines: their source. A node or folder: its parts and dependencies. A route: its handler and callers. " +
+		"inventory: entry points, build and test commands, services, routes and dependencies. For indirect dependents, use impact.",
 	Example:    `{"target": "Invoice"}`,
 	Positional: "target",
 	ReadOnly:   true,
@@ -23,14 +24,14 @@ var inspectTool = Tool{
 }
 
 type inspectInput struct {
-	Target string `json:"target" jsonschema_description:"A path, path:line, path:first-last, path:Symbol, a name such as Type.method, or a node's id."`
+	Target string `json:"target" jsonschema_description:"A path, path:line, path:first-last, path:Symbol, a name such as Type.method, a node's id, a route such as GET /users/:id, or inventory."`
 	Limit  int    `json:"limit,omitempty" jsonschema_description:"Most entries of each list. Default 20, at most 1000."`
 	Where
 }
 
 // topics are what inspect describes besides the code. Each is found by its name
 // after topicPrefix, and by its name alone if nothing in the repository has that.
-var topics = map[string]func(ctx context.Context, c *call, limit int) (answer, error){}
+var topics = inventoryTopics()
 
 const topicPrefix = "inventory:"
 
@@ -45,7 +46,7 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 		return topic(ctx, c, limit)
 	}
 	if err != nil {
-		return nil, err
+		return c.inspectWiring(in.Target, limit, err)
 	}
 	switch t.Kind {
 	case target.Node, target.Folder:

@@ -30,6 +30,9 @@ func (a *mapAnswer) write(p *page) {
 	a.writeEdges(p)
 	writeOwned(p, "Files", a.Files, a.Parts > 0)
 	writeOwned(p, "Tests", a.Tests, a.Parts > 0)
+	if a.ID == graph.RootID {
+		p.heading("For entry points, commands, services, routes and dependencies, inspect inventory.")
+	}
 	var gaps []string
 	if a.Unparsed > 0 {
 		gaps = append(gaps, count(a.Unparsed, "file")+" of code not parsed")

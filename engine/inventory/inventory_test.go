@@ -36,6 +36,35 @@ func render(t testing.TB, s *index.Snapshot, view string) string {
 		for _, c := range inventory.TestCommands(s, tests) {
 			line("%s  # %s%s", c, c.Evidence, mark(c.Whole, " whole"))
 		}
+	case "projects":
+		for _, p := range inventory.Projects(s) {
+			line("%s", strings.TrimSpace(fmt.Sprint(p.Ecosystem, " ", p.Name, " ", p.Manifests, mark(p.Members != nil, fmt.Sprint(" members ", p.Members)), mark(p.Workspace != "", " in "+p.Workspace))))
+		}
+	case "commands":
+		for _, c := range inventory.Commands(s) {
+			line("%s: %s  # %s", c.Purpose, c, c.Evidence)
+		}
+	case "entries":
+		for _, e := range inventory.EntryPoints(s) {
+			line("%s %s %s", e.Kind, e.Name, e.Place)
+		}
+	case "dependencies":
+		for _, d := range inventory.Dependencies(s) {
+			line("%s %s %v %s%s%s", d.Ecosystem, d.Name, d.Versions, d.Place, mark(d.Dev, " dev"), mark(d.Importers > 0, fmt.Sprint(" imported ", d.Importers)))
+		}
+	case "technologies":
+		frameworks, stores := inventory.Technologies(s)
+		for i, tech := range append(frameworks, stores...) {
+			line("%s%s: %s %s", mark(i >= len(frameworks), "store "), tech.Name, tech.Through, tech.Place)
+		}
+	case "services":
+		for _, c := range inventory.Services(s) {
+			line("%s %s image=%s file=%s ports=%v needs=%v command=%q", c.Name, c.Place, c.Image, c.Dockerfile, c.Ports, c.Needs, c.Command)
+		}
+	case "problems":
+		for _, p := range inventory.Problems(s) {
+			line("%s: %s", p.Path, p.Reason)
+		}
 	default:
 		t.Fatalf("no view %q", view)
 	}

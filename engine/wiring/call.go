@@ -78,6 +78,9 @@ func (c *call) origin(s string) *call {
 	origin := c
 	for f := c.in.frame; f != nil; f = f.outer {
 		if f.call != nil && slices.ContainsFunc(f.call.args, func(arg value) bool {
+			if table, ok := arg.(*object); ok {
+				arg = table.fields["url"]
+			}
 			t, _ := arg.(text)
 			return len(t) > 1 && strings.Contains(s, string(t))
 		}) {
@@ -87,15 +90,17 @@ func (c *call) origin(s string) *call {
 	return origin
 }
 
+// isBinder reports whether a call stands for its receiver, as f.bind(this) and View.as_view() do.
+func isBinder(n *sketch.Node) bool {
+	return n.Part(0).Is(sketch.Member) && (n.LastName() == "as_view" || n.LastName() == "bind")
+}
+
 func (m *machine) invoke(c *call) value {
 	if result, handled := m.called(c); handled {
 		return result
 	}
 	if slices.ContainsFunc(c.args, m.follows) || slices.ContainsFunc(c.Parts[1:], func(n *sketch.Node) bool { return n != nil && m.follows(c.keyed[n.Key]) }) {
 		return m.apply(m.force(c.callee), c, true)
-	}
-	if (c.name == "as_view" || c.name == "bind") && c.Part(0).Is(sketch.Member) {
-		return m.eval(c.Part(0).Part(0), c.in)
 	}
 	return m.later(c.callee, func(callee value) value { return m.apply(callee, c, false) })
 }

@@ -68,9 +68,12 @@ var tauriCommands = index.PerContent(func(_, source string) (found []Handler, _ 
 type listener struct {
 	*machine
 	channels map[string]*Channel
+	// found counts the senders and handlers.
+	found int
 }
 
 func (l *listener) channel(name, to string) *Channel {
+	l.found++
 	key := name + hole + to
 	if l.channels[key] == nil {
 		l.channels[key] = &Channel{Name: name, To: to}
@@ -83,7 +86,10 @@ func (l *listener) instance(outside, *scope) value { return nil }
 func (l *listener) defined(*object)                {}
 
 func (l *listener) called(c *call) (value, bool) {
-	// A preload script hands ipcRenderer on under its own name, so that counts as the import does.
+	if result, ok := l.wrapper(c); ok {
+		return result, true
+	}
+	// A preload script hands ipcRenderer on under its own name, and a manager is named after it, so those count too.
 	owner, name := c.receiver(), c.name
 	if imported, ok := c.callee.(outside); ok && strings.HasPrefix(string(imported), "electron") {
 		parts := strings.Split(string(imported), ".")
@@ -93,22 +99,24 @@ func (l *listener) called(c *call) (value, bool) {
 	}
 	listens := slices.Contains([]string{"on", "once", "handle", "handleOnce", "addListener"}, name)
 	sends := slices.Contains([]string{"send", "sendSync", "invoke", "postMessage"}, name)
+	inMain, inRenderer := strings.HasPrefix(owner, "ipcMain"), strings.HasPrefix(owner, "ipcRenderer")
 	var to string
 	switch {
-	case owner == "ipcMain" && listens, owner == "ipcRenderer" && sends:
+	case inMain && listens, inRenderer && sends:
 		to = "main"
-	case owner == "ipcRenderer" && listens, (owner == "webContents" || owner == "sender") && sends, name == "reply" && mentions(c.in.module.File, "ipcMain"):
+	case inRenderer && listens, (inMain || owner == "webContents" || owner == "sender") && sends, name == "reply" && mentions(c.in.module.File, "ipcMain"):
 		to = "renderer"
 	case owner == "tauri" && sends:
 		to = "tauri"
 	default:
-		return l.wrapper(c)
+		return nil, false
 	}
 	written := l.text(c.at(0))
-	if strings.Contains(written, hole) || written == "" {
+	origin := c.origin(written)
+	if strings.Contains(written, hole) || written == "" || listens && origin.in.module.Role == index.Test {
 		return nil, true
 	}
-	channel, origin := l.channel(written, to), c.origin(written)
+	channel := l.channel(written, to)
 	if listens {
 		last := len(origin.args) - 1
 		channel.Handlers = append(channel.Handlers, l.handler(origin.at(last), origin.nodeAt(last, ""), origin))
@@ -126,7 +134,9 @@ func (l *listener) wrapper(c *call) (value, bool) {
 	}
 	if name, ok := l.force(c.args[0]).(text); ok {
 		c.args[0] = name
-		return l.enter(f, c), true
+		before := l.found
+		result := l.enter(f, c)
+		return result, l.found > before
 	}
 	return nil, false
 }

@@ -74,15 +74,23 @@ var routerTables = sync.OnceValues(func() (makers, types map[outside]*framework)
 var routingNames = strings.Fields(`use route register mount group all any on handle handlefunc handlerfunc method methodfunc match with basepath openapi
 	pathprefix subrouter methods path api_route add_api_route websocket include_router add_url_rule register_blueprint`)
 
+// wires reports whether a function's name suggests that it is given a router, so that its arguments are worth finding out.
+func wires(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasPrefix(name, "mount") || strings.Contains(name, "route") && !strings.HasPrefix(name, "new")
+}
+
 func (v *server) called(c *call) (value, bool) {
-	if pending(c.callee) && (verbOf(c.name) != "" || slices.Contains(routingNames, strings.ToLower(c.name))) {
-		v.force(c.callee)
-	}
-	if pending(c.callee) {
-		return nil, false
-	}
 	if c.name == "setGlobalPrefix" {
 		v.sharedRouter(nest, "nest "+v.projectOf(c.in.module, "package.json")).prefix = v.text(c.at(0))
+	}
+	if wires(c.name) {
+		for i, arg := range c.args {
+			c.args[i] = v.force(arg)
+		}
+	}
+	if pending(c.callee) && verbOf(c.name) == "" && !slices.Contains(routingNames, strings.ToLower(c.name)) {
+		return nil, false
 	}
 	switch callee := v.force(c.callee).(type) {
 	case method:
@@ -128,10 +136,23 @@ func (v *server) handlerAt(c *call, i int, key string) Handler {
 	return v.handler(c.at(i, key), c.nodeAt(i, key), c)
 }
 
+// routerIn returns the router that a value is or, as Go's handlers often do, embeds.
+func (v *server) routerIn(item value) *router {
+	if o, ok := item.(*object); ok && o.class != nil && o.scope.module.isGo() {
+		for _, base := range o.class.Params {
+			if r, ok := v.force(v.eval(base, o.scope)).(*router); ok {
+				return r
+			}
+		}
+	}
+	r, _ := item.(*router)
+	return r
+}
+
 // mountAll mounts the routers among values, and reports whether there were any.
 func (v *server) mountAll(values value, on *router, prefix string) (found bool) {
 	for _, item := range v.items(values) {
-		if child, ok := item.(*router); ok && child != on {
+		if child := v.routerIn(item); child != nil && child != on {
 			child.mountOn(on, prefix)
 			found = true
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"corbel/engine/index"
+	"corbel/engine/lang/link"
 	"corbel/engine/wiring/sketch"
 )
 
@@ -14,8 +15,8 @@ const (
 	maxDepth = 200
 	// maxFrames is how many calls deep a router or a path is followed.
 	maxFrames = 8
-	// maxSteps is how much is evaluated before calls and loops are no longer followed.
-	maxSteps = 20_000_000
+	// Calls and loops are followed for freeSteps, and stepsPerWord more for each word of a file that is read.
+	freeSteps, stepsPerWord = 200_000, 30
 )
 
 // machine evaluates sketches, as far as names, strings, lists and tables go. It runs
@@ -28,11 +29,17 @@ type machine struct {
 	roots    map[index.ID]bool
 	modules  map[index.ID]*module
 	packages map[string]map[string]index.ID
+	// references has the linker's edges from the files for which it was asked.
+	references map[index.ID][]link.Edge
 	// unrun holds the functions that have yet to run with unknown arguments.
 	unrun []*function
 	// entered holds the functions that have run with a caller's arguments.
-	entered      map[*sketch.Node]bool
-	depth, steps int
+	entered map[*sketch.Node]bool
+	depth   int
+	// steps counts what was evaluated, less what the files read have earned.
+	steps int
+	// partial is set once the steps have run out.
+	partial bool
 }
 
 // observer looks for one kind of wiring while a machine runs.
@@ -85,7 +92,10 @@ func (s *scope) home(name string) *scope {
 }
 
 func newMachine(s *index.Snapshot) *machine {
-	return &machine{Snapshot: s, roots: map[index.ID]bool{}, modules: map[index.ID]*module{}, packages: map[string]map[string]index.ID{}, entered: map[*sketch.Node]bool{}}
+	return &machine{
+		Snapshot: s, roots: map[index.ID]bool{}, modules: map[index.ID]*module{}, packages: map[string]map[string]index.ID{},
+		references: map[index.ID][]link.Edge{}, entered: map[*sketch.Node]bool{},
+	}
 }
 
 // run evaluates the root files for an observer.
@@ -103,7 +113,10 @@ func (m *machine) run(o observer, roots []index.ID) {
 	m.unrun = nil
 }
 
-func (m *machine) spent() bool { return m.steps > maxSteps }
+func (m *machine) spent() bool {
+	m.partial = m.partial || m.steps > freeSteps
+	return m.steps > freeSteps
+}
 
 // body runs statements. Functions are declared first, as code can use them from above.
 func (m *machine) body(statements []*sketch.Node, in *scope) {
@@ -145,7 +158,7 @@ func (m *machine) eval(n *sketch.Node, in *scope) value {
 	case sketch.Name:
 		return m.lookUp(n, in)
 	case sketch.Member:
-		if in.module.isPython() { // "import a.b" binds a dotted name
+		if in.module.isPython() || in.module.isJava() { // "import a.b" binds a dotted name
 			if name := spelled(n); in.module.bindings[name] != nil {
 				found, _ := m.global(in.module, name, n.Line)
 				return found
@@ -153,6 +166,9 @@ func (m *machine) eval(n *sketch.Node, in *scope) value {
 		}
 		return m.member(m.eval(n.Part(0), in), n.Text)
 	case sketch.Call:
+		if isBinder(n) {
+			return m.eval(n.Part(0).Part(0), in)
+		}
 		return m.invoke(m.callOf(n, in))
 	case sketch.List:
 		return list(m.each(n.Parts, in))
@@ -247,8 +263,8 @@ func (m *machine) table(entries []*sketch.Node, in *scope) *object {
 		v := m.eval(entry, in)
 		if spread, ok := v.(*object); ok && entry.Key == "" {
 			maps.Copy(o.fields, spread.fields)
-		} else if entry.Key != "" {
-			o.fields[entry.Key] = v
+		} else {
+			o.fields[entry.Key] = v // under "", it marks a table that may have any entry
 		}
 	}
 	return o
@@ -343,7 +359,7 @@ func (m *machine) function(n *sketch.Node, in *scope) *function {
 		f.scope = in.inner()
 		f.scope.declare(sketch.Self, &lazy{compute: func() value { return m.lookUp(&sketch.Node{Text: n.Receiver}, in) }})
 	}
-	if (m.roots[in.module.id] || in.frame != nil && in.frame.call != nil) && !m.spent() {
+	if entered := in.frame != nil && in.frame.call != nil; entered && !m.spent() || !entered && m.roots[in.module.id] {
 		m.unrun = append(m.unrun, f)
 	}
 	if in.module.isPython() {

@@ -46,6 +46,10 @@ func (m *machine) load(id index.ID) *module {
 	mod := &module{File: m.Files[id], id: id, bindings: map[string][]binding{}, searching: map[string]bool{}}
 	mod.top, m.modules[id] = &scope{module: mod}, mod
 	for imp, to := range m.Imports(id) {
+		if imp.Flags&lang.Implicit != 0 && to.Status == lang.ToFile {
+			name := strings.TrimSuffix(imp.Spec, "()")
+			mod.bindings[name] = append(mod.bindings[name], binding{imp, to, ""})
+		}
 		for _, b := range imp.Names {
 			as := b.As
 			if b.Name == "*" {
@@ -58,6 +62,7 @@ func (m *machine) load(id index.ID) *module {
 	}
 	if sketch.Reads(mod.Path) && mod.Role != index.Vendored {
 		top, _ := sketchOf(m.Snapshot, mod.File) // a file that has just changed is read at the next call
+		m.steps = min(m.steps, freeSteps) - stepsPerWord*mod.Words.Len()
 		m.depth++
 		m.body(top, mod.top)
 		m.depth--

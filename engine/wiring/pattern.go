@@ -124,7 +124,7 @@ func (a address) foreign() bool {
 // common, and 0 for no match. exact is false if an unknown start had to be supposed.
 func fit(request, route address) (score int, exact bool) {
 	if score = fitSegments(request.segments, route.segments); score > 0 {
-		return score + 1, !route.open
+		return score + 1, true
 	}
 	// Supposing a start needs a literal segment in common.
 	for skip := 1; request.open && skip < len(route.segments); skip++ {

@@ -15,16 +15,21 @@ var Callers = index.PerSnapshot(func(s *index.Snapshot) [][]Caller {
 	if routes == nil {
 		return nil
 	}
-	q := &requester{machine: newMachine(s), registering: map[Site]bool{}}
-	for _, r := range routes {
-		q.registering[r.Site] = true
-	}
-	q.run(q, clientRoots(s, routes))
+	q := &requester{machine: newMachine(s), registrations: Routes(s).registrations}
+	t := tableOf(routes)
+	q.run(q, clientRoots(s, t))
 	callers, fits := make([][]Caller, len(routes)), map[request][]match{}
+	named := map[Site]bool{}
 	for _, r := range q.requests {
+		named[r.Site] = named[r.Site] || r.method != Any
+	}
+	for _, r := range q.requests {
+		if r.method == Any && named[r.Site] {
+			continue
+		}
 		key := request{method: r.method, url: r.url}
 		if _, ok := fits[key]; !ok {
-			fits[key] = matches(routes, r.method, addressOf(r.url, false))
+			fits[key] = t.matches(r.method, addressOf(r.url, false))
 		}
 		found := nearest(s, routes, fits[key], r.File)
 		for _, m := range found {
@@ -45,85 +50,14 @@ func distinct(callers []Caller) []Caller {
 	return slices.CompactFunc(callers, func(a, b Caller) bool { return a.Site == b.Site })
 }
 
-// Match returns the positions of the routes that a method and a URL or a pattern lead to. The method may be Any.
-func Match(routes []Route, method, url string) (found []int) {
-	for i, r := range routes {
-		if (r.Method == method || method == Any) && strings.TrimSuffix(r.Path, "/") == strings.TrimSuffix(normalize(url), "/") {
-			found = append(found, i)
-		}
-	}
-	if found == nil {
-		for _, m := range matches(routes, method, addressOf(url, false)) {
-			found = append(found, m.route)
-		}
-	}
-	return found
-}
-
-type match struct {
-	route int
-	exact bool
-}
-
-// matches returns the routes that fit a request best.
-func matches(routes []Route, method string, to address) (found []match) {
-	if to.foreign() {
-		return nil
-	}
-	best := 1
-	for i, r := range routes {
-		if method != r.Method && method != Any && r.Method != Any {
-			continue
-		}
-		score, exact := fit(to, r.address)
-		if score > best {
-			best, found = score, nil
-		}
-		if score == best {
-			found = append(found, match{i, exact})
-		}
-	}
-	return found
-}
-
-// maxRivals is the most routes that one request is said to reach. With more, it says nothing.
-const maxRivals = 6
-
-// nearest keeps the matches that share the most folders with the file that asks, as one repository can hold many applications.
-func nearest(s *index.Snapshot, routes []Route, found []match, from index.ID) (kept []match) {
-	best := 0
-	for _, m := range found {
-		a, b, shared := strings.Split(s.Files[from].Path, "/"), strings.Split(s.Files[routes[m.route].File].Path, "/"), 0
-		for shared < min(len(a), len(b)) && a[shared] == b[shared] {
-			shared++
-		}
-		if shared > best {
-			best, kept = shared, nil
-		}
-		if shared == best {
-			kept = append(kept, m)
-		}
-	}
-	if len(kept) > maxRivals {
-		return nil
-	}
-	return kept
-}
-
 var requestingWords = wordsOf("fetch axios request requests httpx client get post put patch delete url uri api")
 
-// clientRoots returns the files that may hold a request for one of routes.
-func clientRoots(s *index.Snapshot, routes []Route) (roots []index.ID) {
-	seen := map[string]bool{}
+// clientRoots returns the files that may hold a request for one of a table's routes.
+func clientRoots(s *index.Snapshot, t table) (roots []index.ID) {
 	var segments words
-	for _, r := range routes {
-		for _, segment := range slices.Backward(r.address.segments) {
-			if !strings.ContainsAny(segment, ":*"+hole) {
-				if first := strings.FieldsFunc(segment, func(r rune) bool { return r == '-' || r == '.' }); len(first) > 0 && !seen[first[0]] {
-					seen[first[0]], segments = true, append(segments, wordsOf(first[0])...)
-				}
-				break
-			}
+	for segment := range t.bySegment {
+		if parts := strings.FieldsFunc(segment, func(r rune) bool { return r == '-' || r == '.' }); len(parts) > 0 {
+			segments = append(segments, wordsOf(parts[0])...)
 		}
 	}
 	for id, f := range s.Files {
@@ -159,18 +93,21 @@ type client struct {
 // requester is the observer that finds requests.
 type requester struct {
 	*machine
-	requests    []request
-	registering map[Site]bool
+	requests      []request
+	registrations map[registration]bool
 }
+
+const mockRequests = "org.springframework.test.web.servlet.request.MockMvcRequestBuilders"
 
 // The parts of HTTP libraries: those that send as they are, and those that give a client when called or named as a type.
 var (
 	senders = []outside{
-		"axios", "ky", "got", "superagent", "ofetch.ofetch", "$fetch", "$http", "requests", "httpx", "net/http", "net/http.DefaultClient",
-		"org.springframework.test.web.servlet.request.MockMvcRequestBuilders", "MockMvcRequestBuilders",
+		"axios", "ky", "got", "superagent", "ofetch.ofetch", "$fetch", "$http", "requests", "httpx", "net/http", "net/http.DefaultClient", "net/http/httptest",
 	}
-	fetchers     = []outside{"fetch", "window.fetch", "globalThis.fetch", "self.fetch", "node-fetch", "cross-fetch", "undici.fetch", "Request", "useFetch", "swr", "EventSource"}
-	clientMakers = []outside{
+	// genericSenders are the names that suggest a request, whatever they belong to.
+	genericSenders = []string{"request", "fetch", "ajax", "inject"}
+	fetchers       = []outside{"fetch", "window.fetch", "globalThis.fetch", "self.fetch", "node-fetch", "cross-fetch", "undici.fetch", "Request", "useFetch", "swr", "EventSource"}
+	clientMakers   = []outside{
 		"axios.create", "axios.AxiosInstance", "ky.create", "ky.extend", "got.extend", "ofetch.ofetch.create", "supertest", "supertest.agent", "@angular/common/http.HttpClient", "@nestjs/axios.HttpService",
 		"@playwright/test.APIRequestContext", "requests.Session", "requests.session", "httpx.Client", "httpx.AsyncClient", "aiohttp.ClientSession", "fastapi.testclient.TestClient",
 		"starlette.testclient.TestClient", "django.test.Client", "rest_framework.test.APIClient", "flask.testing.FlaskClient", "net/http.Client",
@@ -216,51 +153,55 @@ func verbIn(name string) string {
 }
 
 func (q *requester) called(c *call) (value, bool) {
-	if c.decorated != nil || q.registering[c.site()] && c.args != nil && !c.in.module.isJava() && len(c.args) > 1 {
+	if c.decorated != nil || q.registrations[registration{c.site(), c.name}] {
 		return nil, false
 	}
 	verb := verbIn(c.name)
-	if pending(c.callee) && verb == "" && !slices.ContainsFunc(c.args, isPath) && !slices.ContainsFunc(c.args, q.isOptions) {
+	addressed := func() bool { return slices.ContainsFunc(c.args, isPath) || slices.ContainsFunc(c.args, q.isOptions) }
+	if pending(c.callee) && verb == "" && !addressed() {
 		return nil, false
 	}
-	callee, name := q.force(c.callee), c.name
+	name := c.name
 	var to *client
-	switch f := callee.(type) {
+	switch callee := q.force(c.callee).(type) {
 	case *function, *object:
-		return q.calledOwn(c, verb)
+		if verb != "" && len(c.args) > 0 {
+			c.args[0] = q.force(c.args[0])
+		}
+		if !addressed() {
+			return nil, false
+		}
+		return q.calledOwn(callee, c), true
 	case *client:
-		to, name = f, ""
+		to, name = callee, ""
 	case method:
-		if to, _ = f.of.(*client); to == nil {
+		if to, _ = callee.of.(*client); to == nil {
 			return nil, false
 		}
 	case outside:
-		if slices.Contains(clientMakers, f) {
+		switch owner := outside(strings.TrimSuffix(string(callee), "."+name)); {
+		case slices.Contains(clientMakers, callee):
 			return &client{base: q.baseOf(c)}, true
-		}
-		if slices.Contains(senders, f) || slices.Contains(fetchers, f) {
+		case slices.Contains(senders, callee) || slices.Contains(fetchers, callee):
 			to, name = &client{}, ""
-		} else if owner := strings.TrimSuffix(string(f), "."+name); slices.Contains(senders, outside(owner)) || owner == "net/http/httptest" || verb != "" && importsAny(c.in.module.File, string(senders[len(senders)-2])) {
+		case slices.Contains(senders, owner):
 			to = &client{}
+		case owner == mockRequests || owner == callee && importsAny(c.in.module.File, mockRequests):
+			to = &client{base: hole} // these leave out the application's own prefix
 		}
 	}
 	return q.send(c, to, name)
 }
 
-// calledOwn follows a call of the project's own code. If that sends nothing, the call may still look like a request.
-func (q *requester) calledOwn(c *call, verb string) (value, bool) {
-	if verb != "" && len(c.args) > 0 {
-		c.args[0] = q.force(c.args[0])
-	}
-	if !slices.ContainsFunc(c.args, isPath) && !slices.ContainsFunc(c.args, q.isOptions) {
-		return nil, false
-	}
+// calledOwn follows a call that gives an address to the project's own code. If no request
+// is seen to come of it, the call may still look like one.
+func (q *requester) calledOwn(callee value, c *call) value {
 	before := len(q.requests)
-	result := q.apply(q.force(c.callee), c, true)
-	if !slices.ContainsFunc(q.requests[before:], func(r request) bool { return len(addressOf(r.url, false).segments) > 0 && r.Site != c.site() || r.Site == c.origin(r.url).site() && r.method != Any }) || slices.ContainsFunc(c.args, q.isOptions) {
+	result := q.apply(callee, c, true)
+	if !slices.ContainsFunc(q.requests[before:], func(r request) bool { return r.Site == c.origin(r.url).site() && r.method != Any }) {
 		q.send(c, nil, c.name)
 	}
-	return result, true
+	return result
 }
 
 // isOptions reports whether a value is a table that describes a request.
@@ -291,8 +232,13 @@ func (q *requester) send(c *call, to *client, name string) (value, bool) {
 	switch {
 	case options >= 0:
 		url, _ = q.field(c.args[options], "url")
-		if given, ok := q.field(c.args[options], "method"); ok || method == "" {
-			method = q.methodOf(given, ok)
+		_, named := q.field(c.args[options], "method")
+		if named || method == "" {
+			method = q.methodIn(c.args[options])
+		}
+		// Options pass through many hands, and other things than requests have a URL.
+		if to == nil && (!c.nodes[options].Is(sketch.Table) || c.origin(q.text(url)) != c && !named || !named && verbIn(name) == "" && !slices.Contains(genericSenders, name)) {
+			return nil, false
 		}
 	case method != "" && len(c.args)+len(c.keyed) == 0 && c.in.module.isJava(): // get().uri(...)
 		return &client{method: method}, true
@@ -300,17 +246,17 @@ func (q *requester) send(c *call, to *client, name string) (value, bool) {
 	case name == "uri" && to != nil:
 		method = cmp.Or(to.method, Any)
 	case name == "exchange" && len(c.args) > 1:
-		method = q.methodOf(c.at(1), true)
-	case strings.HasPrefix(name, "NewRequest") || (name == "request" || name == "open") && len(c.args) > 1 && q.methodOf(c.at(0), true) != Any:
+		method = q.methodOf(c.at(1))
+	case strings.HasPrefix(name, "NewRequest") || (name == "request" || name == "open") && len(c.args) > 1 && q.methodOf(c.at(0)) != Any:
 		at := 0
 		if strings.HasSuffix(name, "WithContext") {
 			at = 1
 		}
-		method, url = q.methodOf(c.at(at), true), c.at(at+1)
-	case name == "" && to != nil, name == "request" || name == "fetch":
-		given, ok := q.field(c.at(1), "method")
-		_, isTable := q.force(c.at(1)).(*object)
-		method = q.methodOf(given, ok || len(c.args) > 1 && !isTable)
+		method, url = q.methodOf(c.at(at)), c.at(at+1)
+	case name == "" && to != nil, slices.Contains(genericSenders, name):
+		if method = "GET"; len(c.args) > 1 {
+			method = q.methodIn(c.args[1])
+		}
 	default:
 		return nil, false
 	}
@@ -323,7 +269,7 @@ func (q *requester) send(c *call, to *client, name string) (value, bool) {
 	case strings.Contains(written, "://"):
 	case to != nil && to.base != "":
 		r.url = under(to.base, written)
-	case to == nil || !isPath(text(written)): // a base may be set elsewhere
+	case to == nil && (options >= 0 || namesClient(c.receiver()+name)), to != nil && !isPath(text(written)): // a base may be set elsewhere
 		r.url = under(hole, strings.TrimPrefix(written, hole))
 	}
 	if written != hole && r.url != hole+"/" {
@@ -332,10 +278,23 @@ func (q *requester) send(c *call, to *client, name string) (value, bool) {
 	return nil, true
 }
 
-// methodOf returns the method that a setting names: GET if it is left out, and Any if it is unknown.
-func (q *requester) methodOf(v value, given bool) string {
-	if !given {
-		return "GET"
+func namesClient(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"http", "api", "client", "request", "fetch", "axios", "agent", "session"}, func(word string) bool { return strings.Contains(name, word) })
+}
+
+func (q *requester) methodOf(v value) string { return q.methods(v, Any)[0] }
+
+// methodIn returns the method that a request's options name: GET if they surely name none.
+func (q *requester) methodIn(options value) string {
+	table, ok := q.force(options).(*object)
+	if !ok {
+		return Any
 	}
-	return q.methods(v, Any)[0]
+	if _, open := table.fields[""]; !open && table.class == nil && len(q.texts(table.fields["type"])) == 0 {
+		if _, named := table.fields["method"]; !named {
+			return "GET"
+		}
+	}
+	return q.methodOf(list{table.fields["method"], table.fields["type"]}) // jQuery's name for it
 }

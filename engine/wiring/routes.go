@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/lang"
 	"corbel/engine/wiring/sketch"
 )
 
@@ -34,20 +35,28 @@ type Served struct {
 	Routes []Route
 	// Partial is set if the code was too much to follow in full.
 	Partial bool
+
+	// registrations are the calls that add routes. Many look like requests.
+	registrations map[registration]bool
+}
+
+type registration struct {
+	Site
+	callee string
 }
 
 // Routes returns the routes that the code outside tests registers.
 var Routes = index.PerSnapshot(func(s *index.Snapshot) Served {
-	v := &server{machine: newMachine(s)}
+	v := &server{machine: newMachine(s), registrations: map[registration]bool{}}
 	v.run(v, serverRoots(s))
 	v.addPages()
-	return Served{v.routes(), v.spent()}
+	return Served{v.routes(), v.partial, v.registrations}
 })
 
 var (
 	goServerWords = wordsOf("Handle HandleFunc NewServeMux ServeMux")
 	routingWords  = wordsOf("get post put patch delete route use handle")
-	mountingWords = wordsOf("use register route mount include_router register_blueprint")
+	mountingWords = wordsOf("use register route routes router mount urlpatterns")
 )
 
 // serverRoots returns the files that can register a route: those that import a framework
@@ -76,12 +85,12 @@ func serverRoots(s *index.Snapshot) (roots []index.ID) {
 			isRoot[id] = found.passed
 		}
 	}
+	namesFramework := func(id index.ID) bool { return isRoot[id] && importsAny(s.Files[id], serverModules...) }
 	for id, f := range s.Files {
-		mounts := !isRoot[id] && ships(f) && near[circle(f)] && (mountingWords.in(f) || mentions(f, "urlpatterns")) && slices.ContainsFunc(s.Edges(index.ID(id)), func(e index.Edge) bool {
-			to, ok := s.ID(e.To)
-			return ok && isRoot[to] && importsAny(s.Files[to], serverModules...)
-		})
-		if isRoot[id] || mounts {
+		mounts := func(to lang.Resolution) bool {
+			return to.Internal() && slices.ContainsFunc(s.Targets(to.Target), namesFramework)
+		}
+		if isRoot[id] || ships(f) && mountingWords.in(f) && slices.ContainsFunc(s.Resolutions(index.ID(id)), mounts) {
 			roots = append(roots, index.ID(id))
 		}
 	}
@@ -169,7 +178,8 @@ func (r *router) reached() []reach {
 // server is the observer that finds routes.
 type server struct {
 	*machine
-	endpoints []*endpoint
+	endpoints     []*endpoint
+	registrations map[registration]bool
 	// shared holds the routers that code reaches without making them, such as net/http's default.
 	shared map[string]*router
 }
@@ -200,11 +210,12 @@ func (v *server) sharedRouter(f *framework, key string) *router {
 // add records a route for each string that paths holds.
 func (v *server) add(r *router, methods []string, paths value, h Handler, c *call) (added []*endpoint) {
 	for _, p := range v.items(paths) {
-		e := &endpoint{r, methods, v.text(p), c.origin(v.text(p)).site(), h}
-		if c.origin(e.path) != c && !h.Found {
-			e.handler.Site = e.site
+		origin := c.origin(v.text(p))
+		if !h.Found {
+			h.Site = origin.site()
 		}
-		added = append(added, e)
+		v.registrations[registration{origin.site(), origin.name}] = true
+		added = append(added, &endpoint{r, methods, v.text(p), origin.site(), h})
 	}
 	v.endpoints = append(v.endpoints, added...)
 	return added

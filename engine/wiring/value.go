@@ -20,7 +20,7 @@ const hole = "\x00"
 // Bounds on what a program can build by joining a value to itself.
 const (
 	maxText  = 1000
-	maxItems = 2000
+	maxItems = 5000
 )
 
 // outside is something from beyond the repository, by its dotted name, as "express.Router".
@@ -112,17 +112,23 @@ func (m *machine) option(v value, present bool) string {
 
 // items returns the items of a list at any depth, or else the value alone.
 func (m *machine) items(v value) (found []value) {
-	for queue := []value{v}; len(queue) > 0 && len(found)+len(queue) <= maxItems; {
-		next := m.force(queue[0])
-		if inner, ok := next.(list); ok {
-			queue = slices.Concat(inner, queue[1:])
-		} else {
-			found, queue = append(found, next), queue[1:]
+	left := maxItems
+	var visit func(value)
+	visit = func(v value) {
+		inner, ok := m.force(v).(list)
+		if !ok {
+			found = append(found, m.force(v))
 		}
-		if m.steps++; m.spent() {
-			break
+		for _, item := range inner {
+			if left--; left < 0 {
+				m.partial = true
+				return
+			}
+			visit(item)
 		}
 	}
+	visit(v)
+	m.steps += len(found)
 	return found
 }
 

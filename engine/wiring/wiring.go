@@ -13,6 +13,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/index/terms"
 	"corbel/engine/wiring/sketch"
+	"corbel/engine/xref"
 )
 
 // Site is a line of a file.
@@ -47,8 +48,14 @@ func (m *machine) handler(v value, n *sketch.Node, c *call) Handler {
 	if at, ok := m.declaration(v); ok {
 		h.Site, h.Found = at, true
 	}
-	for n.Is(sketch.Call) && len(n.Parts) > 1 && !n.Parts[len(n.Parts)-1].Is(sketch.Literal) && h.Found {
-		n = n.Parts[len(n.Parts)-1]
+	for n.Is(sketch.Call) && h.Found {
+		if last := n.Parts[len(n.Parts)-1]; isBinder(n) {
+			n = n.Part(0).Part(0)
+		} else if len(n.Parts) > 1 && !last.Is(sketch.Literal) {
+			n = last
+		} else {
+			break
+		}
 	}
 	if n.Is(sketch.Call) {
 		n = n.Part(0)
@@ -56,7 +63,28 @@ func (m *machine) handler(v value, n *sketch.Node, c *call) Handler {
 	if h.Name = strings.TrimPrefix(cmp.Or(spelled(n), n.LastName()), sketch.Self+"."); n.Is(sketch.Func) {
 		h.Name = n.Text
 	}
+	if _, foreign := m.force(v).(outside); !h.Found && !foreign && n.Is(sketch.Member) {
+		if at, ok := m.linked(Site{h.File, n.Line}, n.Text); ok {
+			h.Site, h.Found = at, true
+		}
+	}
 	return h
+}
+
+// linked asks the linker, which knows more of types, what a name on a line stands for.
+func (m *machine) linked(at Site, name string) (Site, bool) {
+	if _, ok := m.references[at.File]; !ok {
+		m.references[at.File] = xref.Of(m.Snapshot).From(int(at.File))
+	}
+	for _, edge := range m.references[at.File] {
+		if edge.Line != at.Line || edge.Guess || edge.To.ID == 0 {
+			continue
+		}
+		if symbol := m.Files[edge.To.File].Facts.Symbol(edge.To.ID); symbol.Name == name {
+			return Site{index.ID(edge.To.File), symbol.Line}, true
+		}
+	}
+	return Site{}, false
 }
 
 // readable reports whether a file is code of the project's own that can be sketched.
@@ -95,7 +123,7 @@ func importsAny(f *index.File, modules ...string) bool {
 
 // clues are what a file's text shows without being parsed.
 type clues struct {
-	// path is set if some string starts as a path or a URL does, and passed if a call starts with one.
+	// path is set if some string starts as a path or a URL does, and passed if one may be an argument.
 	path, passed bool
 }
 
@@ -111,7 +139,8 @@ var cluesOf = index.PerContent(func(_, source string) (found clues, _ error) {
 			continue
 		}
 		before := strings.TrimRight(source[max(0, i-maxText):i], "fr \t\n")
-		passed := strings.HasSuffix(before, "(") && !strings.HasSuffix(before, "require(") && !strings.HasSuffix(before, "import(") && !strings.HasSuffix(before, "import (")
+		loads := strings.HasSuffix(before, "require(") || strings.HasSuffix(before, "import(")
+		passed := strings.HasSuffix(before, "(") && !loads || strings.HasSuffix(before, ",") && rest[0] == '/'
 		found.passed = passed
 		found.path = found.path || passed || strings.ContainsRune("/${%", rune(rest[0])) || strings.HasPrefix(rest, "http")
 		i += end + 1

@@ -1,0 +1,90 @@
+package inventory
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/inventory/manifest"
+	"corbel/engine/lang"
+)
+
+// Dependency is a package from outside the repository that some manifest asks for.
+type Dependency struct {
+	Name      string             `json:"name"`
+	Ecosystem manifest.Ecosystem `json:"ecosystem"`
+	Versions  []string           `json:"versions,omitempty"`
+	// Dev is set if only development or tests need it, wherever it is asked for.
+	Dev bool `json:"dev"`
+	// Place is the first that asks for it.
+	Place
+	// Importers counts the files that import it under its own name.
+	Importers int `json:"importers"`
+
+	// shipped is set if one of those is not a test.
+	shipped bool
+}
+
+// Dependencies returns the direct dependencies: the product's before development's, and the most imported first.
+func Dependencies(s *index.Snapshot) (found []Dependency) {
+	type key struct {
+		ecosystem manifest.Ecosystem
+		name      string
+	}
+	ours, at := map[key]bool{}, map[key]int{}
+	for _, p := range Projects(s) {
+		ours[key{p.Ecosystem, p.Name}] = true
+		if p.Ecosystem == manifest.Python {
+			ours[key{p.Ecosystem, manifest.PythonName(p.Name)}] = true
+		}
+	}
+	for _, p := range Projects(s) {
+		for _, file := range p.Manifests {
+			for _, d := range (tree{s}).manifest(path.Split(file)).Dependencies {
+				k := key{p.Ecosystem, d.Name}
+				if _, artifact, _ := strings.Cut(d.Name, ":"); d.Local || ours[k] || artifact != "" && ours[key{p.Ecosystem, artifact}] {
+					continue
+				}
+				if _, ok := at[k]; !ok {
+					used := uses(s)[importName(d.Name)]
+					at[k], found = len(found), append(found, Dependency{d.Name, p.Ecosystem, nil, true, Place{file, d.Line}, used.files, used.shipped})
+				}
+				known := &found[at[k]]
+				if known.Dev = known.Dev && d.Dev; d.Version != "" {
+					known.Versions = union(known.Versions, d.Version)
+				}
+			}
+		}
+	}
+	last := map[bool]int{true: 1}
+	slices.SortStableFunc(found, func(a, b Dependency) int {
+		return cmp.Or(last[a.Dev]-last[b.Dev], b.Importers-a.Importers, cmp.Compare(a.Name, b.Name))
+	})
+	return found
+}
+
+// importName evens out the ways in which a package and its module are spelt differently.
+func importName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
+
+type use struct {
+	files   int
+	last    *index.File
+	shipped bool
+}
+
+var uses = index.PerSnapshot(func(s *index.Snapshot) map[string]use {
+	found := map[string]use{}
+	for id, f := range s.Files {
+		for _, to := range s.Resolutions(index.ID(id)) {
+			if to.Status != lang.External || !own(f) {
+				continue
+			}
+			if name := importName(to.Target); found[name].last != f {
+				found[name] = use{found[name].files + 1, f, found[name].shipped || f.Role == index.Source}
+			}
+		}
+	}
+	return found
+})

@@ -1,0 +1,110 @@
+package wiring
+
+import (
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+)
+
+// SplitRoute reads a name such as "GET /users/:id".
+func SplitRoute(name string) (method, url string, ok bool) {
+	method, url, _ = strings.Cut(strings.TrimSpace(name), " ")
+	method, url = strings.ToUpper(method), strings.TrimSpace(url)
+	return method, url, (method == Any || slices.Contains(verbs, method)) && len(url) <= maxText && isPath(text(strings.TrimPrefix(url, Unknown)))
+}
+
+// Match returns the positions of the routes that have a pattern or, failing that, that
+// a URL leads to. With the method Any, it takes all the routes below a prefix.
+func Match(routes []Route, method, url string) (found []int) {
+	pattern := strings.TrimSuffix(visible(normalize(strings.ReplaceAll(url, Unknown, hole))), "/") + "/"
+	for i, r := range routes {
+		own := strings.TrimSuffix(r.Path, "/") + "/"
+		if (r.Method == method || r.Method == Any) && own == pattern || method == Any && strings.HasPrefix(own, pattern) {
+			found = append(found, i)
+		}
+	}
+	if found == nil {
+		to := addressOf(url, false)
+		to.host = ""
+		for _, m := range tableOf(routes).matches(method, to) {
+			found = append(found, m.route)
+		}
+	}
+	return found
+}
+
+type match struct {
+	route int
+	exact bool
+}
+
+// table finds routes by their last literal segment, which a request must have to fit.
+type table struct {
+	routes    []Route
+	bySegment map[string][]int
+}
+
+func tableOf(routes []Route) table {
+	t := table{routes, map[string][]int{}}
+	for i, r := range routes {
+		last := ""
+		for _, segment := range r.address.segments {
+			if !strings.ContainsAny(segment, ":*"+hole) {
+				last = segment
+			}
+		}
+		t.bySegment[last] = append(t.bySegment[last], i)
+	}
+	return t
+}
+
+// matches returns the routes that fit a request best.
+func (t table) matches(method string, to address) (found []match) {
+	if to.foreign() {
+		return nil
+	}
+	best, candidates := 1, slices.Clone(t.bySegment[""])
+	for _, segment := range to.segments {
+		candidates = append(candidates, t.bySegment[strings.TrimSuffix(segment, hole)]...)
+	}
+	slices.Sort(candidates)
+	for _, i := range slices.Compact(candidates) {
+		r := &t.routes[i]
+		if method != r.Method && method != Any && r.Method != Any {
+			continue
+		}
+		score, exact := fit(to, r.address)
+		if score > best {
+			best, found = score, nil
+		}
+		if score == best {
+			found = append(found, match{i, exact})
+		}
+	}
+	return found
+}
+
+// maxRivals is the most routes that one request is said to reach. With more, it says nothing.
+const maxRivals = 6
+
+// nearest keeps the matches that share the most folders with the file that asks, as one repository can hold many applications.
+func nearest(s *index.Snapshot, routes []Route, found []match, from index.ID) (kept []match) {
+	best := 0
+	for _, m := range found {
+		a, b, shared := strings.Split(s.Files[from].Path, "/"), strings.Split(s.Files[routes[m.route].File].Path, "/"), 0
+		for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+			shared++
+		}
+		if shared > best {
+			best, kept = shared, nil
+		}
+		if shared == best {
+			kept = append(kept, m)
+		}
+	}
+	if len(kept) > maxRivals {
+		return nil
+	}
+	return kept
+}

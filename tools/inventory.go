@@ -1,0 +1,200 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"corbel/engine/inventory"
+	"corbel/engine/lang"
+)
+
+// inventoryAnswer has every list for the overview, and one for a topic.
+type inventoryAnswer struct {
+	Kind         string                      `json:"kind"`
+	Frameworks   *part[inventory.Technology] `json:"frameworks,omitempty"`
+	Stores       *part[inventory.Technology] `json:"stores,omitempty"`
+	Projects     *part[inventory.Project]    `json:"projects,omitempty"`
+	Entries      *part[inventory.EntryPoint] `json:"entries,omitempty"`
+	Commands     *part[inventory.Command]    `json:"commands,omitempty"`
+	Services     *part[inventory.Service]    `json:"services,omitempty"`
+	Routes       *part[route]                `json:"routes,omitempty"`
+	Channels     *part[channel]              `json:"channels,omitempty"`
+	Dependencies *part[inventory.Dependency] `json:"dependencies,omitempty"`
+	// Problems are the files that were read only in part, and Partial says that routes may be missing.
+	Problems part[lang.Problem] `json:"problems"`
+	Partial  bool               `json:"partial"`
+}
+
+const (
+	overview = "inventory"
+	// topicRows is how many entries a topic shows for each of limit, as its one list is the whole answer.
+	topicRows = 5
+)
+
+func inventoryTopics() map[string]func(context.Context, *call, int) (answer, error) {
+	all := map[string]func(context.Context, *call, int) (answer, error){}
+	for name := range sought {
+		all[name] = func(_ context.Context, c *call, limit int) (answer, error) { return c.inventory(name, limit), nil }
+	}
+	return all
+}
+
+func (c *call) inventory(topic string, limit int) *inventoryAnswer {
+	a, rows := &inventoryAnswer{Kind: topic}, limit*topicRows
+	if topic == overview {
+		rows = (limit + 1) / 2
+	}
+	wants := func(name string) bool { return topic == name || topic == overview }
+	if wants("frameworks") || wants("stores") {
+		frameworks, stores := inventory.Technologies(c.Snapshot)
+		if wants("frameworks") {
+			a.Frameworks = new(partOf(frameworks, limit*topicRows))
+		}
+		if wants("stores") {
+			a.Stores = new(partOf(stores, limit*topicRows))
+		}
+	}
+	if wants("projects") {
+		a.Projects = new(partOf(inventory.Projects(c.Snapshot), rows))
+	}
+	if wants("entries") {
+		a.Entries = new(partOf(inventory.EntryPoints(c.Snapshot), rows))
+	}
+	if wants("commands") {
+		a.Commands = new(partOf(inventory.Commands(c.Snapshot), max(rows, limit)))
+	}
+	if wants("services") {
+		a.Services = new(partOf(inventory.Services(c.Snapshot), rows))
+		for i, service := range a.Services.Items {
+			a.Services.Items[i].Command = lang.Cut(c.screen(service.Command), 120)
+		}
+	}
+	if wants("routes") {
+		a.Routes, a.Partial = c.routes(rows, topic != overview)
+	}
+	if wants("channels") {
+		a.Channels = c.channels(rows)
+	}
+	if wants("dependencies") {
+		a.Dependencies = new(partOf(inventory.Dependencies(c.Snapshot), rows))
+	}
+	a.Problems = partOf(inventory.Problems(c.Snapshot), rows)
+	return a
+}
+
+func (a *inventoryAnswer) write(p *page) {
+	a.writeTechnologies(p, "Frameworks", "frameworks", a.Frameworks)
+	a.writeTechnologies(p, "Data stores and their libraries", "stores", a.Stores)
+	writeTopic(a, p, "Projects", "projects", a.Projects, projectLine)
+	writeTopic(a, p, "Entry points", "entries", a.Entries, func(e inventory.EntryPoint) string {
+		return fmt.Sprintf("%s %s: %s", e.Kind, e.Name, e.Place)
+	})
+	writeTopic(a, p, "Commands, inferred and not run", "commands", a.Commands, func(c inventory.Command) string {
+		if a.Kind == overview {
+			return fmt.Sprintf("%s: %s", c.Purpose, c)
+		}
+		return fmt.Sprintf("%s: %s  # %s", c.Purpose, c, c.Evidence)
+	})
+	writeTopic(a, p, "Services", "services", a.Services, serviceLine)
+	a.writeRoutes(p)
+	writeTopic(a, p, "IPC channels", "channels", a.Channels, channel.String)
+	writeTopic(a, p, "Outside dependencies", "dependencies", a.Dependencies, dependencyLine)
+	if p.Len() == 0 {
+		p.line("Found no %s.", sought[a.Kind])
+	}
+	if a.Problems.Total > 0 {
+		p.heading("Not read in full:")
+		for _, problem := range a.Problems.Items {
+			p.line("  %s: %s", problem.Path, problem.Reason)
+		}
+		p.cut(len(a.Problems.Items), a.Problems.Total, "raise limit for more")
+	}
+}
+
+// sought has the topics, each with what it looks for.
+var sought = map[string]string{
+	overview:       "manifest, entry point, Compose file, Dockerfile, route or channel",
+	"frameworks":   "known framework among the dependencies",
+	"stores":       "known data store among the dependencies and container images",
+	"projects":     "manifest, such as package.json, go.mod or pyproject.toml",
+	"entries":      "main function, and no program or library that a manifest declares",
+	"commands":     "manifest or Makefile with a command that ends by itself",
+	"services":     "Compose file or Dockerfile",
+	"routes":       "route of a known framework for Go, JavaScript, Python or Java outside tests",
+	"channels":     "named channel of Electron or Tauri",
+	"dependencies": "manifest that asks for an outside package",
+}
+
+// more says how to get the rest of a list.
+func (a *inventoryAnswer) more(topic string) string {
+	if a.Kind == overview {
+		return "inspect " + topicPrefix + topic + " for more"
+	}
+	return "raise limit for more"
+}
+
+func writeTopic[T any](a *inventoryAnswer, p *page, title, topic string, list *part[T], line func(T) string) {
+	if list == nil || list.Total == 0 {
+		return
+	}
+	p.heading("%s (%d):", title, list.Total)
+	for _, item := range list.Items {
+		p.line("  %s", strings.ReplaceAll(line(item), "\n", " "))
+	}
+	p.cut(len(list.Items), list.Total, a.more(topic))
+}
+
+func (a *inventoryAnswer) writeTechnologies(p *page, title, topic string, list *part[inventory.Technology]) {
+	if a.Kind != overview {
+		writeTopic(a, p, title, topic, list, func(t inventory.Technology) string { return fmt.Sprintf("%s: %s, at %s", t.Name, t.Through, t.Place) })
+		return
+	}
+	var names []string
+	for _, t := range list.Items {
+		names = append(names, t.Name)
+	}
+	if names != nil {
+		p.line("%s: %s", title, strings.Join(names, ", "))
+	}
+}
+
+// sentence joins the clauses whose last word is not empty.
+func sentence(clauses ...string) string {
+	return strings.Join(slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" || strings.HasSuffix(clause, " ") }), ", ")
+}
+
+func projectLine(p inventory.Project) string {
+	members := ""
+	if p.Members != nil {
+		members = count(len(p.Members), "member")
+	}
+	workspace := p.Workspace
+	if workspace == "." {
+		workspace = "the root"
+	}
+	return p.Manifests[0] + ": " + sentence(strings.TrimSpace(string(p.Ecosystem)+" "+p.Name), "a workspace of "+members, "in the workspace at "+workspace)
+}
+
+func serviceLine(s inventory.Service) string {
+	built, image := "", "image "
+	if s.Dockerfile != "" {
+		if image = "from "; s.Dockerfile != s.Path {
+			built = s.Dockerfile
+		}
+	}
+	return fmt.Sprintf("%s (%s): %s", s.Name, s.Place,
+		sentence("built by "+built, image+s.Image, "ports "+strings.Join(s.Ports, " "), "needs "+strings.Join(s.Needs, " "), "runs "+s.Command))
+}
+
+func dependencyLine(d inventory.Dependency) string {
+	dev, files := "", ""
+	if d.Dev {
+		dev = "for development"
+	}
+	if d.Importers > 0 {
+		files = count(d.Importers, "file")
+	}
+	return sentence(strings.TrimSpace(d.Name+" "+strings.Join(d.Versions, " | "))+" ("+d.Place.String()+")", dev, "imported by "+files)
+}
