@@ -23,7 +23,7 @@ func (a *contextAnswer) write(p *page) {
 			p.line("Nothing matches in the text, paths or history of the %s here. Use the code's own words, or start from map.", count(a.searched, "file"))
 		}
 		return
-	case a.repeat && !reviewed && a.Shown.Files+a.Shown.Tests+a.Shown.Commands+a.Shown.Nodes+a.Shown.Conventions == 0:
+	case a.repeat && !reviewed && a.Shown.Files+a.Shown.Tests+len(a.Commands)+a.Shown.Nodes+a.Shown.Conventions == 0:
 		p.line("Nothing to read again; %s as before.", count(a.Unchanged, "file"))
 	case a.repeat:
 		p.line(repeatNote, count(a.Unchanged, "file"))
@@ -33,7 +33,7 @@ func (a *contextAnswer) write(p *page) {
 	}
 	writeSection(p, "Files, best first:", a.Files[:a.Shown.Files], writePackFile)
 	writeSection(p, "Tests:", a.Tests[:a.Shown.Tests], writePackFile)
-	writeSection(p, "Run them:", a.Commands[:a.Shown.Commands], func(p *page, c pack.Command) {
+	writeSection(p, "Run them:", a.Commands, func(p *page, c pack.Command) {
 		var notes []string
 		if c.Dir != "." {
 			notes = append(notes, "in "+c.Dir)
@@ -110,7 +110,7 @@ func (a *contextAnswer) writeLeftOut(p *page) {
 	if cut := list(
 		count(reviewCut, "review item"),
 		count(a.Unquoted, "passage"), count(len(a.Files)-a.Shown.Files, "file"), count(len(a.Tests)-a.Shown.Tests, "test"),
-		count(len(a.Commands)-a.Shown.Commands, "command"), count(len(a.Nodes)-a.Shown.Nodes, "node"), count(len(a.Conventions)-a.Shown.Conventions, "convention"),
+		count(len(a.Nodes)-a.Shown.Nodes, "node"), count(len(a.Conventions)-a.Shown.Conventions, "convention"),
 	); cut != "" {
 		p.line("Left out: %s; raise budget.", cut)
 	}

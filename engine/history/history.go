@@ -4,8 +4,6 @@ package history
 
 import (
 	"cmp"
-	"iter"
-	"maps"
 	"math"
 	"slices"
 
@@ -18,7 +16,7 @@ const (
 	// A commit of over sweeping files is a reformat or an import, and says nothing about any of them.
 	sweeping = 30
 	// halfLife is the age, in commits, at which a change counts half.
-	halfLife = 500
+	halfLife = 150
 )
 
 // History is the past of one commit. It never changes. The zero value is an empty past.
@@ -48,9 +46,6 @@ type File struct {
 	// Churn sums the weights of those commits, with old ones fading.
 	Churn float64
 }
-
-// Files yields the past of every file that has one, in no order. Some may be gone.
-func (h *History) Files() iter.Seq2[string, *File] { return maps.All(h.files) }
 
 // File returns the past of the file at path, under any of its names.
 func (h *History) File(path string) File {

@@ -41,11 +41,15 @@ func (f *File) put(passage Passage) {
 	}
 }
 
-// Fit makes size, which measures the pack as it stands, at most budget. It
+// Fit makes measure, which sizes the pack as it stands, at most budget. It
 // shortens the lists to their share, quotes the best passages, and gives what is
 // left back to the lists.
-func (p *Pack) Fit(budget int, size func() int) {
-	lists := []*int{&p.Shown.Files, &p.Shown.Tests, &p.Shown.Commands, &p.Shown.Conventions, &p.Shown.Nodes}
+func (p *Pack) Fit(budget int, measure func() int) {
+	size := func() int {
+		p.Commands = p.commandsFor(p.Shown.Tests)
+		return measure()
+	}
+	lists := []*int{&p.Shown.Files, &p.Shown.Tests, &p.Shown.Conventions, &p.Shown.Nodes}
 	for _, section := range p.sections {
 		lists = append(lists, &section.Shown)
 	}
@@ -82,7 +86,7 @@ func (p *Pack) Fit(budget int, size func() int) {
 			full = append(full, list)
 		}
 	}
-	p.Unquoted = len(p.candidates()) - quoted
+	p.Unquoted, p.Commands = len(p.candidates())-quoted, p.commandsFor(p.Shown.Tests)
 }
 
 // candidate is a passage that may be quoted.

@@ -26,8 +26,9 @@ type Request struct {
 
 // Pack is the context of one task. No list is nil, and each has the best first.
 type Pack struct {
-	Files       []File       `json:"files"`
-	Tests       []File       `json:"tests"`
+	Files []File `json:"files"`
+	Tests []File `json:"tests"`
+	// Commands run the Tests that are shown.
 	Commands    []Command    `json:"commands"`
 	Nodes       []Node       `json:"nodes"`
 	Conventions []Convention `json:"conventions"`
@@ -41,10 +42,12 @@ type Pack struct {
 	// Gaps say what the pack could not take into account.
 	Gaps []string `json:"gaps,omitempty"`
 	// Shown is how much of each list the budget has room for.
-	Shown struct{ Files, Tests, Commands, Nodes, Conventions int } `json:"-"`
+	Shown struct{ Files, Tests, Nodes, Conventions int } `json:"-"`
 
-	sections []*Section
-	screen   func(source string, first, last int) string
+	// commandsFor returns the commands of the first n tests.
+	commandsFor func(n int) []Command
+	sections    []*Section
+	screen      func(source string, first, last int) string
 }
 
 // Section is a further list that shares a pack's budget and its token. Its owner keeps its items.
@@ -127,7 +130,7 @@ func New(s *index.Snapshot, h *history.History, request Request) *Pack {
 	tests, p.Matched.Tests = r.Tests(request.Limit)
 	p.Files = p.describe(s, r, files, func(rank.Hit) bool { return true })
 	p.Tests = p.describe(s, r, tests, func(hit rank.Hit) bool { return hit.Tier == rank.Seeded || r.PointsInto(hit.ID) })
-	p.Commands = commandsFor(s, tests)
+	p.commandsFor = commandsFor(s, tests)
 	leading := leadingOf(files, tests)
 	p.Nodes, p.Conventions = nodesOf(s, leading), conventionsOf(s, leading)
 	if h.Gap != "" {
@@ -139,7 +142,7 @@ func New(s *index.Snapshot, h *history.History, request Request) *Pack {
 
 // ShowAll sets Shown to the whole of each list.
 func (p *Pack) ShowAll() {
-	p.Shown.Files, p.Shown.Tests, p.Shown.Commands = len(p.Files), len(p.Tests), len(p.Commands)
+	p.Shown.Files, p.Shown.Tests, p.Commands = len(p.Files), len(p.Tests), p.commandsFor(len(p.Tests))
 	p.Shown.Nodes, p.Shown.Conventions = len(p.Nodes), len(p.Conventions)
 	for _, section := range p.sections {
 		section.Shown = section.length
@@ -147,19 +150,21 @@ func (p *Pack) ShowAll() {
 }
 
 func (p *Pack) describe(s *index.Snapshot, r *rank.Ranking, hits []rank.Hit, worthReading func(rank.Hit) bool) []File {
+	toRead := slices.DeleteFunc(slices.Clone(hits[:min(len(hits), maxRead)]), func(hit rank.Hit) bool {
+		return s.Files[hit.ID].Skipped != "" || !worthReading(hit)
+	})
+	r.Read(toRead)
 	files := make([]File, len(hits))
 	for i, hit := range hits {
 		file := s.Files[hit.ID]
 		files[i] = File{Path: file.Path, Reason: r.Reason(hit.ID), Lines: file.Lines, Skipped: file.Skipped, hit: hit, hash: file.Hash()}
-		if i >= maxRead || file.Skipped != "" || !worthReading(hit) {
+		if !slices.Contains(toRead, hit) {
 			continue
 		}
-		source, err := s.Source(file)
-		if err != nil {
+		var err error
+		if files[i].source, files[i].places, err = r.Places(hit.ID); err != nil {
 			p.Gaps = append(p.Gaps, err.Error())
-			continue
 		}
-		files[i].source, files[i].places = source, r.Places(hit.ID, source)
 		files[i].point()
 	}
 	return files
@@ -191,14 +196,19 @@ func nodesOf(s *index.Snapshot, ids []index.ID) []Node {
 	return nodes
 }
 
-func commandsFor(s *index.Snapshot, tests []rank.Hit) []Command {
+func commandsFor(s *index.Snapshot, tests []rank.Hit) func(n int) []Command {
 	ids := make([]index.ID, len(tests))
 	for i, hit := range tests {
 		ids[i] = hit.ID
 	}
-	commands := []Command{}
-	for _, c := range inventory.TestCommands(s, ids) {
-		commands = append(commands, Command{c.Dir, c.Line, c.Whole})
+	known := make([][]Command, len(tests)+1)
+	return func(n int) []Command {
+		if known[n] == nil {
+			known[n] = []Command{}
+			for _, c := range inventory.TestCommands(s, ids[:n]) {
+				known[n] = append(known[n], Command{c.Dir, c.Line, c.Whole})
+			}
+		}
+		return known[n]
 	}
-	return commands
 }

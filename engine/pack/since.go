@@ -39,7 +39,7 @@ func (p Passage) mark(path string) string {
 	return mark(parts...)
 }
 
-func (p *Pack) commandsMark() string { return mark(fmt.Sprint(p.Commands[:p.Shown.Commands])) }
+func (p *Pack) commandsMark() string { return mark(fmt.Sprint(p.Commands)) }
 
 func (p *Pack) nodesMark() string {
 	var ids []string
@@ -107,8 +107,10 @@ func (p *Pack) Since(seen Seen) (unchanged int) {
 		})
 	}
 	unchanged += drop(&p.Conventions, &p.Shown.Conventions, func(c Convention) bool { return seen[c.mark()] })
-	sameCommands, sameNodes := seen[p.commandsMark()], seen[p.nodesMark()]
-	drop(&p.Commands, &p.Shown.Commands, func(Command) bool { return sameCommands })
+	if seen[p.commandsMark()] {
+		p.Commands = []Command{}
+	}
+	sameNodes := seen[p.nodesMark()]
 	drop(&p.Nodes, &p.Shown.Nodes, func(Node) bool { return sameNodes })
 	for _, section := range p.sections {
 		if section.Repeated = seen[mark(section.text(section.Shown))]; section.Repeated {

@@ -8,6 +8,11 @@ const fillers = " a about after also am an and any are as at be been before bein
 	"such t than that the their them then there these they this those to too us very was we were what when where which while who why " +
 	"will with without would you your fix fixes fixed bug please "
 
+// openers say what kind of work a task is when they start it, and little of where that is.
+const openers = " add added adds allow avoid change chore enhance ensure feat feature handle implement improve make prevent refactor remove replace simplify support update use "
+
+func isOpener(word string) bool { return strings.Contains(openers, " "+word+" ") }
+
 func isFiller(word string) bool { return len(word) < 8 && strings.Contains(fillers, " "+word+" ") }
 
 // otherForms guesses how code may spell an English word of a task: prose has

@@ -1,11 +1,15 @@
 package rank
 
 import (
+	"math"
 	"path"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-enry/go-enry/v2"
 
+	"corbel/engine/history"
 	"corbel/engine/index"
 	"corbel/engine/index/terms"
 )
@@ -19,6 +23,30 @@ type pool struct {
 	stems []terms.Bag
 	// folders are positions in layout.folders.
 	folders []int
+	// pasts is kept for the latest history that was asked about.
+	pasts atomic.Pointer[pasts]
+}
+
+// pasts is what a history says of each file of a pool.
+type pasts struct {
+	of      *history.History
+	commits [][]int
+	// churn is 1 for the busiest file.
+	churn []float64
+}
+
+func (p *pool) pastsIn(s *index.Snapshot, h *history.History) *pasts {
+	if known := p.pasts.Load(); known != nil && known.of == h {
+		return known
+	}
+	found := &pasts{h, make([][]int, len(p.ids)), make([]float64, len(p.ids))}
+	for place, id := range p.ids {
+		past := h.File(s.Files[id].Path)
+		found.commits[place], found.churn[place] = past.Commits, math.Log1p(past.Churn)*p.priors[place]
+	}
+	scaled(found.churn, 1)
+	p.pasts.Store(found)
+	return found
 }
 
 // layout is all that ranking needs to know of the files' paths and roles.
@@ -26,18 +54,20 @@ type layout struct {
 	files, tests pool
 	// places has each file's position in its pool, or -1.
 	places []int
-	// folders hold the terms of each folder's path, and members its files that are in a pool.
+	// folders hold the terms of each folder's path, and homes its position in members.
 	folders []terms.Bag
+	homes   []int
+	// members has the ranked files of a folder together with those of the folders that hold its tests.
 	members [][]index.ID
 	// byName lists the files of each base name.
 	byName map[string][]index.ID
-	// testsOf lists the tests by the term of what their names say that they test.
+	// testsOf lists the tests by what their names say that they test.
 	testsOf map[terms.Term][]index.ID
 }
 
 var layoutOf = index.PerShape(func(s *index.Snapshot) *layout {
 	l := &layout{places: make([]int, len(s.Files)), byName: map[string][]index.ID{}, testsOf: map[terms.Term][]index.ID{}}
-	folders := map[string]int{}
+	folders, homes := map[string]int{}, map[string]int{}
 	for i, file := range s.Files {
 		id, p := index.ID(i), &l.files
 		dir, name := path.Split(file.Path)
@@ -48,19 +78,33 @@ var layoutOf = index.PerShape(func(s *index.Snapshot) *layout {
 		}
 		if file.Role == index.Test {
 			p = &l.tests
-			l.testsOf[subjectOf(file.Path)] = append(l.testsOf[subjectOf(file.Path)], id)
+			subject := terms.Of(subjectOf(file.Path))
+			l.testsOf[subject] = append(l.testsOf[subject], id)
 		}
 		if _, ok := folders[dir]; !ok {
+			home := homeOf(dir)
+			if _, ok := homes[home]; !ok {
+				homes[home], l.members = len(l.members), append(l.members, nil)
+			}
 			folders[dir] = len(l.folders)
-			l.folders, l.members = append(l.folders, terms.NewBag(joined(dir))), append(l.members, nil)
+			l.folders, l.homes = append(l.folders, terms.NewBag(joined(dir))), append(l.homes, homes[home])
 		}
-		l.members[folders[dir]] = append(l.members[folders[dir]], id)
+		members := &l.members[l.homes[folders[dir]]]
+		*members = append(*members, id)
 		l.places[id] = len(p.ids)
 		p.ids, p.priors = append(p.ids, id), append(p.priors, prior)
 		p.stems, p.folders = append(p.stems, terms.NewBag(joined(stemOf(file.Path)))), append(p.folders, folders[dir])
 	}
 	return l
 })
+
+// homeOf is the same for a folder of code and for the folder of its tests, such
+// as a/src and a/tests, or src/main/java/a and src/test/java/a.
+func homeOf(dir string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(dir, "/"), func(name string) bool {
+		return slices.Contains([]string{"src", "lib", "main", "test", "tests", "__tests__", "spec"}, name)
+	}), "/")
+}
 
 // joined makes the words of a file's name one identifier.
 func joined(name string) string { return strings.ReplaceAll(name, "-", "_") }
@@ -72,7 +116,7 @@ func priorOf(file *index.File) float64 {
 		if enry.GetLanguageType(file.Language) != enry.Programming {
 			return 0.75
 		}
-		if file.Role == index.Source && isAside(file.Path) {
+		if file.Role == index.Source && isAside(file.Path) || file.Role == index.Test && isHelper(file.Path) {
 			return 0.75
 		}
 		return 1
@@ -94,6 +138,17 @@ func isAside(name string) bool {
 	return false
 }
 
+// isHelper reports whether a file among the tests only serves them.
+func isHelper(name string) bool {
+	for _, part := range []string{path.Base(path.Dir(name)), strings.TrimSuffix(path.Base(name), path.Ext(name))} {
+		switch part {
+		case "helpers", "support", "mocks", "__mocks__", "conftest", "__init__", "test-utils", "testUtils", "test_helper", "spec_helper":
+			return true
+		}
+	}
+	return false
+}
+
 // stemOf returns a file's name without its extension, or its folder's name if
 // the file stands for the folder.
 func stemOf(name string) string {
@@ -107,8 +162,8 @@ func stemOf(name string) string {
 	return stem
 }
 
-// subjectOf returns the term of a file's stem without the words that mark a test.
-func subjectOf(name string) terms.Term {
+// subjectOf returns the words of a file's stem without the words that mark a test.
+func subjectOf(name string) string {
 	stem := stemOf(name)
 	var parts []string
 	for token := range terms.Tokens(stem) {
@@ -118,7 +173,7 @@ func subjectOf(name string) terms.Term {
 			parts = append(parts, part)
 		}
 	}
-	return terms.Of(parts...)
+	return strings.Join(parts, "_")
 }
 
 // poolOf returns the pool that holds a file, or nil.
@@ -131,10 +186,10 @@ func (l *layout) poolOf(id index.ID) *pool {
 	return nil
 }
 
-// beside returns the ranked files in a file's folder, itself among them.
+// beside returns the ranked files that share a file's home, itself among them.
 func (l *layout) beside(id index.ID) []index.ID {
 	if p := l.poolOf(id); p != nil {
-		return l.members[p.folders[l.places[id]]]
+		return l.members[l.homes[p.folders[l.places[id]]]]
 	}
 	return nil
 }

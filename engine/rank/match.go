@@ -2,8 +2,7 @@ package rank
 
 import (
 	"math"
-
-	"corbel/engine/history"
+	"sync"
 )
 
 // aspect is a text that a file has, in which a task's words are looked for.
@@ -41,42 +40,40 @@ type matches struct {
 	fields [aspectCount]*field
 	// For each signal: what each word is worth, and what each file gets.
 	worths, parts [len(signals)][]float64
-	scores        []float64
 }
 
-// match scores each signal by itself, scales it so that its best file gets the
-// signal's weight, and sums. One sum of counts, as in BM25F, would let a long
+// match scores the files of a pool. It scores each signal by itself, scales it so
+// that its best file gets the signal's weight, and sums. One sum of counts, as in BM25F, would let a long
 // text drown a telling path.
 func (r *Ranking) match(p *pool, folders, commits *field) *matches {
-	pasts := r.pasts(p)
-	m := &matches{pool: p, fields: r.count(p, pasts, folders, commits), scores: make([]float64, len(p.ids))}
+	pasts := p.pastsIn(r.snapshot, r.history)
+	m := &matches{pool: p, fields: r.count(p, pasts, folders, commits)}
 	for i, signal := range signals {
 		m.worths[i] = m.fields[signal.aspect].worths(signal.kinds)
-		m.parts[i] = m.scale(m.fields[signal.aspect].scores(m.worths[i]), signal.weight)
-		for file, part := range m.parts[i] {
-			m.scores[file] += part
+		m.parts[i] = m.fields[signal.aspect].scores(m.worths[i])
+		for place, prior := range p.priors {
+			m.parts[i][place] *= prior
+		}
+		for place, part := range scaled(m.parts[i], signal.weight) {
+			r.scores[p.ids[place]] += part
 		}
 	}
-	churn := make([]float64, len(p.ids))
-	for file, past := range pasts {
-		if past != nil {
-			churn[file] = math.Log1p(past.Churn) * p.priors[file]
-		}
-	}
-	for file, part := range m.scale(churn, churnWeight) {
-		if m.scores[file] > 0 {
-			m.scores[file] += part
+	// Large and busy files are where most work is done, which counts less the more that the task says.
+	doubt := min(1, math.Sqrt(shortTask/float64(len(r.query.words))))
+	for place, id := range p.ids {
+		if r.scores[id] > 0 {
+			size := math.Log1p(float64(r.snapshot.Files[id].Lines))
+			r.scores[id] += doubt * (sizeWeight*size*p.priors[place] + churnWeight*pasts.churn[place])
 		}
 	}
 	return m
 }
 
-// scale applies the priors to scores, and makes the best equal to weight.
-func (p *pool) scale(scores []float64, weight float64) []float64 {
+// scaled makes the best of scores equal to weight, in place.
+func scaled(scores []float64, weight float64) []float64 {
 	best := math.SmallestNonzeroFloat64
-	for i := range scores {
-		scores[i] *= p.priors[i]
-		best = max(best, scores[i])
+	for _, score := range scores {
+		best = max(best, score)
 	}
 	for i := range scores {
 		scores[i] = scores[i] / best * weight
@@ -84,34 +81,33 @@ func (p *pool) scale(scores []float64, weight float64) []float64 {
 	return scores
 }
 
-// pasts returns the history of each file of a pool, or nil for one that has none.
-func (r *Ranking) pasts(p *pool) []*history.File {
-	pasts := make([]*history.File, len(p.ids))
-	for name, past := range r.history.Files() {
-		if id, ok := r.snapshot.ID(name); ok && r.layout.poolOf(id) == p {
-			pasts[r.layout.places[id]] = past
-		}
-	}
-	return pasts
-}
-
-func (r *Ranking) count(p *pool, pasts []*history.File, folders, commits *field) (fields [aspectCount]*field) {
-	for i := range fields {
-		fields[i] = newField(r.query, len(p.ids))
-	}
-	text, paths, names, subjects := fields[inText], fields[inPath], fields[inNames], fields[inSubjects]
-	for i, id := range p.ids {
-		file := r.snapshot.Files[id]
-		text.end(text.add(file.Words))
-		names.end(names.add(file.Names))
-		paths.end(paths.add(p.stems[i]) + paths.merge(folders, p.folders[i], folderShare))
-		var length float32
-		if pasts[i] != nil {
-			for _, commit := range pasts[i].Commits {
-				length += subjects.merge(commits, commit, float32(r.history.Commits[commit].Weight))
+func (r *Ranking) count(p *pool, pasts *pasts, folders, commits *field) (fields [aspectCount]*field) {
+	// Each adds one file to a field, and returns its length.
+	adders := [aspectCount]func(f *field, place int) float32{
+		inText: func(f *field, place int) float32 {
+			return f.add(r.snapshot.Files[p.ids[place]].Words) + f.add(p.stems[place])
+		},
+		inNames: func(f *field, place int) float32 { return f.add(r.snapshot.Files[p.ids[place]].Names) },
+		inPath: func(f *field, place int) float32 {
+			return f.add(p.stems[place]) + f.merge(folders, p.folders[place], folderShare)
+		},
+		inSubjects: func(f *field, place int) (length float32) {
+			for _, commit := range pasts.commits[place] {
+				length += f.merge(commits, commit, float32(r.history.Commits[commit].Weight))
 			}
-		}
-		subjects.end(length)
+			return length
+		},
 	}
+	var counting sync.WaitGroup
+	for i, add := range adders {
+		counting.Go(func() {
+			f := newField(r.query, len(p.ids))
+			for place := range p.ids {
+				f.end(add(f, place))
+			}
+			fields[i] = f
+		})
+	}
+	counting.Wait()
 	return fields
 }

@@ -25,6 +25,8 @@ type mention struct {
 	symbol   string
 	strength float64
 	reason   string
+	// spelt is set if the task has the file's whole path, and not in a stack trace.
+	spelt bool
 }
 
 func (m mention) repeats(other mention) bool { return m.line == other.line && m.symbol == other.symbol }
@@ -34,6 +36,8 @@ const (
 	maxPerFile = 6
 	// vague is the most files that a name may stand for and still point at them.
 	vague = 4
+	// A task with over fewPaths paths holds a listing or a trace, and does not ask for each.
+	fewPaths = 5
 	// maxMentions is the most paths, and the most names, that are looked up.
 	maxMentions = 100
 )
@@ -65,7 +69,8 @@ func (r *Ranking) pathMentions(task string) []mention {
 		}
 		ids := r.filesAt(written)
 		for _, id := range ids {
-			m := mention{id, line, match[4], namedPath / float64(len(ids)), "named in the task"}
+			m := mention{id: id, line: line, symbol: match[4], strength: namedPath / float64(len(ids)), reason: "named in the task"}
+			m.spelt = strings.Contains(written, "/") && strings.TrimPrefix(written, "./") == r.snapshot.Files[id].Path && len(matches) <= fewPaths
 			if line == 0 && !strings.Contains(written, "/") {
 				m.strength *= cmp.Or(priorOf(r.snapshot.Files[id]), 1)
 			}
@@ -73,7 +78,7 @@ func (r *Ranking) pathMentions(task string) []mention {
 				if _, ok := depths[id]; !ok {
 					depths[id] = len(depths)
 				}
-				m.strength, m.reason = m.strength/math.Sqrt(float64(1+depths[id])), fmt.Sprintf("the task points at line %d", line)
+				m.strength, m.reason = m.strength*namedLine/namedPath/math.Sqrt(float64(1+depths[id])), fmt.Sprintf("the task points at line %d", line)
 			}
 			found = append(found, m)
 		}
@@ -82,6 +87,16 @@ func (r *Ranking) pathMentions(task string) []mention {
 		}
 	}
 	return found
+}
+
+// raiseNamed puts the files whose paths a task spells out close behind the best, whatever their words.
+func (r *Ranking) raiseNamed() {
+	for id, mentions := range r.mentions {
+		if slices.ContainsFunc(mentions, func(m mention) bool { return m.spelt }) {
+			best, _ := r.top(1, r.isTest(id))
+			r.scores[id] = max(r.scores[id], spelledShare*best[0].Score)
+		}
+	}
 }
 
 // filesAt returns the files whose paths end most like a path from another machine.
@@ -131,16 +146,31 @@ var namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // nameMentions finds the files that declare the identifiers of a task, and
 // those that its dotted names are the modules of.
 func (r *Ranking) nameMentions(task string) []mention {
-	var found []mention
+	var names [][]string
+	var sought []terms.Term
 	seen := map[string]bool{}
 	for _, written := range namePattern().FindAllString(task, -1) {
 		name := strings.Trim(written, "`(")
 		if seen[name] || len(seen) == maxMentions || name == written && !looksLikeCode(name) {
 			continue
 		}
-		seen[name] = true
 		parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == ':' })
-		found = slices.Concat(found, r.modules(parts), r.declarations(parts))
+		seen[name], names = true, append(names, parts)
+		if term := terms.Of(parts[len(parts)-1]); !slices.Contains(sought, term) {
+			sought = append(sought, term)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	sieve, holders := terms.NewSieve(sought), make([][]index.ID, len(sought))
+	for _, id := range slices.Concat(r.layout.files.ids, r.layout.tests.ids) {
+		sieve.Sift(r.snapshot.Files[id].Names, func(place, _ int) { holders[place] = append(holders[place], id) })
+	}
+	var found []mention
+	for _, parts := range names {
+		place, _ := sieve.Place(terms.Of(parts[len(parts)-1]))
+		found = append(append(found, r.modules(parts)...), r.declarations(parts, holders[place])...)
 	}
 	return found
 }
@@ -163,37 +193,35 @@ func (r *Ranking) modules(parts []string) []mention {
 	return nil
 }
 
-// declarations finds where a name is declared. Its qualifier, if it has one, chooses among several.
-func (r *Ranking) declarations(parts []string) []mention {
+// declarations finds which of some files, the tests last, declare a name. Its qualifier, if it has one, chooses among several.
+func (r *Ranking) declarations(parts []string, candidates []index.ID) []mention {
 	name, qualifier := parts[len(parts)-1], ""
 	if len(parts) > 1 {
 		qualifier = parts[len(parts)-2]
 	}
 	var owned, others []mention
-	term := terms.Of(name)
-	for _, p := range []*pool{&r.layout.files, &r.layout.tests} {
-		for _, id := range p.ids {
-			file := r.snapshot.Files[id]
-			if file.Names.Count(term) == 0 {
-				continue
-			}
-			m, owner := mention{id: id, symbol: name}, false
-			for i := range file.Facts.Symbols {
-				if file.Facts.Symbols[i].Name == name && !owner {
-					full := file.Facts.QualifiedName(lang.SymbolID(i + 1))
-					m.line, m.reason = int(file.Facts.Symbols[i].Line), "declares "+full
-					owner = qualifier != "" && (strings.HasSuffix("."+full, "."+qualifier+"."+name) || cmp.Or(file.Facts.Package, stemOf(file.Path)) == qualifier)
-				}
-			}
-			if owner {
-				owned = append(owned, m)
-			} else if m.line > 0 && (qualifier == "" || looksLikeCode(name)) {
-				others = append(others, m)
-			}
-		}
-		if len(owned)+len(others) > 0 { // a test's stand-in does not count beside the real thing
+	inCode := false
+	for _, id := range candidates {
+		if inCode && r.isTest(id) { // a test's stand-in does not count beside the real thing
 			break
 		}
+		if len(owned) > vague || qualifier == "" && len(others) > vague {
+			return nil
+		}
+		file, m, owner := r.snapshot.Files[id], mention{id: id, symbol: name}, false
+		for i := range file.Facts.Symbols {
+			if file.Facts.Symbols[i].Name == name && !owner {
+				full := file.Facts.QualifiedName(lang.SymbolID(i + 1))
+				m.line, m.reason = int(file.Facts.Symbols[i].Line), "declares "+full
+				owner = qualifier != "" && (strings.HasSuffix("."+full, "."+qualifier+"."+name) || cmp.Or(file.Facts.Package, stemOf(file.Path)) == qualifier)
+			}
+		}
+		if owner {
+			owned = append(owned, m)
+		} else if m.line > 0 && (qualifier == "" || looksLikeCode(name)) {
+			others = append(others, m)
+		}
+		inCode = inCode || len(owned)+len(others) > 0 && !r.isTest(id)
 	}
 	if len(owned) == 0 {
 		owned = others

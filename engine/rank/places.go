@@ -14,6 +14,8 @@ import (
 const (
 	// blockSize is the length after which text outside any symbol is split at an empty line.
 	blockSize = 12
+	// Only the first longestLine bytes of a line are matched, so that data on one line does not match everything.
+	longestLine = 200
 	// nameWeight is how much more a word counts in a symbol's name than in its body.
 	nameWeight = 1.5
 	// Of the best matching place's score, a pinned place gains pinWeight times its pin's strength.
@@ -38,15 +40,11 @@ type Place struct {
 	heat []float64
 }
 
-// Places returns the parts of a file that matter, the best first. source is the file's text.
-func (r *Ranking) Places(id index.ID, source string) []Place {
-	facts := r.snapshot.Files[id].Facts
-	lines := strings.Split(strings.TrimSuffix(source, "\n"), "\n")
-	places := divide(facts, lines)
-	if len(places) == 0 {
-		return nil
-	}
-	r.scorePlaces(places, facts, lines, r.matchesOf(id).worthsIn(inText))
+// Places returns a file's source and the parts of it that matter, the best first. Ask once for each file.
+func (r *Ranking) Places(id index.ID) (source string, places []Place, err error) {
+	r.Read([]Hit{{ID: id}})
+	reading, facts := r.readings[id], r.snapshot.Files[id].Facts
+	places = reading.places
 	normalize(places)
 	for _, m := range r.mentions[id] {
 		if line := m.lineIn(facts); line > 0 {
@@ -64,20 +62,26 @@ func (r *Ranking) Places(id index.ID, source string) []Place {
 	normalize(places)
 	places = slices.DeleteFunc(places, func(p Place) bool { return p.Score == 0 })
 	slices.SortStableFunc(places, func(a, b Place) int { return cmp.Compare(b.Score, a.Score) })
-	return places
+	return reading.source, places, reading.err
 }
 
-// scorePlaces is BM25 among the places of a file, with the words' worths in the whole repository.
-func (r *Ranking) scorePlaces(places []Place, facts *lang.Facts, lines []string, worths []float64) {
+// scorePlaces is BM25 among the places of a file, with the words' worths in the
+// whole repository. It also returns the most heat that a line has.
+func (r *Ranking) scorePlaces(facts *lang.Facts, source string, worths []float64) (places []Place, peak float64) {
+	lines := strings.Split(strings.TrimSuffix(source, "\n"), "\n")
+	places = divide(facts, lines)
 	bodies := newField(r.query, len(places))
+	lastSeen := make([]int, len(worths)) // a word heats a line once
 	for i := range places {
 		p := &places[i]
 		p.heat = make([]float64, p.Len())
 		for n := range p.heat {
-			r.query.find(lines[p.First-1+n], func(word int32) {
-				bodies.count(word, 1)
-				p.heat[n] += worths[word]
+			r.query.find(lang.Cut(lines[p.First-1+n], longestLine), func(word int32) {
+				if bodies.count(word, 1); lastSeen[word] != p.First+n {
+					p.heat[n], lastSeen[word] = p.heat[n]+worths[word], p.First+n
+				}
 			})
+			peak = max(peak, p.heat[n])
 		}
 		bodies.end(float32(p.Len() + blockSize)) // a line by itself is not a dense match
 		if p.head > 0 {
@@ -89,6 +93,7 @@ func (r *Ranking) scorePlaces(places []Place, facts *lang.Facts, lines []string,
 			places[i].Score /= 2
 		}
 	}
+	return places, peak
 }
 
 // find calls found for each occurrence of one of the query's words in text.

@@ -55,6 +55,9 @@ func parse(task string) *query {
 		if hasBody && token.Start < len(title) {
 			stress = titleStress
 		}
+		if opens := token.Start == 0 || strings.HasSuffix(task[:token.Start], ": "); opens && token.Last && token.Start < len(title) && isOpener(text) {
+			stress *= openerStress
+		}
 		// A report is full of versions, list markers and one-letter names.
 		filler := isFiller(text) || hasBody && text[0] <= '9' && token.Place == 0 && len(text) < 3
 		if !filler && (len(text) > 1 || !hasBody) {

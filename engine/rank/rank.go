@@ -1,13 +1,14 @@
 // Package rank orders the files of a snapshot by how much they matter to a task.
 //
 // Files are first matched by their words, paths, names and past commits. Then
-// come the files that the task points at, and last the best files vote for
-// their neighbours and their tests.
+// come the files that the task points at, and a closer look at the best. Last,
+// the best files vote for their neighbours and their tests.
 package rank
 
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"corbel/engine/history"
 	"corbel/engine/index"
@@ -49,7 +50,8 @@ type Ranking struct {
 	seeded   map[index.ID]int
 	mentions map[index.ID][]mention
 	// backing has the strongest vote for each file.
-	backing map[index.ID]vote
+	backing  map[index.ID]vote
+	readings map[index.ID]*reading
 }
 
 // New ranks a snapshot's files. Either the task or the focus may be empty.
@@ -57,6 +59,7 @@ func New(s *index.Snapshot, h *history.History, task string, focus Focus) *Ranki
 	r := &Ranking{
 		snapshot: s, history: h, layout: layoutOf(s), query: parse(task), scores: make([]float64, len(s.Files)),
 		tiers: make([]Tier, len(s.Files)), areas: map[index.ID]string{}, seeded: map[index.ID]int{}, mentions: map[index.ID][]mention{}, backing: map[index.ID]vote{},
+		readings: map[index.ID]*reading{},
 	}
 	folders, commits := newField(r.query, len(r.layout.folders)), newField(r.query, len(h.Commits))
 	for _, folder := range r.layout.folders {
@@ -65,16 +68,22 @@ func New(s *index.Snapshot, h *history.History, task string, focus Focus) *Ranki
 	for _, commit := range h.Commits {
 		commits.end(commits.add(commit.Words))
 	}
-	r.files, r.tests = r.match(&r.layout.files, folders, commits), r.match(&r.layout.tests, folders, commits)
-	for i, id := range r.files.ids {
-		r.scores[id] = r.files.scores[i]
+	var mentions []mention
+	var work sync.WaitGroup
+	work.Go(func() { r.files = r.match(&r.layout.files, folders, commits) })
+	work.Go(func() { r.tests = r.match(&r.layout.tests, folders, commits) })
+	work.Go(func() { mentions = slices.Concat(r.pathMentions(task), r.nameMentions(task)) })
+	work.Wait()
+	r.note(mentions)
+	if len(r.query.words) > 0 {
+		r.lookCloser(r.files)
+		r.lookCloser(r.tests)
+		r.voteFromTests()
+		r.readBest()
 	}
-	for i, id := range r.tests.ids {
-		r.scores[id] = testShare * r.tests.scores[i]
-	}
-	r.note(slices.Concat(r.pathMentions(task), r.nameMentions(task)))
 	r.apply(focus)
 	r.voteForFiles()
+	r.raiseNamed()
 	r.voteForTests()
 	return r
 }

@@ -44,7 +44,9 @@ def parse(header):
 def now():
     return 0
 -- docs/money.md --
-# Money
+# Sums
+
+All money is kept in cents.
 -- web/cart.ts --
 export function add(item: string) {
   return item.length;
@@ -60,6 +62,8 @@ def test_half(): pass
 -- tests/test_sums.py --
 from shop.billing.invoice import Invoice
 def test_sums(): pass
+-- tests/test_net_limits.py --
+def test_upper(): pass
 -- tests/test_calendar.py --
 def test_days(): pass
 -- tests/fixtures/invoice.json --
@@ -97,6 +101,8 @@ func (f fixture) best(r *Ranking, list func(int) ([]Hit, int)) string {
 func TestBestFile(t *testing.T) {
 	f := open(t)
 	for _, c := range []struct{ name, task, want string }{
+		{"a path beats a passing word", "retry", "shop/billing/retry.py: "},
+		{"code comes before its docs", "money", "shop/util/money.py: "},
 		{"adjacent words find an identifier", "raise the retry count", "shop/net/limits.py: mentions retry count"},
 		{"other forms of a word", "parsing headers", "shop/util/text.py: "},
 		{"subjects of past commits", "daylight is off", "shop/util/clock.py: past commits on"},
@@ -123,10 +129,21 @@ OSError`, "shop/net/client.py: the task points at line 6"},
 	}
 }
 
+// A file that has no word of the task, or that is never ranked by its words, is listed if the task has its path.
+func TestSpeltPathsComeNearTheTop(t *testing.T) {
+	f := open(t)
+	hits, _ := New(f.Snapshot, f.past, "the total of an invoice is not that of tests/fixtures/invoice.json", Focus{}).Files(2)
+	if got := f.Files[hits[1].ID].Path; got != "tests/fixtures/invoice.json" {
+		t.Errorf("the second file is %s", got)
+	}
+}
+
 func TestBestTest(t *testing.T) {
 	f := open(t)
 	for task, want := range map[string]string{
 		"the amount of money": "tests/test_money.py: ",
+		"strip the address":   "tests/test_sums.py: imports invoice.py",
+		"the options":         "tests/test_net_limits.py: named after limits.py",
 		"the clock":           "tests/test_calendar.py: changes with clock.py",
 	} {
 		r := New(f.Snapshot, f.past, task, Focus{})
@@ -139,18 +156,14 @@ func TestBestTest(t *testing.T) {
 func TestPlaces(t *testing.T) {
 	f := open(t)
 	id, _ := f.ID("shop/net/client.py")
-	source, err := f.Source(f.Files[id])
-	if err != nil {
-		t.Fatal(err)
-	}
 	for task, want := range map[string]string{
 		"open the host":                       "connect",
 		"open the host, shop/net/client.py:3": "fetch",
 		// The trace is of another version, in which the function had other lines.
 		`File "shop/net/client.py", line 2, in connect`: "connect",
 	} {
-		if got := New(f.Snapshot, f.past, task, Focus{}).Places(id, source)[0].Symbol; got != want {
-			t.Errorf("%q: got %s, want %s", task, got, want)
+		if _, got, err := New(f.Snapshot, f.past, task, Focus{}).Places(id); err != nil || got[0].Symbol != want {
+			t.Errorf("%q: got %v and %v, want %s", task, got, err, want)
 		}
 	}
 }
@@ -175,8 +188,8 @@ func FuzzTask(f *testing.F) {
 			if !(hit.Score > 0) || i > 0 && hit.Score > hits[i-1].Score || r.Reason(hit.ID) == "" || total < len(hits) {
 				t.Errorf("hit %d of %+v has the reason %q", i, hits, r.Reason(hit.ID))
 			}
-			source, _ := shop.Source(shop.Files[hit.ID])
-			for _, place := range r.Places(hit.ID, source) {
+			_, places, _ := r.Places(hit.ID)
+			for _, place := range places {
 				place.Narrow(3)
 			}
 		}

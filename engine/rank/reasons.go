@@ -23,19 +23,16 @@ func (r *Ranking) Reason(id index.ID) string {
 	if mentions := r.mentions[id]; len(mentions) > 0 {
 		clauses = append(clauses, mentions[0].reason)
 	}
-	matched, strength := r.matchClauses(id)
+	matched, strengths := r.matchClauses(id)
 	if v, ok := r.backing[id]; ok {
-		at := len(matched)
-		if v.strength > strength/4 {
-			at = min(at, 1)
+		if r.isTest(id) { // that it belongs to a file says more than its words do
+			v.strength *= 2
 		}
-		if r.isTest(id) && len(clauses) == 0 && v.strength > strength/4 {
-			at = 0
-		}
+		at := slices.IndexFunc(append(strengths, 0), func(strength float64) bool { return strength <= v.strength })
 		matched = slices.Insert(matched, at, v.says+" "+r.shortName(v.from))
 	}
 	clauses = append(clauses, matched...)
-	if r.tiers[id] == InArea && len(matched) == len(clauses) && strength == 0 {
+	if r.tiers[id] == InArea && len(matched) == len(clauses) && strengths == nil {
 		clauses = slices.Insert(clauses, 0, "in "+r.areas[id])
 	}
 	return strings.Join(clauses[:min(len(clauses), maxClauses)], "; ")
@@ -51,11 +48,11 @@ func (r *Ranking) shortName(id index.ID) string {
 }
 
 // matchClauses names the task's words that a file has, by the signals that gave
-// it most, and returns what the strongest gave.
-func (r *Ranking) matchClauses(id index.ID) (clauses []string, strength float64) {
+// it most, and returns what each gave.
+func (r *Ranking) matchClauses(id index.ID) (clauses []string, strengths []float64) {
 	m, place := r.matchesOf(id), r.layout.places[id]
 	if place < 0 {
-		return nil, 0
+		return nil, nil
 	}
 	order := make([]int, len(signals))
 	for i := range order {
@@ -67,10 +64,10 @@ func (r *Ranking) matchClauses(id index.ID) (clauses []string, strength float64)
 		if m.parts[i][place] == 0 || slices.Contains(said, signals[i].says) {
 			continue
 		}
-		said = append(said, signals[i].says)
+		said, strengths = append(said, signals[i].says), append(strengths, m.parts[i][place])
 		clauses = append(clauses, signals[i].says+" "+r.bestWords(m, signals[i].aspect, place))
 	}
-	return clauses, m.parts[order[0]][place]
+	return clauses, strengths
 }
 
 func (r *Ranking) matchesOf(id index.ID) *matches {

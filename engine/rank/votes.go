@@ -2,9 +2,11 @@ package rank
 
 import (
 	"math"
+	"path"
 	"slices"
 
 	"corbel/engine/index"
+	"corbel/engine/index/terms"
 )
 
 const (
@@ -23,7 +25,7 @@ type vote struct {
 }
 
 // voters returns the seeds, which share one strong voice, and then the best n
-// other files, whose voices fall with their rank.
+// other files, whose voices fall with their rank and their score.
 func (r *Ranking) voters(n int) (voters []vote) {
 	seeds := r.seeds[:min(len(r.seeds), maxSeedVoters)]
 	for _, seed := range seeds {
@@ -32,10 +34,12 @@ func (r *Ranking) voters(n int) (voters []vote) {
 	if len(r.query.words)+len(r.areas) == 0 {
 		return voters
 	}
+	best := 0.0
 	hits, _ := r.Files(len(seeds) + n)
-	for rank, hit := range hits[:min(len(hits), len(seeds)+n)] {
+	for rank, hit := range hits {
 		if hit.Tier != Seeded {
-			voters = append(voters, vote{from: hit.ID, strength: 1 / float64(rank+1)})
+			best = max(best, hit.Score)
+			voters = append(voters, vote{from: hit.ID, strength: hit.Score / best / float64(rank+1)})
 		}
 	}
 	return voters
@@ -47,7 +51,11 @@ func (r *Ranking) give(v vote, p *pool, id index.ID, share float64, says string)
 		return
 	}
 	v.strength, v.says = v.strength*share*p.priors[r.layout.places[id]], says
-	if r.scores[id] += v.strength; v.strength > r.backing[id].strength {
+	score := r.scores[id] + v.strength
+	if r.layout.poolOf(v.from) == p && r.tiers[v.from] != Seeded && r.scores[id] < r.scores[v.from] {
+		score = min(score, max(r.scores[id], r.scores[v.from]*0.99)) // nothing passes a file on that file's own vote
+	}
+	if r.scores[id] = score; v.strength > r.backing[id].strength {
 		r.backing[id] = v
 	}
 }
@@ -81,15 +89,22 @@ func (r *Ranking) voteForFiles() {
 			imported = append(imported, s.Targets(edge.To)...)
 		}
 		r.spread(v, p, imported, importedVote, "imported by")
-		r.spread(v, p, s.Importers(v.from), importerVote, "imports")
 		r.spread(v, p, r.layout.beside(v.from), folderVote, "beside")
+	}
+}
+
+// voteFromTests finds code through its tests, which often have a task's words where it does not.
+func (r *Ranking) voteFromTests() {
+	hits, _ := r.Tests(fileVoters)
+	for rank, hit := range hits {
+		r.giveToPartners(vote{from: hit.ID, strength: 1 / float64(rank+1)}, &r.layout.files, testedVote)
 	}
 }
 
 func (r *Ranking) voteForTests() {
 	s, p := r.snapshot, &r.layout.tests
 	for _, v := range r.voters(testVoters) {
-		beside := r.within(p, r.layout.beside(v.from))
+		beside := r.layout.beside(v.from)
 		namesakes := r.namesakes(v.from)
 		for _, id := range namesakes {
 			r.give(v, p, id, namesakeVote/float64(len(namesakes)), "named after")
@@ -105,13 +120,20 @@ func (r *Ranking) voteForTests() {
 func (r *Ranking) namesakes(id index.ID) (best []index.ID) {
 	name := r.snapshot.Files[id].Path
 	most := -1
-	for _, test := range r.layout.testsOf[subjectOf(name)] {
-		likeness := sharedFolders(name, r.snapshot.Files[test].Path)
-		if likeness > most {
-			best, most = nil, likeness
-		}
-		if likeness == most {
-			best = append(best, test)
+	subject, folder := subjectOf(name), path.Base(path.Dir(name))
+	if folder == stemOf(name) {
+		folder = path.Base(path.Dir(path.Dir(name)))
+	}
+	// A flat folder of tests names ext/math.py as test_ext_math.py.
+	for i, prefix := range []string{"", folder, otherNumber(folder)} {
+		for _, test := range r.layout.testsOf[terms.Of(prefix, subject)] {
+			likeness := sharedFolders(name, r.snapshot.Files[test].Path) + min(i, 1)
+			if likeness > most {
+				best, most = nil, likeness
+			}
+			if likeness == most {
+				best = append(best, test)
+			}
 		}
 	}
 	return best

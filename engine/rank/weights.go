@@ -9,41 +9,61 @@ const (
 	saturation = 1.2
 	lengthPull = 0.75
 
-	pairWeight       = 0.3
-	identifierWeight = 0.2
-	pathWeight       = 0.5
-	namesWeight      = 0.2
-	subjectsWeight   = 0.5
-	churnWeight      = 0.3
+	pairWeight       = 0.1
+	identifierWeight = 0.3
+	pathWeight       = 0.6
+	namesWeight      = 0.15
+	subjectsWeight   = 0.75
 	// folderShare is what a word of a folder counts, beside one of the file's name.
 	folderShare = 0.5
 	// titleStress is what a word of a report's first line counts, beside one of its body.
 	titleStress = 4.0
-	// testShare is what a test's own match counts, beside the votes that it gets.
-	testShare = 0.5
+	// openerStress is what a verb such as "add" counts at the start of a task.
+	openerStress = 0.15
+)
+
+// What is known of a file before the task.
+const (
+	// sizeWeight is for each time that its length grows by a factor of e.
+	sizeWeight  = 0.1
+	churnWeight = 0.25
+	// Both fade as a task has more than shortTask words and pairs of words.
+	shortTask = 12.0
+)
+
+// The closer look at the best files.
+const (
+	coverageWeight  = 0.55
+	wholeNameWeight = 0.2
+	symbolWeight    = 0.45
+	lineWeight      = 0.7
 )
 
 // What a task points at.
 const (
-	namedPath   = 1.0
-	namedModule = 0.3
-	namedSymbol = 0.3
+	namedPath   = 0.7
+	namedLine   = 1.0
+	namedModule = 0.2
+	namedSymbol = 0.55
+	// spelledShare is the least share of the best score that a file gets if the task has its whole path.
+	spelledShare = 0.95
 	// plainShare is what a quoted word counts, beside a name that can only be code.
 	plainShare = 0.5
 )
 
 // Votes of the best files for other files.
 const (
-	partnerVote  = 0.2
-	importedVote = 0.1
-	importerVote = 0.1
-	folderVote   = 0.05
+	partnerVote  = 0.1
+	importedVote = 0.3
+	folderVote   = 0.4
+	// testedVote is that of a test, for what changes with it.
+	testedVote = 0.4
 )
 
 // Votes of the best files for tests.
 const (
-	namesakeVote     = 1.0
-	testPartnerVote  = 1.0
-	testImporterVote = 0.5
-	testFolderVote   = 0.3
+	namesakeVote     = 1.25
+	testPartnerVote  = 0.4
+	testImporterVote = 0.8
+	testFolderVote   = 0.7
 )
