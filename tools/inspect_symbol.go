@@ -25,6 +25,8 @@ type symbolAnswer struct {
 	// Members are those that Source does not show, and Overloads the other declarations of the name.
 	Members   part[outlineEntry] `json:"members"`
 	Overloads part[outlineEntry] `json:"overloads"`
+	// Prototypes declare a definition ahead, as a header does in C.
+	Prototypes part[reference] `json:"prototypes,omitzero"`
 	// Supertypes and Subtypes hold, for a method, what it overrides and what overrides it.
 	Supertypes part[reference] `json:"supertypes"`
 	Subtypes   part[reference] `json:"subtypes"`
@@ -63,7 +65,22 @@ func (c *call) inspectSymbol(ctx context.Context, t target.Target, limit int) (*
 		return m.File == self.File && a.Source.First <= g.Declaration(m).Line && g.Declaration(m).Line <= a.Source.Last
 	}), 3*limit)
 	a.Overloads = c.outline(slices.DeleteFunc(slices.Clone(all), func(s impact.Symbol) bool { return s == self }), limit)
+	c.addPrototypes(a, g, self, limit)
 	return a, c.addReferences(ctx, a, g, self, limit)
+}
+
+// addPrototypes also takes their documentation, if the definition has none.
+func (c *call) addPrototypes(a *symbolAnswer, g *impact.Graph, self impact.Symbol, limit int) {
+	var all []reference
+	for _, s := range xref.Of(c.Snapshot).Prototypes(self) {
+		all = append(all, reference{place: declarationOf(c.Snapshot, s), Relation: impact.Uses})
+		if a.Doc == "" {
+			a.Doc = c.screen(g.Declaration(s).Doc)
+		}
+	}
+	if all != nil {
+		a.Prototypes = partOf(all, limit)
+	}
 }
 
 func span(d *lang.Symbol) int32 { return d.EndLine - d.Line + 1 }
@@ -144,6 +161,7 @@ func (a *symbolAnswer) write(p *page) {
 	a.Source.write(p)
 	writeOutline(p, "Overloads", a.Path, a.Overloads)
 	writeOutline(p, "Members", a.Path, a.Members)
+	writeReferences(p, "Declared in", a.Prototypes)
 	above, below := "Extends or implements", "Extended or implemented by"
 	if a.Kind == lang.Method.String() {
 		above, below = "Overrides", "Overridden by"

@@ -80,7 +80,7 @@ func (f finder) appendMatches(found []candidate, id index.ID, parts []string) []
 	last := parts[len(parts)-1]
 	for i := range file.Facts.Symbols {
 		symbol, sid := &file.Facts.Symbols[i], lang.SymbolID(i+1)
-		if strings.TrimPrefix(symbol.Name, "#") != last {
+		if strings.TrimPrefix(symbol.Name, "#") != last && !strings.HasSuffix(symbol.Name, ")") { // as TEST(Queue, Drains) does
 			continue
 		}
 		qualified := file.Facts.QualifiedName(sid)
@@ -138,7 +138,11 @@ func (f finder) choose(name string, found []candidate) (Target, error) {
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return a.doubt - b.doubt })
 	if len(found) == 1 || found[0].doubt < found[1].doubt {
-		found[0].Namesakes = len(found) - 1
+		for _, other := range found[1:] {
+			if !f.Files[other.File].Facts.Symbol(other.Symbols[0]).Forward {
+				found[0].Namesakes++
+			}
+		}
 		return found[0].Target, nil
 	}
 	var choices []string

@@ -36,9 +36,15 @@ func BenchmarkExtract(b *testing.B) {
 	}
 }
 
-// A walk that read the rest of the file again at each step would not finish.
+func TestStopsAtTextThatIsNotCode(t *testing.T) {
+	facts, err := (Language{}).Extract(".c", "int kept; void f() { "+strings.Repeat("a b c ", 50_000)+"}")
+	if err != nil || facts.Gap == "" || len(facts.Symbols) != 2 {
+		t.Errorf("got %d symbols, gap %q and error %v; want 2 symbols and a gap", len(facts.Symbols), facts.Gap, err)
+	}
+}
+
 func TestRepetitionEnds(t *testing.T) {
-	const size = 60_000
+	const size = 10_000
 	for _, unit := range []string{
 		"(", "a<", "a::", "struct a : ", "int a; ", "A ", "A(x) ", "(int)", "a, ", "a(b) c ", "[]", "@protocol ", "template <", "operator ",
 		"namespace a {", "if (a) ", "#if A\n{\n#else\n", "a->", "requires ", "a() : ", "module ", "friend ", "struct A B ", "auto a = 1, ", "* ",

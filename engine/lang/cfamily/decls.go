@@ -299,8 +299,8 @@ func (e *extractor) variable(h *head, d declarator) int {
 	id, end := e.declare(s, h.start, value, value), value
 	e.within(id, func() {
 		e.bindTemplate(id)
-		t, isCall := lang.Unknown, d.isFunction() && !h.typedef
-		if e.inCode = true; isCall {
+		var t lang.ExprID
+		if e.inCode = true; d.isFunction() && !h.typedef { // the parentheses hold a constructor's arguments
 			t = e.typeOf(h)
 			e.group(d.params)
 		} else {

@@ -116,7 +116,7 @@ func (e *extractor) forward(h *head) {
 		if e.text(h.record) == "enum" {
 			s.Kind = lang.Enum
 		}
-		s.Signature = spell(e.tokens[h.record:h.base.end])
+		s.Signature = spell(e.tokens[h.record:h.base.end]) + ";"
 		e.declare(s, h.start, h.end, h.end)
 	}
 }

@@ -165,7 +165,7 @@ func (r *resolver) missing(inc include) lang.Resolution {
 	}
 	base := path.Base(inc.name)
 	library, _, inFolder := strings.Cut(inc.name, "/")
-	if _, exact := r.compiled[inc.from]; !exact && (!inc.angled || inFolder) {
+	if _, exact := r.compiled[inc.from]; !exact && !r.generated[base] && (!inc.angled || inFolder) {
 		for _, file := range r.named[base] {
 			if strings.HasSuffix("/"+file, "/"+inc.name) {
 				return lang.Resolution{Reason: "no known include folder leads to " + file}

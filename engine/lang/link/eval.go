@@ -92,6 +92,13 @@ func (l *Linker) eval(u *unit, id lang.ExprID, in *env) value {
 	if in != nil && u.expr(id).Op > lang.OpImport { // the result may depend on type arguments
 		return l.compute(u, id, in)
 	}
+	if in != nil && u.includes() && u.expr(id).Op == lang.OpName { // a template's own typedef has its arguments
+		v := l.eval(u, id, nil)
+		if v.kind == symbol && v.env == nil && v.declaration().Parent != 0 {
+			v.env = in
+		}
+		return v
+	}
 	switch u.states[id] {
 	case known:
 		return u.values[id]

@@ -154,6 +154,26 @@ func (l *Linker) memberOfNamespace(namespace value, name string) (value, bool) {
 	return v, true
 }
 
+// Prototypes returns the forward declarations of a function or a variable.
+func (l *Linker) Prototypes(definition Symbol) []Symbol {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	v := l.valueOf(definition)
+	if !v.unit.includes() || l.isType(definition) || v.declaration().Forward || isMacro(v.declaration()) {
+		return nil
+	}
+	return keep(l.symbolsNamed(v.declaration().Name), func(s Symbol) bool {
+		if !l.symbolValue(s).declaration().Forward || l.isType(s) {
+			return false
+		}
+		if l.fuel = maxSteps; v.declaration().Receiver == "" {
+			return l.same(s, definition)
+		}
+		a, b := l.ownerOf(s), l.ownerOf(definition) // a using may have let the definition leave out a namespace
+		return a.kind == symbol && b.kind == symbol && a.unit.id != preludeID && b.unit.id != preludeID && l.same(a.symbol(), b.symbol())
+	})
+}
+
 func (l *Linker) symbolValue(s Symbol) value {
 	return value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID)}
 }
