@@ -17,8 +17,13 @@ func (e *extractor) namedFunction(n syntax.Node, kind lang.Kind) {
 func (e *extractor) fresh() variables { return variables{"$this": e.Symbol(e.class.id)} }
 
 func (e *extractor) closure(n syntax.Node) lang.ExprID {
-	if n.Kind() == "arrow_function" {
-		return e.function(n, maps.Clone(e.vars))
+	if n.Kind() == "arrow_function" { // it sees the variables around it, but for those that its parameters hide
+		hidden := variables{}
+		for param := range n.Field("parameters").Named() {
+			hidden[parameterName(param)] = e.vars[parameterName(param)]
+		}
+		defer maps.Copy(e.vars, hidden)
+		return e.function(n, e.vars)
 	}
 	vars := e.fresh()
 	for captured := range n.Child("anonymous_function_use_clause").Named() {
@@ -27,6 +32,9 @@ func (e *extractor) closure(n syntax.Node) lang.ExprID {
 	}
 	return e.function(n, vars)
 }
+
+// maxDocumented is how many parameters are looked up in a doc comment.
+const maxDocumented = 64
 
 // function walks a signature and its body, and returns its type.
 func (e *extractor) function(n syntax.Node, vars variables) lang.ExprID {
@@ -38,7 +46,11 @@ func (e *extractor) function(n syntax.Node, vars variables) lang.ExprID {
 	defer e.declareTemplates(doc, e.From)()
 	var params []lang.ExprID
 	for param := range n.Field("parameters").Named() {
-		params = append(params, e.parameter(param, doc))
+		about := doc
+		if len(params) >= maxDocumented {
+			about = ""
+		}
+		params = append(params, e.parameter(param, about))
 	}
 	if !strings.Contains(doc, "template") { // only type arguments are told by them
 		params = nil
@@ -70,7 +82,7 @@ func (e *extractor) resultOf(n syntax.Node, declared, documented lang.ExprID) la
 }
 
 func (e *extractor) parameter(n syntax.Node, doc string) lang.ExprID {
-	name := strings.TrimLeft(n.Field("name").Text(), "& ")
+	name := parameterName(n)
 	e.expr(n.Field("attributes"))
 	declared := e.declaredType(n.Field("type"))
 	if n.Kind() == "variadic_parameter" {
@@ -84,3 +96,5 @@ func (e *extractor) parameter(n syntax.Node, doc string) lang.ExprID {
 	}
 	return declared
 }
+
+func parameterName(n syntax.Node) string { return strings.TrimLeft(n.Field("name").Text(), "& ") }

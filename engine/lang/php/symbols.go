@@ -112,14 +112,23 @@ func (e *extractor) useTraits(n syntax.Node) {
 // members walks a declaration of properties or constants. A property's name keeps
 // its $, as a method may have the same name.
 func (e *extractor) members(n syntax.Node, kind lang.Kind) {
+	hooks, attributes, written, doc := n.Child("property_hook_list"), n.Field("attributes"), n.Field("type"), n.CommentAbove()
+	var id lang.SymbolID
 	for element := range n.Named() {
-		if !strings.HasSuffix(element.Kind(), "_element") {
+		name := element.Nth(0).Text()
+		if !strings.HasSuffix(element.Kind(), "_element") || name == "" {
 			continue
 		}
-		name, hooks := element.Nth(0).Text(), n.Child("property_hook_list")
-		e.within(e.declare(n, hooks, name, kind), func() lang.ExprID {
-			e.expr(n.Field("attributes"))
-			declared := e.Either(e.tagged(n.CommentAbove(), "@var", name), e.declaredType(n.Field("type")))
+		if id == 0 {
+			id = e.declare(n, hooks, name, kind)
+		} else { // the names of one declaration share all else
+			next := *e.facts.Symbol(id)
+			next.Name = name
+			id = e.facts.Add(next)
+		}
+		e.within(id, func() lang.ExprID {
+			e.expr(attributes)
+			declared := e.Either(e.tagged(doc, "@var", name), e.declaredType(written))
 			value := e.expr(element.Nth(1))
 			for hook := range hooks.Named() {
 				e.function(hook, e.fresh())
