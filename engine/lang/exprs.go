@@ -146,7 +146,7 @@ func (b *Builder) Apply(generic ExprID, args ...ExprID) ExprID {
 	return b.intern(Expr{Op: OpApply, X: generic, Y: tuple})
 }
 
-// OwnClass, in the type of a member of class, is whatever the member was reached through: class or a subtype.
+// OwnClass stands, in the type of a member of class, for what the member was reached through: class or a subtype.
 func (b *Builder) OwnClass(class ExprID) ExprID {
 	if class == Unknown {
 		return class

@@ -132,7 +132,8 @@ func (e *extractor) conditional(n syntax.Node) {
 func leaves(block syntax.Node) bool {
 	last := block
 	if block.Kind() == "compound_statement" {
-		for last = range block.Named() {
+		for statement := range block.Named() {
+			last = statement
 		}
 	}
 	switch last.Kind() {

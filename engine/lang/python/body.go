@@ -36,7 +36,7 @@ func addBody(facts *lang.Facts, module syntax.Node, symbols table, firstImport m
 	}
 	for i, imp := range facts.Imports {
 		for _, b := range imp.Names {
-			if w.imported[b.As] = true; strings.Contains(b.As, ".") {
+			if w.imported[b.As] = true; b == (lang.Binding{As: imp.Spec}) && strings.Contains(b.As, ".") {
 				w.dotted[b.As] = i
 			}
 			// In `try: from a import b` with `except ImportError: b = None`, b means the import.
