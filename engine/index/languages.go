@@ -5,6 +5,7 @@ import (
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/cfamily"
+	"corbel/engine/lang/csharp"
 	"corbel/engine/lang/golang"
 	"corbel/engine/lang/jvm"
 	"corbel/engine/lang/markdown"
@@ -17,6 +18,7 @@ import (
 // languages are those whose files are parsed. Files of any other are listed and searchable.
 var languages = []lang.Language{
 	cfamily.Language{},
+	csharp.Language{},
 	golang.Language{},
 	jvm.Language{},
 	markdown.Language{},

@@ -43,11 +43,11 @@ func (s *scope) mention(spec string) lang.Resolution {
 		keep = isCallable
 	}
 	if name, ok := strings.CutPrefix(name, extensionMark); ok {
-		return s.extension(name, keep)
+		return s.extension(name, called)
 	}
 	found, rest := s.find(name, keep)
-	if found == nil && !standardNames()[name] && !s.table.HasMember(name) {
-		return s.extension(name, keep) // on an implicit receiver
+	if found == nil && !standardNames()[name] && !s.table.HasMember(s.file, name, called) {
+		return s.extension(name, called) // on an implicit receiver
 	}
 	if found == nil {
 		return lang.Resolution{Status: lang.Nowhere}
@@ -100,7 +100,7 @@ func (s *scope) visible(name string, keep func(lang.Kind) bool) []nominal.Entry 
 
 // extension resolves a name after a receiver. The receiver's type is not known
 // here and its own members come first, so a name that a member has too is in doubt.
-func (s *scope) extension(name string, keep func(lang.Kind) bool) lang.Resolution {
+func (s *scope) extension(name string, called bool) lang.Resolution {
 	if full, ok := s.single[name]; ok {
 		owner, name := nominal.Split(full)
 		if to := nominal.Only(s.table.Find(s.file, nominal.Join(owner, extensionMark+name)), ""); to.Internal() {
@@ -108,8 +108,8 @@ func (s *scope) extension(name string, keep func(lang.Kind) bool) lang.Resolutio
 		}
 		return lang.Resolution{Status: lang.Nowhere} // the import statement has the outcome
 	}
-	found := s.visible(extensionMark+name, keep)
-	if found != nil && s.table.HasMember(name) {
+	found := s.visible(extensionMark+name, func(k lang.Kind) bool { return (k == lang.Function) == called })
+	if found != nil && s.table.HasMember(s.file, name, called) {
 		return nominal.Doubtful(s.file, found)
 	}
 	return nominal.Only(found, "")

@@ -47,15 +47,22 @@ type Table struct {
 	Supertype func(file string, facts *lang.Facts, imp lang.Import) []Entry
 
 	entries   map[string][]Entry
-	names     map[string]bool
+	names     map[string][]site
 	members   map[*lang.Facts]map[member]lang.SymbolID
 	ancestors map[*lang.Declaration][]Entry
+}
+
+// site is a symbol with its file.
+type site struct {
+	path  string
+	facts *lang.Facts
+	id    lang.SymbolID
 }
 
 // NewTable returns an empty table.
 func NewTable() *Table {
 	return &Table{
-		entries: map[string][]Entry{}, names: map[string]bool{},
+		entries: map[string][]Entry{}, names: map[string][]site{},
 		members: map[*lang.Facts]map[member]lang.SymbolID{}, ancestors: map[*lang.Declaration][]Entry{},
 	}
 }
@@ -67,7 +74,7 @@ func (t *Table) AddFile(file string, facts *lang.Facts) {
 	}
 	for i := range facts.Symbols {
 		if s := &facts.Symbols[i]; s.Parent != 0 && s.Receiver == "" && s.Kind != lang.Function && !s.Kind.IsType() {
-			t.names[s.Name] = true
+			t.names[s.Name] = append(t.names[s.Name], site{file, facts, lang.SymbolID(i + 1)})
 		}
 	}
 }
@@ -78,8 +85,14 @@ func (t *Table) Add(e Entry) { t.entries[e.Name] = append(t.entries[e.Name], e) 
 // All returns every declaration of a qualified name. The caller must not change the slice.
 func (t *Table) All(name string) []Entry { return t.entries[name] }
 
-// HasMember reports whether any type has a method or a value of the name.
-func (t *Table) HasMember(name string) bool { return t.names[name] }
+// HasMember reports whether a file can see a member of a name in any type: a method, or else a value.
+func (t *Table) HasMember(from, name string, method bool) bool {
+	return slices.ContainsFunc(t.names[name], func(m site) bool {
+		s := m.facts.Symbol(m.id)
+		return (s.Kind == lang.Method) == method && (s.Exported || path.Dir(m.path) == path.Dir(from)) &&
+			t.Rank(from, Entry{m.path, m.facts, &lang.Declaration{Symbol: m.id}}) != Hidden
+	})
+}
 
 // Find returns the declarations of a qualified name that are nearest to a file.
 func (t *Table) Find(from, name string) []Entry { return t.Nearest(from, t.entries[name]) }
