@@ -82,6 +82,7 @@ func (r Repo) Run(ctx context.Context, stdin string, args ...string) (string, er
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(redirects, name)
 	}), "LC_ALL=C", "GIT_NO_LAZY_FETCH=1") // a partial clone would go to the network
+	cmd.Env = append(cmd.Env, "GIT_FLUSH=0") // or git writes, and wakes this process, once for each commit
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
 	}
