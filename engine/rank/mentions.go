@@ -45,11 +45,12 @@ const (
 // pathPattern matches a path and any line after it, as people and stack traces write them:
 //
 //	File "/srv/app/db.py", line 12, in connect    Python
-//	at connect (/srv/app/db.js:12:5)              JavaScript, and much the same in Go, Rust and C
+//	at connect (/srv/app/db.js:12:5)              JavaScript, and much the same in Go, Rust, Ruby and C
 //	at com.shop.Db.connect(Db.java:12)            Java, where the package stands for the folders
 //	in C:\app\Db.cs:line 12                       C#
+//	#0 /srv/app/Db.php(12), or ... on line 12     PHP
 var pathPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:([\w$.]+)\.[\w$<>]+\()?([\pL\pN_@+~./\\\[\]-]*[\pL\pN_\]]\.[A-Za-z]\w*)(?:(?:", line |:line |:|#L|\()(\d+)(?:, in (\w+))?)?`)
+	return regexp.MustCompile(`(?:([\w$.]+)\.[\w$<>]+\()?([\pL\pN_@+~./\\\[\]-]*[\pL\pN_\]]\.[A-Za-z]\w*)(?:(?:", line |:line | on line |:|#L|\()(\d+)(?:, in (\w+))?)?`)
 })
 
 // pathMentions finds the files that a task names by path. Of a stack trace, the

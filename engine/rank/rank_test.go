@@ -138,6 +138,24 @@ func TestSpeltPathsComeNearTheTop(t *testing.T) {
 	}
 }
 
+func TestFramesOfEachLanguage(t *testing.T) {
+	for frame, want := range map[string]string{
+		"\t/home/ci/app/db.go:12 +0x1d":                          "/home/ci/app/db.go",
+		"thread 'main' panicked at src/db.rs:12:5:":              "src/db.rs",
+		"    #1 0x4f2 in connect /src/app/db.c:12:3":             "/src/app/db.c",
+		"app/db.rb:12:in 'Db#connect'":                           "app/db.rb",
+		"#0 /srv/app/Db.php(12): Db->connect()":                  "/srv/app/Db.php",
+		"Fatal error: oops in /srv/app/Db.php on line 12":        "/srv/app/Db.php",
+		`   at App.Db.Connect() in C:\app\Db.cs:line 12`:         `\app\Db.cs`,
+		"\tat app.DbKt$connect$1.invoke(Db.kt:12)":               "Db.kt",
+		"src/db.ts(12,5): error TS2322: the types are different": "src/db.ts",
+	} {
+		if !slices.ContainsFunc(pathPattern().FindAllStringSubmatch(frame, -1), func(m []string) bool { return m[2] == want && m[3] == "12" }) {
+			t.Errorf("%q does not point at line 12 of %s", frame, want)
+		}
+	}
+}
+
 func TestBestTest(t *testing.T) {
 	f := open(t)
 	for task, want := range map[string]string{
