@@ -43,7 +43,10 @@ type Settings struct {
 func LoadSettings(root *os.Root) (Settings, error) {
 	raw, err := root.ReadFile(SettingsPath)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Settings{}, nil
+		if _, err := root.Lstat(SettingsPath); err != nil {
+			return Settings{}, nil
+		}
+		err = errors.New("it is a link to a file that does not exist")
 	}
 	var settings Settings
 	if err == nil {
@@ -75,7 +78,22 @@ func parseSettings(raw []byte) (settings Settings, err error) {
 		wanted := map[reflect.Kind]string{reflect.Int: "a whole number, such as 1", reflect.Struct: "an object, in braces", reflect.Slice: "a list of patterns"}
 		return settings, fmt.Errorf("%s must be %s; found: %s", cmp.Or(wrong.Field, "the file"), cmp.Or(wanted[wrong.Type.Kind()], "text, in quotes"), wrong.Value)
 	}
+	if err != nil && strings.HasPrefix(err.Error(), "json: unknown field") {
+		return settings, fmt.Errorf("%w; the settings are %s", err, strings.Join(keys(reflect.TypeFor[Settings](), ""), ", "))
+	}
 	return settings, cmp.Or(err, repeatedKey(&tree))
+}
+
+// keys lists the settings that a struct holds, with a dot between an object and its keys.
+func keys(object reflect.Type, prefix string) (all []string) {
+	for field := range object.Fields() {
+		if key := prefix + field.Tag.Get("json"); field.Type.Kind() == reflect.Struct {
+			all = append(all, keys(field.Type, key+".")...)
+		} else if key != "$schema" {
+			all = append(all, key)
+		}
+	}
+	return all
 }
 
 // repeatedKey finds a key whose first value would be dropped, as after a careless merge.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,7 +45,7 @@ func TestAccentsMatchInEitherForm(t *testing.T) {
 
 func TestBadSettings(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"privacy": {"never_send": []}}`: `unknown field "never_send"`,
+		`{"privacy": {"never_send": []}}`: `unknown field "never_send"; the settings are format, index.include, index.exclude, privacy.neverSend`,
 		`{"future": true, "format": 2}`:   "format 2 is newer",
 		"{\n<<<<<<< HEAD\n}":              "line 2",
 		`{"format": "1"}`:                 "format must be a whole number, such as 1; found: string",
@@ -83,6 +84,20 @@ func filled(t *testing.T) string {
 		t.Fatal(err)
 	}
 	return dir
+}
+
+func TestABrokenLinkIsNotTheDefaultSettings(t *testing.T) {
+	root, err := os.OpenRoot(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	if err := errors.Join(root.Mkdir(".corbel", 0o755), root.Symlink("../moved.json", SettingsPath)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := LoadSettings(root); err == nil || !strings.Contains(err.Error(), "link to a file that does not exist") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestCacheBelongsToOneBuild(t *testing.T) {
