@@ -3,12 +3,12 @@ package tools
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/target"
 )
 
 var mapTool = Tool{
@@ -88,20 +88,21 @@ func showMap(_ context.Context, c *call, in mapInput) (*mapAnswer, error) {
 // findNode takes an id, a name, a path or a node's URI, and "" for the root.
 func (c *call) findNode(name string) (*graph.Node, error) {
 	m := graph.Of(c.Snapshot)
-	name = cmp.Or(strings.TrimPrefix(strings.TrimSpace(name), "corbel://node/"), graph.RootID)
-	n, err := m.Find(c.Snapshot, name)
-	if err == nil {
+	name = cmp.Or(bareNode(name), graph.RootID)
+	if n := m.Node(name); n != nil {
 		return n, nil
 	}
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(c.request.Dir, name)
-	}
-	if inside, relErr := filepath.Rel(c.Repo.Root, name); relErr == nil {
-		if n := m.At(c.Snapshot, filepath.ToSlash(inside)); n != nil {
+	for _, path := range target.Paths(c.Snapshot, name, c.request.Dir) {
+		if n := m.At(c.Snapshot, path); n != nil {
 			return n, nil
 		}
 	}
-	return nil, err
+	return m.Find(c.Snapshot, name)
+}
+
+// bareNode takes from a name what marks it as a node's id.
+func bareNode(name string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(name), "corbel://node/"), "node:")
 }
 
 func (c *call) describeLevel(n *graph.Node, depth, limit int) *mapAnswer {

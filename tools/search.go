@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"corbel/engine/lang"
 	"corbel/engine/prose"
 	"corbel/engine/search"
+	"corbel/engine/target"
 )
 
 var searchTool = Tool{
@@ -31,7 +31,7 @@ var searchTool = Tool{
 type searchInput struct {
 	Query string `json:"query" jsonschema_description:"A name or one line of text. Letter case does not matter."`
 	Kind  string `json:"kind,omitempty" jsonschema:"enum=all,enum=symbols,enum=files,enum=nodes,enum=sections,enum=text" jsonschema_description:"What to look among. Default all."`
-	Path  string `json:"path,omitempty" jsonschema_description:"Only this file, folder or glob."`
+	Path  string `json:"path,omitempty" jsonschema_description:"Only this file, folder, glob or node."`
 	Limit int    `json:"limit,omitempty" jsonschema_description:"Most hits of each kind. Default 10, or 30 for one kind; at most 200."`
 	Where
 }
@@ -150,21 +150,14 @@ func unquoted(query string) string {
 	return ""
 }
 
-// searchScope tries a path from the top of the checkout, and then from the caller's folder.
+// searchScope takes a path or a glob, as the caller may spell it, or a node's id.
 func (c *call) searchScope(where string) (search.Scope, error) {
-	scope, err := search.In(c.Snapshot, where)
-	if err == nil {
-		return scope, nil
-	}
-	if !filepath.IsAbs(where) {
-		where = filepath.Join(c.request.Dir, where)
-	}
-	if inside, relErr := filepath.Rel(c.Repo.Root, where); relErr == nil {
-		if scope, retryErr := search.In(c.Snapshot, filepath.ToSlash(inside)); retryErr == nil {
+	for _, path := range target.Paths(c.Snapshot, where, c.request.Dir) {
+		if scope := search.Under(c.Snapshot, path); len(scope.Files) > 0 {
 			return scope, nil
 		}
 	}
-	return scope, err
+	return search.In(c.Snapshot, bareNode(where))
 }
 
 func (in searchInput) wants(kind string) bool { return in.Kind == "all" || in.Kind == kind }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/names"
 )
@@ -25,18 +26,40 @@ type Scope struct {
 	Files []*index.File
 }
 
-// In returns the scope of a file, a folder or a glob. The empty string is the whole checkout.
-func In(s *index.Snapshot, where string) (Scope, error) {
+// Under returns the scope of a file, a folder, or a glob of either. It may be empty.
+func Under(s *index.Snapshot, where string) Scope {
 	where = path.Clean(where)
+	return scopeOf(s, func(_ index.ID, name string) bool {
+		return where == "." || name == where || strings.HasPrefix(name, where+"/") ||
+			matchesGlob(where, name) || strings.ContainsAny(where, globMarks) && matchesGlob(where+"/**", name)
+	})
+}
+
+func scopeOf(s *index.Snapshot, holds func(index.ID, string) bool) Scope {
 	var byRole [len(roleOrder)][]*index.File
-	for _, file := range s.Files {
-		if where == "." || file.Path == where || strings.HasPrefix(file.Path, where+"/") || matchesGlob(where, file.Path) {
+	for id, file := range s.Files {
+		if holds(index.ID(id), file.Path) {
 			byRole[roleOrder[file.Role]] = append(byRole[roleOrder[file.Role]], file)
 		}
 	}
-	scope := Scope{s, slices.Concat(byRole[:]...)}
-	if len(scope.Files) > 0 || where == "." {
+	return Scope{s, slices.Concat(byRole[:]...)}
+}
+
+// In is Under, or else the scope of a node's id. The empty string is the whole
+// checkout. The error names the places that may be meant.
+func In(s *index.Snapshot, where string) (Scope, error) {
+	where = path.Clean(where)
+	if scope := Under(s, where); len(scope.Files) > 0 || where == "." {
 		return scope, nil
+	}
+	if m := graph.Of(s); m.Node(where) != nil {
+		return scopeOf(s, func(id index.ID, _ string) bool {
+			n := m.Owner(id)
+			for n != nil && n.ID != where {
+				n = n.Parent
+			}
+			return n != nil
+		}), nil
 	}
 	if near := names.Nearest(where, places(s.Files), 3); len(near) > 0 {
 		return Scope{}, fmt.Errorf("no file is at or under %q; the closest: %s", where, strings.Join(near, ", "))
@@ -48,9 +71,11 @@ var roleOrder = [...]int{
 	index.Source: 0, index.Config: 1, index.Test: 2, index.Doc: 3, index.Generated: 4, index.Fixture: 5, index.Vendored: 6, index.Asset: 7,
 }
 
+const globMarks = "*?[{"
+
 // matchesGlob takes a glob with no folder, such as "*.go", to mean any folder.
 func matchesGlob(glob, name string) bool {
-	if !strings.ContainsAny(glob, "*?[{") {
+	if !strings.ContainsAny(glob, globMarks) {
 		return false
 	}
 	if !strings.Contains(glob, "/") {

@@ -115,6 +115,9 @@ type finder struct {
 	dir string
 }
 
+// Paths returns the paths from the checkout's root that name may be for a caller in dir, the likelier first.
+func Paths(s *index.Snapshot, name, dir string) []string { return finder{s, dir}.spellings(name) }
+
 // spellings returns the paths in the checkout that name may be, the likelier first.
 func (f finder) spellings(name string) (paths []string) {
 	if name == "" {
