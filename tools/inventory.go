@@ -28,7 +28,7 @@ type inventoryAnswer struct {
 }
 
 const (
-	overview = "inventory"
+	overview = "all"
 	// topicRows is how many entries a topic shows for each of limit, as its one list is the whole answer.
 	topicRows = 5
 )
@@ -38,6 +38,7 @@ func inventoryTopics() map[string]func(context.Context, *call, int) (answer, err
 	for name := range sought {
 		all[name] = func(_ context.Context, c *call, limit int) (answer, error) { return c.inventory(name, limit), nil }
 	}
+	all["inventory"] = all[overview]
 	return all
 }
 

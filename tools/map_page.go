@@ -31,7 +31,7 @@ func (a *mapAnswer) write(p *page) {
 	writeOwned(p, "Files", a.Files, a.Parts > 0)
 	writeOwned(p, "Tests", a.Tests, a.Parts > 0)
 	if a.ID == graph.RootID {
-		p.heading("For entry points, commands, services, routes and dependencies, inspect inventory.")
+		p.heading("For entry points, commands, services, routes and dependencies, inspect %s.", topicPrefix+overview)
 	}
 	var gaps []string
 	if a.Unparsed > 0 {

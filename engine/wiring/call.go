@@ -129,8 +129,11 @@ func (m *machine) apply(callee value, c *call, matter bool) (result value) {
 			return result
 		}
 	}
-	if _, closure := result.(*function); known(result) && !closure && !pending(result) {
-		return result
+	if !pending(result) {
+		result = m.force(result)
+		if _, closure := result.(*function); known(result) && !closure {
+			return result
+		}
 	}
 	return m.unwrapped(c, result)
 }

@@ -50,33 +50,6 @@ func distinct(callers []Caller) []Caller {
 	return slices.CompactFunc(callers, func(a, b Caller) bool { return a.Site == b.Site })
 }
 
-var requestingWords = wordsOf("fetch axios request requests httpx client get post put patch delete url uri api")
-
-// clientRoots returns the files that may hold a request for one of a table's routes.
-func clientRoots(s *index.Snapshot, t table) (roots []index.ID) {
-	var segments words
-	for segment := range t.bySegment {
-		if parts := strings.FieldsFunc(segment, func(r rune) bool { return r == '-' || r == '.' }); len(parts) > 0 {
-			segments = append(segments, wordsOf(parts[0])...)
-		}
-	}
-	for id, f := range s.Files {
-		if !readable(f) || !requestingWords.in(f) {
-			continue
-		}
-		// The path may be a constant of another file.
-		isRoot := f.Language != "Go" && mentions(f, "fetch") || importsAny(f, "axios", "supertest", "@angular/common/http", "fastapi.testclient", "org.springframework.cloud.openfeign")
-		if !isRoot && segments.in(f) {
-			found, _ := cluesOf(s, f)
-			isRoot = found.path
-		}
-		if isRoot {
-			roots = append(roots, index.ID(id))
-		}
-	}
-	return roots
-}
-
 type request struct {
 	Site
 	method, url string
@@ -228,7 +201,12 @@ func (q *requester) baseOf(c *call) string {
 // send records the request that a call of a client makes. With no client, it goes by how the call looks.
 func (q *requester) send(c *call, to *client, name string) (value, bool) {
 	method, url := verbIn(name), c.at(0, "url", "path")
+	if c.in.module.isGo() && !isPath(url) && isPath(c.at(1)) { // after a context
+		url = c.args[1]
+	}
 	options := slices.IndexFunc(c.args, q.isOptions)
+	// As in NewRequest("GET", url) and xhr.open("GET", url).
+	pair := slices.IndexFunc(c.args[:max(0, len(c.args)-1)], func(arg value) bool { return !pending(arg) && q.methodOf(arg) != Any })
 	switch {
 	case options >= 0:
 		url, _ = q.field(c.args[options], "url")
@@ -247,12 +225,10 @@ func (q *requester) send(c *call, to *client, name string) (value, bool) {
 		method = cmp.Or(to.method, Any)
 	case name == "exchange" && len(c.args) > 1:
 		method = q.methodOf(c.at(1))
-	case strings.HasPrefix(name, "NewRequest") || (name == "request" || name == "open") && len(c.args) > 1 && q.methodOf(c.at(0)) != Any:
-		at := 0
-		if strings.HasSuffix(name, "WithContext") {
-			at = 1
-		}
-		method, url = q.methodOf(c.at(at)), c.at(at+1)
+	case pair >= 0 && (to != nil || isPath(q.force(c.args[pair+1]))):
+		method, url = q.methodOf(c.args[pair]), c.args[pair+1]
+	case strings.HasPrefix(name, "NewRequest") && to != nil:
+		method, url = Any, c.at(len(c.args)-2)
 	case name == "" && to != nil, slices.Contains(genericSenders, name):
 		if method = "GET"; len(c.args) > 1 {
 			method = q.methodIn(c.args[1])
@@ -269,7 +245,7 @@ func (q *requester) send(c *call, to *client, name string) (value, bool) {
 	case strings.Contains(written, "://"):
 	case to != nil && to.base != "":
 		r.url = under(to.base, written)
-	case to == nil && (options >= 0 || namesClient(c.receiver()+name)), to != nil && !isPath(text(written)): // a base may be set elsewhere
+	case to == nil && (options >= 0 || pair >= 0 || namesClient(c.receiver()+name)), to != nil && !isPath(text(written)): // a base may be set elsewhere
 		r.url = under(hole, strings.TrimPrefix(written, hole))
 	}
 	if written != hole && r.url != hole+"/" {

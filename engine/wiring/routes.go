@@ -2,12 +2,10 @@ package wiring
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"corbel/engine/index"
-	"corbel/engine/lang"
 	"corbel/engine/wiring/sketch"
 )
 
@@ -53,128 +51,6 @@ var Routes = index.PerSnapshot(func(s *index.Snapshot) Served {
 	return Served{v.routes(), v.partial, v.registrations}
 })
 
-var (
-	goServerWords = wordsOf("Handle HandleFunc NewServeMux ServeMux")
-	routingWords  = wordsOf("get post put patch delete route use handle")
-	mountingWords = wordsOf("use register route routes router mount urlpatterns")
-)
-
-// serverRoots returns the files that can register a route: those that import a framework
-// and, in the languages that have any of those, the files that may be given a router.
-func serverRoots(s *index.Snapshot) (roots []index.ID) {
-	isRoot, near := make([]bool, len(s.Files)), map[string]bool{}
-	// A Go file that does not name a router's type has it from its own package.
-	circle := func(f *index.File) string {
-		if strings.HasSuffix(f.Path, ".go") {
-			return path.Dir(f.Path)
-		}
-		return f.Parser().Name() + ":"
-	}
-	ships := func(f *index.File) bool { return f.Role != index.Test && readable(f) }
-	for id, f := range s.Files {
-		if ships(f) && (importsAny(f, serverModules...) || goServerWords.in(f) && importsAny(f, "net/http") || f.Language != "Go" && mentions(f, "fastify")) {
-			isRoot[id], near[circle(f)] = true, !strings.HasSuffix(f.Path, ".java")
-		}
-	}
-	if len(near) == 0 {
-		return nil
-	}
-	for id, f := range s.Files {
-		if !isRoot[id] && ships(f) && near[circle(f)] && routingWords.in(f) {
-			found, _ := cluesOf(s, f)
-			isRoot[id] = found.passed
-		}
-	}
-	namesFramework := func(id index.ID) bool { return isRoot[id] && importsAny(s.Files[id], serverModules...) }
-	for id, f := range s.Files {
-		mounts := func(to lang.Resolution) bool {
-			return to.Internal() && slices.ContainsFunc(s.Targets(to.Target), namesFramework)
-		}
-		if isRoot[id] || ships(f) && mountingWords.in(f) && slices.ContainsFunc(s.Resolutions(index.ID(id)), mounts) {
-			roots = append(roots, index.ID(id))
-		}
-	}
-	return roots
-}
-
-// router is anything that routes are added to: an application, a group, a blueprint, a controller.
-type router struct {
-	*framework
-	// prefix is its own, which comes after that of a mount.
-	prefix string
-	mounts []mount
-	// assumed is set for one of which only the type is known.
-	assumed bool
-	// frame is where it was made.
-	frame *frame
-	// fixed is set where a call names the method and the path is the router's own.
-	fixed bool
-	// last holds the endpoints of the call that gave this router, which a chained call may narrow.
-	last []*endpoint
-
-	visiting bool
-	reaches  []reach
-}
-
-type mount struct {
-	on     *router
-	prefix string
-	// replaces is set if prefix stands in for the router's own.
-	replaces bool
-}
-
-// reach is one way from an application to a router.
-type reach struct {
-	prefix string
-	root   *router
-}
-
-// maxReaches is the most prefixes that are kept of one router.
-const maxReaches = 32
-
-type endpoint struct {
-	on      *router
-	methods []string
-	path    string
-	site    Site
-	handler Handler
-}
-
-func (r *router) mountOn(parent *router, prefix string) {
-	r.mounts = append(r.mounts, mount{on: parent, prefix: prefix})
-}
-
-// group returns a new router below r.
-func (r *router) group(prefix string) *router {
-	child := &router{framework: r.framework}
-	child.mountOn(r, prefix)
-	return child
-}
-
-func (r *router) reached() []reach {
-	if r.reaches != nil || r.visiting {
-		return r.reaches
-	}
-	r.visiting = true
-	var found []reach
-	for _, m := range r.mounts {
-		for _, above := range m.on.reached() {
-			next := reach{under(above.prefix, m.prefix), above.root}
-			if !m.replaces {
-				next.prefix = under(next.prefix, r.prefix)
-			}
-			if len(found) < maxReaches && len(next.prefix) < maxText && !slices.Contains(found, next) {
-				found = append(found, next)
-			}
-		}
-	}
-	if found == nil {
-		found = []reach{{r.prefix, r}}
-	}
-	r.visiting, r.reaches = false, found
-	return found
-}
-
 // server is the observer that finds routes.
 type server struct {
 	*machine
@@ -211,6 +87,11 @@ func (v *server) sharedRouter(f *framework, key string) *router {
 func (v *server) add(r *router, methods []string, paths value, h Handler, c *call) (added []*endpoint) {
 	for _, p := range v.items(paths) {
 		origin := c.origin(v.text(p))
+		if last := len(origin.args) - 1; origin != c && last > 0 { // a helper that is given the path may be given the handler too
+			if _, ok := v.force(origin.args[last]).(*function); ok {
+				h = v.handlerAt(origin, last, "")
+			}
+		}
 		if !h.Found {
 			h.Site = origin.site()
 		}
@@ -289,7 +170,7 @@ func verbOf(name string) string {
 func (m *machine) methods(v value, usual string) (found []string) {
 	for _, item := range m.items(v) {
 		name, _ := item.(outside)
-		if t, ok := item.(text); ok {
+		if t, ok := item.(text); ok && !strings.Contains(string(t), ".") {
 			name = outside(t)
 		}
 		if verb := verbOf(string(name)); verb != "" {

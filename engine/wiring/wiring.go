@@ -7,11 +7,9 @@ package wiring
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"corbel/engine/index"
-	"corbel/engine/index/terms"
 	"corbel/engine/wiring/sketch"
 	"corbel/engine/xref"
 )
@@ -86,67 +84,6 @@ func (m *machine) linked(at Site, name string) (Site, bool) {
 	}
 	return Site{}, false
 }
-
-// readable reports whether a file is code of the project's own that can be sketched.
-func readable(f *index.File) bool {
-	return (f.Role == index.Source || f.Role == index.Test || f.Role == index.Generated) && f.Parsed() && sketch.Reads(f.Path) && !strings.HasSuffix(f.Path, ".d.ts")
-}
-
-// mentions reports, from the index alone, whether a file may contain a name.
-func mentions(f *index.File, name string) bool { return f.Words.Count(terms.Of(name)) > 0 }
-
-// words is a set of names to look for in many files.
-type words []terms.Term
-
-func wordsOf(names string) (w words) {
-	for name := range strings.FieldsSeq(names) {
-		w = append(w, terms.Of(name))
-	}
-	return w
-}
-
-func (w words) in(f *index.File) bool {
-	return slices.ContainsFunc(w, func(t terms.Term) bool { return f.Words.Count(t) > 0 })
-}
-
-// importsAny reports whether a file imports one of modules or something under it.
-func importsAny(f *index.File, modules ...string) bool {
-	for i := range f.Facts.Imports {
-		for _, module := range modules {
-			if rest, ok := strings.CutPrefix(f.Facts.Imports[i].Spec, module); ok && (rest == "" || rest[0] == '/' || rest[0] == '.') {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// clues are what a file's text shows without being parsed.
-type clues struct {
-	// path is set if some string starts as a path or a URL does, and passed if one may be an argument.
-	path, passed bool
-}
-
-var cluesOf = index.PerContent(func(_, source string) (found clues, _ error) {
-	for i := 0; i < len(source) && !found.passed; i++ {
-		if c := source[i]; c != '"' && c != '\'' && c != '`' {
-			continue
-		}
-		rest := source[i+1 : min(len(source), i+maxText)]
-		end := strings.IndexAny(rest, source[i:i+1]+" \n")
-		if end < 0 || !strings.Contains(rest[:end], "/") || rest[0] == '.' || rest[0] == '@' {
-			i += max(end, 0)
-			continue
-		}
-		before := strings.TrimRight(source[max(0, i-maxText):i], "fr \t\n")
-		loads := strings.HasSuffix(before, "require(") || strings.HasSuffix(before, "import(")
-		passed := strings.HasSuffix(before, "(") && !loads || strings.HasSuffix(before, ",") && rest[0] == '/'
-		found.passed = passed
-		found.path = found.path || passed || strings.ContainsRune("/${%", rune(rest[0])) || strings.HasPrefix(rest, "http")
-		i += end + 1
-	}
-	return found, nil
-})
 
 // visible spells a string for a reader.
 func visible(s string) string { return strings.ReplaceAll(s, hole, Unknown) }
