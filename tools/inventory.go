@@ -123,7 +123,7 @@ var sought = map[string]string{
 	"entries":      "main function, and no program or library that a manifest declares",
 	"commands":     "manifest or Makefile with a command that ends by itself",
 	"services":     "Compose file or Dockerfile",
-	"routes":       "route of a known framework for Go, JavaScript, Python or Java outside tests",
+	"routes":       "route of a known framework for Go, JavaScript, Python, Java or Kotlin outside tests",
 	"channels":     "named channel of Electron or Tauri",
 	"dependencies": "manifest that asks for an outside package",
 }

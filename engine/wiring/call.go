@@ -112,6 +112,9 @@ func (m *machine) apply(callee value, c *call, matter bool) (result value) {
 		if callee.class == nil {
 			break
 		}
+		if r := m.inherited(callee, c); r != nil {
+			return r
+		}
 		for _, name := range []string{"constructor", "__init__", callee.class.Text + "()"} {
 			if constructor, ok := callee.fields[name].(*function); ok {
 				m.apply(constructor, c, matter)
@@ -136,6 +139,28 @@ func (m *machine) apply(callee value, c *call, matter bool) (result value) {
 		}
 	}
 	return m.unwrapped(c, result)
+}
+
+// inherited returns a new router for a class that extends a framework's, or nil.
+func (m *machine) inherited(class *object, c *call) *router {
+	for range maxFrames {
+		if class.class == nil || len(class.class.Params) == 0 || class.scope.module.isGo() {
+			return nil
+		}
+		switch base := m.force(m.eval(class.class.Params[0], class.scope)).(type) {
+		case *object:
+			class = base
+			continue
+		case outside:
+			if _, ok := m.instance(base, c.in).(*router); ok {
+				made, _ := m.called(&call{Node: c.Node, in: c.in, callee: base, args: c.args, nodes: c.nodes, keyed: c.keyed})
+				r, _ := made.(*router)
+				return r
+			}
+		}
+		return nil
+	}
+	return nil
 }
 
 // unwrapped takes a call that is given a handler or a router, and returns nothing better, for a wrapper around it.

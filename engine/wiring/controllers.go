@@ -15,34 +15,15 @@ import (
 
 // defined reads the controllers of NestJS and Spring.
 func (v *server) defined(class *object) {
-	mod := class.scope.module
-	if mod.isJava() && importsAny(mod.File, springAnnotations) && v.annotation(class.class, class.scope, "FeignClient") == nil {
-		root := v.sharedRouter(spring, "spring "+v.projectOf(mod, "pom.xml", "build.gradle", "build.gradle.kts"))
-		root.prefix = v.contextPath(mod)
+	switch mod := class.scope.module; {
+	case mod.isJVM() && importsAny(mod.File, springAnnotations) && v.annotation(class.class, class.scope, "FeignClient") == nil:
+		root := &router{framework: spring, prefix: v.contextPath(mod)}
 		v.eachMapping(class, func(methods []string, path string, f *function, c *call) {
 			v.add(root, methods, text(path), v.handler(f, f.Node, c), c)
 		})
-	}
-	controller := v.annotation(class.class, class.scope, "Controller")
-	if controller == nil || !importsAny(mod.File, "@nestjs/common") {
-		return
-	}
-	root := v.sharedRouter(nest, "nest "+v.projectOf(mod, "package.json"))
-	prefixes, given := controller.arg(0)
-	if _, isTable := v.force(prefixes).(*object); isTable {
-		prefixes, given = v.field(prefixes, "path")
-	}
-	if !given {
-		prefixes = text("")
-	}
-	for _, prefix := range v.items(prefixes) {
-		r := root.group(v.text(prefix))
-		for _, f := range v.methodsOf(class) {
-			for name, verb := range map[string]string{"Get": "GET", "Sse": "GET", "Post": "POST", "Put": "PUT", "Patch": "PATCH", "Delete": "DELETE", "Head": "HEAD", "Options": "OPTIONS", "All": Any} {
-				if c := v.annotation(f.Node, class.scope, name); c != nil {
-					v.add(r, []string{verb}, append(c.args, text(""))[0], v.handler(f, f.Node, c), c)
-				}
-			}
+	case importsAny(mod.File, "@nestjs/common"):
+		if controller := v.annotation(class.class, class.scope, "Controller"); controller != nil {
+			v.addNestController(class, controller)
 		}
 	}
 }

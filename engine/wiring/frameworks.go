@@ -18,7 +18,7 @@ type framework struct {
 }
 
 var (
-	netHTTP = &framework{name: "net/http", module: "net/http", makers: "NewServeMux", types: "ServeMux"}
+	netHTTP = &framework{name: "net/http"}
 	django  = &framework{name: "Django"}
 	nest    = &framework{name: "NestJS", trimsSlash: true}
 	spring  = &framework{name: "Spring"}
@@ -33,10 +33,9 @@ var serverModules = []string{
 }
 
 func frameworks() []*framework {
-	netHTTP.use, django.use = (*server).useServeMux, (*server).useViewSets
 	goRouter, scriptRouter := (*server).useGoRouter, (*server).useScriptRouter
 	return []*framework{
-		netHTTP,
+		{"net/http", "net/http", "NewServeMux", "ServeMux", (*server).useServeMux, false},
 		{"chi", "github.com/go-chi/chi", "NewRouter NewMux", "Router Mux", goRouter, true},
 		{"Gin", "github.com/gin-gonic/gin", "New Default", "Engine RouterGroup IRouter IRoutes", goRouter, false},
 		{"Echo", "github.com/labstack/echo", "New", "Echo Group", goRouter, false},
@@ -81,8 +80,8 @@ func wires(name string) bool {
 }
 
 func (v *server) called(c *call) (value, bool) {
-	if c.name == "setGlobalPrefix" {
-		v.sharedRouter(nest, "nest "+v.projectOf(c.in.module, "package.json")).prefix = v.text(c.at(0))
+	if c.name == "setGlobalPrefix" || c.name == "enableVersioning" {
+		v.configureNest(c)
 	}
 	if wires(c.name) {
 		for i, arg := range c.args {
@@ -108,7 +107,7 @@ func (v *server) called(c *call) (value, bool) {
 		}
 		switch callee {
 		case "net/http.Handle", "net/http.HandleFunc":
-			return v.useServeMux(v.sharedRouter(netHTTP, "net/http"), c.name, c), true
+			return v.useServeMux(v.defaultMux, c.name, c), true
 		case "net/http.StripPrefix":
 			if inner, ok := v.force(c.at(1)).(*router); ok {
 				outer := &router{framework: inner.framework}

@@ -3,6 +3,7 @@ package wiring
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"corbel/engine/index"
 	"corbel/engine/lang/link"
@@ -158,7 +159,7 @@ func (m *machine) eval(n *sketch.Node, in *scope) value {
 	case sketch.Name:
 		return m.lookUp(n, in)
 	case sketch.Member:
-		if in.module.isPython() || in.module.isJava() { // "import a.b" binds a dotted name
+		if in.module.isPython() || in.module.isJVM() { // "import a.b" binds a dotted name
 			if name := spelled(n); in.module.bindings[name] != nil {
 				found, _ := m.global(in.module, name, n.Line)
 				return found
@@ -219,7 +220,7 @@ func (m *machine) lookUp(n *sketch.Node, in *scope) value {
 	if home := in.home(n.Text); home != nil {
 		return home.vars[n.Text]
 	}
-	if in.module.isJava() {
+	if in.module.isJVM() {
 		if home := in.home(n.Text + "()"); home != nil {
 			return home.vars[n.Text+"()"]
 		}
@@ -230,7 +231,7 @@ func (m *machine) lookUp(n *sketch.Node, in *scope) value {
 	return outside(n.Text)
 }
 
-// either takes the first of values that is known.
+// either takes the first of values that is known or, of url and base+url, the longer.
 func (m *machine) either(values []value) value {
 	for i, v := range values {
 		if pending(v) {
@@ -239,7 +240,12 @@ func (m *machine) either(values []value) value {
 				return m.either(values[i:])
 			}}
 		}
-		if v = m.force(v); known(v) {
+		if v = m.force(v); isPath(v) {
+			if longer, ok := m.force(values[len(values)-1]).(text); ok && strings.HasSuffix(string(longer), m.text(v)) {
+				return longer
+			}
+		}
+		if known(v) {
 			return v
 		}
 	}
@@ -382,7 +388,7 @@ func (m *machine) class(n *sketch.Node, in *scope) *object {
 	for _, member := range n.Parts {
 		if name := member.Part(0).LastName(); member.Is(sketch.Declare) {
 			class.fields[name] = m.eval(member.Part(1), class.scope)
-			if in.module.isJava() || in.module.isPython() && !member.Part(1).Is(sketch.Func) {
+			if in.module.isJVM() || in.module.isPython() && !member.Part(1).Is(sketch.Func) {
 				class.scope.declare(name, class.fields[name])
 			}
 		}

@@ -35,8 +35,10 @@ type goPackage string
 
 func (mod *module) isGo() bool     { return strings.HasSuffix(mod.Path, ".go") }
 func (mod *module) isPython() bool { return strings.HasSuffix(mod.Path, ".py") }
-func (mod *module) isJava() bool   { return strings.HasSuffix(mod.Path, ".java") }
+func (mod *module) isJVM() bool    { return isJVM(mod.File) }
 func (mod *module) dir() string    { return path.Dir(mod.Path) }
+
+func isJVM(f *index.File) bool { return f.Language == "Java" || f.Language == "Kotlin" }
 
 // load runs a file's top level, once.
 func (m *machine) load(id index.ID) *module {
@@ -103,7 +105,7 @@ func (m *machine) imported(from *module, b binding) value {
 	case b.to.Status == lang.ToDir:
 		return goPackage(b.to.Target)
 	case b.to.Status != lang.ToFile || !inside:
-		if b.name == "" || b.name == "default" || from.isJava() {
+		if b.name == "" || b.name == "default" || from.isJVM() {
 			return outside(unversioned(b.Spec))
 		}
 		return outside(b.Spec + "." + b.name)
@@ -145,7 +147,7 @@ func (m *machine) global(mod *module, name string, line int32) (value, bool) {
 	if mod.isGo() {
 		return m.inPackage(mod.dir(), name)
 	}
-	if mod.searching[name] || mod.isJava() {
+	if mod.searching[name] || mod.isJVM() {
 		return nil, false
 	}
 	mod.searching[name] = true
@@ -204,6 +206,8 @@ func (m *machine) inPackage(dir, name string) (value, bool) {
 	if homes == nil {
 		homes = map[string]index.ID{}
 		m.packages[dir] = homes
+		// Of the declarations for different builds, the longest is the least likely to be a stub.
+		lengths := map[string]int32{}
 		for id, f := range m.Under(dir) {
 			if path.Dir(f.Path) != dir || path.Ext(f.Path) != ".go" {
 				continue
@@ -213,8 +217,8 @@ func (m *machine) inPackage(dir, name string) (value, bool) {
 					continue
 				}
 				key := f.Facts.QualifiedName(lang.SymbolID(i + 1))
-				if _, taken := homes[key]; !taken || f.Role != index.Test {
-					homes[key] = id
+				if longest, taken := lengths[key]; !taken || f.Role != index.Test && (s.EndLine-s.Line > longest || m.Files[homes[key]].Role == index.Test) {
+					homes[key], lengths[key] = id, s.EndLine-s.Line
 				}
 			}
 		}

@@ -103,7 +103,7 @@ func (q *requester) instance(of outside, _ *scope) value {
 
 // defined reads the interfaces from which Spring makes clients.
 func (q *requester) defined(class *object) {
-	if !class.scope.module.isJava() {
+	if !class.scope.module.isJVM() {
 		return
 	}
 	base := ""
@@ -218,7 +218,7 @@ func (q *requester) send(c *call, to *client, name string) (value, bool) {
 		if to == nil && (!c.nodes[options].Is(sketch.Table) || c.origin(q.text(url)) != c && !named || !named && verbIn(name) == "" && !slices.Contains(genericSenders, name)) {
 			return nil, false
 		}
-	case method != "" && len(c.args)+len(c.keyed) == 0 && c.in.module.isJava(): // get().uri(...)
+	case method != "" && len(c.args)+len(c.keyed) == 0 && c.in.module.isJVM(): // get().uri(...)
 		return &client{method: method}, true
 	case method != "":
 	case name == "uri" && to != nil:
@@ -237,7 +237,8 @@ func (q *requester) send(c *call, to *client, name string) (value, bool) {
 		return nil, false
 	}
 	written := q.text(url)
-	if to == nil && (!strings.Contains(written, "/") || strings.ContainsAny(written, " \n") || len(c.args) > 1 && c.nodes[len(c.args)-1].Is(sketch.Func)) {
+	registers := slices.Contains(routingNames, strings.ToLower(name)) || pair < 0 && len(c.args) > 1 && c.nodes[len(c.args)-1].Is(sketch.Func)
+	if to == nil && (!strings.Contains(written, "/") || strings.ContainsAny(written, " \n") || registers) {
 		return nil, false
 	}
 	r := request{c.origin(written).site(), method, written, to == nil && options < 0}

@@ -152,7 +152,7 @@ func fuzz(f *testing.F, exts ...string) {
 func FuzzGo(f *testing.F)     { fuzz(f, ".go") }
 func FuzzScript(f *testing.F) { fuzz(f, ".js", ".ts", ".tsx", ".vue") }
 func FuzzPython(f *testing.F) { fuzz(f, ".py") }
-func FuzzJava(f *testing.F)   { fuzz(f, ".java", ".yml") }
+func FuzzJVM(f *testing.F)    { fuzz(f, ".java", ".kt", ".yml") }
 func FuzzTauri(f *testing.F)  { fuzz(f, ".rs") }
 
 func FuzzMatch(f *testing.F) {

@@ -34,7 +34,7 @@ func serverRoots(s *index.Snapshot) (roots []index.ID) {
 	ships := func(f *index.File) bool { return f.Role != index.Test && readable(f) }
 	for id, f := range s.Files {
 		if ships(f) && (importsAny(f, serverModules...) || goServerWords.in(f) && importsAny(f, "net/http") || f.Language != "Go" && mentions(f, "fastify")) {
-			isRoot[id], near[circle(f)] = true, !strings.HasSuffix(f.Path, ".java")
+			isRoot[id], near[circle(f)] = true, !isJVM(f)
 		}
 	}
 	if len(near) == 0 {

@@ -45,7 +45,7 @@ type registration struct {
 
 // Routes returns the routes that the code outside tests registers.
 var Routes = index.PerSnapshot(func(s *index.Snapshot) Served {
-	v := &server{machine: newMachine(s), registrations: map[registration]bool{}}
+	v := &server{machine: newMachine(s), registrations: map[registration]bool{}, defaultMux: &router{framework: netHTTP}, nestApps: map[string]*nestApp{}}
 	v.run(v, serverRoots(s))
 	v.addPages()
 	return Served{v.routes(), v.partial, v.registrations}
@@ -56,8 +56,9 @@ type server struct {
 	*machine
 	endpoints     []*endpoint
 	registrations map[registration]bool
-	// shared holds the routers that code reaches without making them, such as net/http's default.
-	shared map[string]*router
+	// defaultMux is net/http's.
+	defaultMux *router
+	nestApps   map[string]*nestApp
 }
 
 func (v *server) follows(arg value) bool {
@@ -71,16 +72,6 @@ func (v *server) instance(of outside, in *scope) value {
 		return &router{framework: f, assumed: true, frame: in.frame}
 	}
 	return nil
-}
-
-func (v *server) sharedRouter(f *framework, key string) *router {
-	if v.shared[key] == nil {
-		if v.shared == nil {
-			v.shared = map[string]*router{}
-		}
-		v.shared[key] = &router{framework: f}
-	}
-	return v.shared[key]
 }
 
 // add records a route for each string that paths holds.

@@ -107,12 +107,3 @@ func (v *server) autoload(r *router, options value, c *call) {
 		}
 	}
 }
-
-// projectOf returns the folder of the nearest of some manifests above a file.
-func (m *machine) projectOf(mod *module, manifests ...string) string {
-	dir := mod.dir()
-	for dir != "." && !slices.ContainsFunc(manifests, func(name string) bool { return m.File(path.Join(dir, name)) != nil }) {
-		dir = path.Dir(dir)
-	}
-	return dir
-}

@@ -1,4 +1,4 @@
-// Package sketch reduces a file of Go, JavaScript, TypeScript, Python or Java to one
+// Package sketch reduces a file of Go, JavaScript, TypeScript, Python, Java or Kotlin to one
 // small language, which keeps only how names, texts and calls fit together.
 package sketch
 
@@ -122,6 +122,8 @@ func readerOf(ext string) func(ext, source string) []*Node {
 		return readPython
 	case ".java":
 		return readJava
+	case ".kt":
+		return readKotlin
 	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte":
 		return readScript
 	}
