@@ -11,6 +11,7 @@ import (
 	"corbel/engine/lang/markdown"
 	"corbel/engine/lang/php"
 	"corbel/engine/lang/python"
+	"corbel/engine/lang/ruby"
 	"corbel/engine/lang/rust"
 	"corbel/engine/lang/typescript"
 )
@@ -24,6 +25,7 @@ var languages = []lang.Language{
 	markdown.Language{},
 	php.Language{},
 	python.Language{},
+	ruby.Language{},
 	rust.Language{},
 	typescript.Language{},
 }

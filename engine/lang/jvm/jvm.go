@@ -36,12 +36,7 @@ func accessors(name string) []string {
 	if nominal.Capitalised(name) {
 		return nil
 	}
-	return []string{"get" + capitalise(name), "set" + capitalise(name)}
-}
-
-func capitalise(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + name[size:]
+	return []string{"get" + nominal.Capitalise(name), "set" + nominal.Capitalise(name)}
 }
 
 // Extract implements lang.Language.

@@ -70,8 +70,8 @@ func (l *Linker) imported(u *unit, b binding) value {
 
 // importedFrom returns what binding b of u gets from target, where it stands for name.
 func (l *Linker) importedFrom(target *unit, name string, u *unit, b binding) value {
-	if v, ok := target.withReceiver(u.Resolved[b.index].Symbol); ok {
-		return v
+	if v, rest := target.withReceiver(u.Resolved[b.index].Symbol); v.kind == symbol {
+		return l.descend(v, rest)
 	}
 	whole := value{kind: module, unit: target}
 	switch {
@@ -90,17 +90,21 @@ func (l *Linker) importedFrom(target *unit, name string, u *unit, b binding) val
 	return l.descend(whole, name)
 }
 
-// withReceiver finds a function that is declared outside its receiver's body by its qualified name.
-func (u *unit) withReceiver(qualified string) (value, bool) {
-	if dot := strings.LastIndexByte(qualified, '.'); dot > 0 {
-		for i := range u.Facts.Symbols {
-			s, id := &u.Facts.Symbols[i], lang.SymbolID(i+1)
-			if s.Receiver != "" && s.Name == qualified[dot+1:] && u.Facts.QualifiedName(id) == qualified {
-				return value{kind: symbol, unit: u, id: int32(id)}, true
+// withReceiver finds the longest start of a qualified name that is declared outside
+// its receiver's body, and returns the rest of the name too.
+func (u *unit) withReceiver(qualified string) (v value, rest string) {
+	if !strings.Contains(qualified, ".") {
+		return value{}, ""
+	}
+	for i := range u.Facts.Symbols {
+		if s := &u.Facts.Symbols[i]; s.Receiver != "" && strings.Contains(qualified, s.Name) {
+			left, ok := strings.CutPrefix(qualified, u.Facts.QualifiedName(lang.SymbolID(i+1)))
+			if ok && (left == "" || left[0] == '.') && (v.kind == unknown || len(left) < len(rest)) {
+				v, rest = value{kind: symbol, unit: u, id: int32(i + 1)}, left
 			}
 		}
 	}
-	return value{}, false
+	return v, rest
 }
 
 // memberOfModule returns what u exports under a name, or else a submodule, or

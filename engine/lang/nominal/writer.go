@@ -1,4 +1,4 @@
-// Package nominal holds what Java, Kotlin and C# have in common: code reaches a
+// Package nominal holds what Java, Kotlin, C# and Ruby have in common: code reaches a
 // type by its qualified name, wherever its file is, and often with no import.
 //
 // An extractor notes each name that its file does not declare as a mention, an
@@ -231,6 +231,12 @@ func Split(dotted string) (namespace, name string) {
 func Capitalised(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
 	return unicode.IsUpper(first)
+}
+
+// Capitalise makes the first letter of a name a capital.
+func Capitalise(name string) string {
+	_, size := utf8.DecodeRuneInString(name)
+	return strings.ToUpper(name[:size]) + name[size:]
 }
 
 // Words returns the set of the identifiers in a text.
