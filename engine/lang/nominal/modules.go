@@ -40,6 +40,9 @@ func (m *Modules) Add(p lang.Package, names ...string) *Module {
 	module := m.byDir[p.Dir]
 	if module == nil {
 		module = &Module{Dir: p.Dir}
+		if p.Name == "." { // named after its folder, which is the root
+			p.Name = ""
+		}
 		p.Description = lang.Cut(strings.Join(strings.Fields(p.Description), " "), lang.MaxDoc)
 		m.byDir[p.Dir], m.packages = module, append(m.packages, p)
 	}

@@ -141,8 +141,13 @@ func (l lookup) homes(name string) []nominal.Entry {
 		return l.nearest(found)
 	}
 	top, _, _ := strings.Cut(name, ".")
-	if l.outside[squash(top)] != "" || coreConstants()[top] || isStandard(strings.ToLower(top)) { // a patch to someone else's
-		return nil
+	if l.outside[squash(top)] != "" || coreConstants()[top] || isStandard(strings.ToLower(top)) {
+		// It is someone else's, and patched here. Tests do depend on what their helpers add to a base class.
+		found := l.nearest(keep(func(e nominal.Entry) bool { return l.places[e.Path].tests != "" && hasMethods(e) }))
+		if len(found) != 1 || !strings.HasSuffix(name, "Test") && !strings.HasSuffix(name, "TestCase") {
+			return nil
+		}
+		return found
 	}
 	found := l.nearest(keep(hasMethods))
 	if _, last := nominal.Split(name); len(found) != 1 {

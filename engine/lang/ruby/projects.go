@@ -3,6 +3,7 @@ package ruby
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -46,9 +47,10 @@ func readProjects(tree lang.Tree) *projects {
 			p.readLock(name)
 		}
 	}
-	for _, name := range own {
-		delete(p.outside, squash(name))
+	if p.outside["rails"] != "" || p.outside["actionpack"] != "" {
+		maps.Copy(p.outside, railsGems)
 	}
+	maps.DeleteFunc(p.outside, func(_, gem string) bool { return slices.Contains(own, gem) })
 	p.at(".")
 	for dir, each := range p.byDir {
 		if each.paths == nil {

@@ -39,6 +39,13 @@ var coreConstants = set(`ArgumentError Array BasicObject Binding Class Comparabl
 	NoMethodError Numeric Object ObjectSpace Proc Process Queue Random Range Rational Regexp RuntimeError Set Signal StandardError String
 	Struct Symbol Thread Time TrueClass UnboundMethod Warning`)
 
+// railsGems gives the gem of each of Rails's namespaces, which a Gemfile does not list.
+var railsGems = map[string]string{
+	"abstractcontroller": "actionpack", "actioncontroller": "actionpack", "actiondispatch": "actionpack", "actioncable": "actioncable",
+	"actionmailer": "actionmailer", "actionview": "actionview", "activejob": "activejob", "activemodel": "activemodel",
+	"activerecord": "activerecord", "activestorage": "activestorage", "activesupport": "activesupport", "arel": "activerecord",
+}
+
 // prelude names the methods of Ruby's own classes, and of Active Record, that are too common to guess by.
 const prelude = `
 class Common
@@ -47,7 +54,7 @@ class Common
     :find, :filter, :reduce, :inject, :sort, :sum, :min, :max, :first, :last, :count, :size, :length, :empty?, :any?, :all?, :include?, :key?,
     :keys, :values, :fetch, :dig, :merge, :merge!, :delete, :clear, :push, :pop, :shift, :unshift, :concat, :append, :prepend, :insert, :add,
     :join, :split, :slice, :index, :replace, :reverse, :compact, :flatten, :uniq, :except, :match, :match?, :scan, :sub, :gsub, :strip,
-    :start_with?, :end_with?, :downcase, :upcase, :encode, :decode, :read, :write, :puts, :print, :open, :close, :flush, :rewind, :parse,
+    :bytesize, :start_with?, :end_with?, :downcase, :upcase, :encode, :decode, :read, :write, :puts, :print, :open, :close, :flush, :rewind, :parse,
     :load, :dump, :start, :stop, :run, :wait, :get, :set, :post, :put, :path, :host, :message, :value, :status, :body, :headers, :id, :type,
     :debug, :info, :warn, :error, :present?, :blank?, :presence, :where, :order, :all, :exists?, :valid?, :errors, :reload, :build,
     :create, :create!, :save, :save!, :update, :update!, :destroy, :destroy!, :to, :with, :returns, :once

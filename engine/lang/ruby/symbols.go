@@ -178,7 +178,9 @@ func literal(node syntax.Node) (string, bool) {
 	case "simple_symbol", "hash_key_symbol":
 		return strings.TrimPrefix(node.Text(), ":"), true
 	case "string", "bare_string":
-		return node.Nth(0).Text(), node.Nth(0).Kind() == "string_content" && !node.Nth(1).OK()
+		if node.Nth(0).Kind() == "string_content" && !node.Nth(1).OK() {
+			return node.Nth(0).Text(), true
+		}
 	case "call":
 		if node.Field("method").Text() == "freeze" {
 			return literal(node.Field("receiver"))
