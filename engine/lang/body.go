@@ -162,6 +162,8 @@ type Scoping struct {
 	// also found under them from a file with another extension, as Kotlin's x.size
 	// is Java's x.getSize(). It is nil if there are never any.
 	Synonyms func(name string) []string
+	// Main names the member that a call of the module in a file stands for. If it is nil, that is "default".
+	Main func(path string) string
 	// Constructor is the name of the method that calling a class runs, where that is not the class's name.
 	Constructor string
 	// Prelude is source, for the first of the language's extensions, that declares

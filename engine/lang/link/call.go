@@ -12,8 +12,7 @@ func (l *Linker) function(v value) value {
 	case outside:
 		return value{kind: outside}
 	case module:
-		main, _ := l.member(v, "default")
-		return l.function(main)
+		return l.function(l.mainOf(v))
 	case symbol:
 		f := l.function(l.typeOf(l.called(v)))
 		if twin, ok := v.twin(); ok && f.kind != structure {
@@ -32,6 +31,16 @@ func (l *Linker) function(v value) value {
 		}
 	}
 	return value{}
+}
+
+// mainOf returns what is run by calling a module.
+func (l *Linker) mainOf(module value) value {
+	name := "default"
+	if main := module.unit.dialect.Main; main != nil {
+		name = main(module.unit.Path)
+	}
+	v, _ := l.member(module, name)
+	return v
 }
 
 // called returns the method that a field of the same name hides, if there is one, and otherwise v.
@@ -56,7 +65,7 @@ func holdsValue(s *lang.Symbol) bool { return lang.Field <= s.Kind && s.Kind <= 
 // call returns what calling v gives.
 func (l *Linker) call(v value) value {
 	if v.kind == module {
-		v, _ = l.member(v, "default")
+		v = l.mainOf(v)
 	}
 	if v.kind == symbol && v.declaration().Kind == lang.Class {
 		return v

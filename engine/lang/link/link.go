@@ -90,7 +90,7 @@ func (l *Linker) appendEdges(edges []Edge, u *unit, ref lang.Ref) []Edge {
 	edge := Edge{From: Symbol{u.id, ref.From}, Kind: ref.Kind, Line: ref.Line}
 	v := l.start(u, ref.Expr)
 	if v.kind == module && ref.Kind != lang.Uses { // module.exports = function
-		v, _ = l.member(v, "default")
+		v = l.mainOf(v)
 	}
 	if ref.Kind == lang.Calls {
 		v = l.called(v)

@@ -43,6 +43,10 @@ func (e *extractor) invocation(n syntax.Node) lang.ExprID {
 	case strings.HasPrefix(name, "quote") || strings.HasPrefix(name, "parse_quote") || name == "stringify" || name == "cfg":
 		// These hold code for somewhere else.
 	case (!e.inBlock || strings.HasPrefix(name, "cfg_")) && e.expansions < maxExpansions && e.wrapped(arguments):
+	case name == "ready" || name == "try":
+		return e.Member(e.tokens(arguments), lang.Element)
+	case name == "pin" || name == "dbg":
+		return e.tokens(arguments)
 	case name == "vec":
 		return e.standard("Vec", e.tokens(arguments))
 	default:

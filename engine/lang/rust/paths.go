@@ -31,7 +31,7 @@ func (r *resolver) follow(m *module, s spec, declared bool) place {
 		var name string
 		name, rest, _ = strings.Cut(rest, "::")
 		switch next := r.member(p.module, name); {
-		case next.isModule():
+		case next.isModule() && (declared || rest != ""): // in code, a path ends in an item
 			p = next
 		case next.found() || rest == "" || capitalised(name) || r.isOpen(p.module):
 			p.item = name // the path's last module is its target, wherever that got the name from

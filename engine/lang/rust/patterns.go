@@ -27,6 +27,9 @@ func (e *extractor) pattern(n syntax.Node, value lang.ExprID) {
 		default:
 			shape := e.named(lang.Uses, name)
 			if name.Kind() == "scoped_identifier" && !isModule(name.Field("path")) {
+				if variant := identifier(name.Field("name")); value != lang.Unknown { // the value knows the enum's type arguments
+					shape = e.First(variant, e.Member(value, variant), shape)
+				}
 				e.positions(n, func(i int) lang.ExprID { return e.Param(shape, i) })
 			} else { // a struct, or an imported variant
 				e.positions(n, func(i int) lang.ExprID { return e.Either(e.Param(shape, i), e.Nth(shape, i)) })

@@ -3,6 +3,7 @@ package rust
 
 import (
 	_ "embed"
+	"path"
 	"strings"
 
 	grammar "github.com/tree-sitter/tree-sitter-rust/bindings/go"
@@ -27,7 +28,12 @@ func (Language) Extensions() []string { return []string{".rs"} }
 
 // Scoping implements lang.Scoped. A module sees what the modules around it import, so imports are members.
 func (Language) Scoping() lang.Scoping {
-	return lang.Scoping{ImportsAreMembers: true, Prelude: prelude}
+	return lang.Scoping{ImportsAreMembers: true, Main: namesake, Prelude: prelude}
+}
+
+// namesake is for "mod spawn; pub use spawn::spawn;", after which one import brings both the module and the function.
+func namesake(file string) string {
+	return path.Base(strings.TrimSuffix(strings.TrimSuffix(file, "/mod.rs"), ".rs"))
 }
 
 // Extract implements lang.Language. Conditions are ignored: the code under every cfg counts.

@@ -46,13 +46,32 @@ func (e *extractor) shadow(token syntax.Node, end string) syntax.Node {
 		if token.Kind() == "token_tree" {
 			e.shadow(token.Nth(0), end)
 		} else if token.Kind() == "identifier" && !capitalised(token.Text()) && token.Next().Kind() != "::" {
-			e.Bind(identifier(token), lang.Unknown)
+			name, declared := identifier(token), lang.Unknown
+			if token.Next().Kind() == ":" {
+				declared, token = e.tokenType(token.Next())
+			}
+			e.Bind(name, declared)
 		}
 	}
 	if end == "=" && token.Text() == "in" {
 		return token.Next()
 	}
 	return token
+}
+
+// tokenType reads the name of the type after a colon, and returns the last token that it took.
+func (e *extractor) tokenType(colon syntax.Node) (t lang.ExprID, last syntax.Node) {
+	for last = colon; last.Next().Text() == "&" || last.Next().Text() == "mut"; {
+		last = last.Next()
+	}
+	if !startsPath(last.Next()) && last.Next().Kind() != "identifier" {
+		return lang.Unknown, last
+	}
+	t, next := e.tokenPath(last.Next())
+	for last = last.Next(); last.Next() != next && last.Next().OK(); {
+		last = last.Next()
+	}
+	return t, last
 }
 
 // startsPath leaves out the names of fields and of named arguments.
