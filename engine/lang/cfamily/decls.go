@@ -1,10 +1,6 @@
 package cfamily
 
-import (
-	"strings"
-
-	"corbel/engine/lang"
-)
+import "corbel/engine/lang"
 
 // declarations walks those of a file, a namespace or a class, from i to the end of the group.
 func (e *extractor) declarations(i int) {
@@ -193,134 +189,10 @@ func (e *extractor) bindTemplate(id lang.SymbolID) {
 	}
 }
 
-// namespaceAt walks a namespace. The members of one that is inline or has no name belong to the one around it.
-func (e *extractor) namespaceAt(start int) int {
-	const maxParts = 16
-	body := e.until(start, "{", ";")
-	if e.text(body) != "{" {
-		if target := e.name(min(start+3, body), false); e.text(start+2) == "=" && target.ok() {
-			e.alias(target, e.text(start+1))
-		}
-		return body
-	}
-	e.within(e.From, func() {
-		named := false
-		for i := e.attributes(start + 1); e.text(start) != "inline" && e.is(i, identifier) && i < start+2*maxParts; i += 2 {
-			s := lang.Symbol{Name: e.text(i), Kind: lang.Module, Parent: e.namespace, Exported: true}
-			id := e.declare(s, start, body, e.after(body))
-			if e.owner, e.namespace, e.scope, named = id, id, id, true; e.text(i+1) != "::" {
-				break
-			}
-		}
-		e.hidden = e.hidden || !named && !e.header && e.text(start) != "inline"
-		e.declarations(body + 1)
-	})
-	return e.after(body)
-}
-
-// alias lets the file and those that include it know target by another name, or all its members for "*".
-func (e *extractor) alias(target name, as string) {
-	if full := dotted(e.qualifier(target), e.lastPart(target)); full != "std" && !strings.HasPrefix(full, "std.") {
-		e.facts.Exports = append(e.facts.Exports, lang.Binding{Name: full, As: as})
-	}
-}
-
-func (e *extractor) using(start, i int) int {
-	end := e.until(i, ";", ";")
-	if e.text(i+1) == "namespace" || e.text(i+1) == "enum" {
-		if target := e.name(i+2, false); target.ok() {
-			e.alias(target, "*")
-		}
-		return end
-	}
-	n := e.name(i+1, false)
-	if !n.ok() {
-		return end
-	}
-	equals := e.until(n.end, "=", ";")
-	if e.text(equals) != "=" {
-		if e.inCode || e.owner == e.namespace { // a class already has the members of its bases
-			e.alias(n, e.lastPart(n))
-		}
-		return end
-	}
-	h := e.head(equals + 1)
-	if e.inCode {
-		e.Bind(typePrefix+e.text(n.last), e.typeOf(&h))
-		return end
-	}
-	id := e.declare(lang.Symbol{Name: e.lastPart(n), Kind: lang.Type, Parent: e.owner, Exported: e.showsType()}, start, end, end)
-	e.within(id, func() {
-		e.bindTemplate(id)
-		t := e.declaredType(&h, e.declarator(h.end))
-		e.facts.Symbol(id).Type = t
-	})
-	return end
-}
-
 // showsType reports whether other files can use a type or a constant that is declared here.
 func (e *extractor) showsType() bool { return !e.hidden && (e.header || e.owner != e.namespace) }
 
 // shows reports whether other files can use a function or a variable that is declared here.
 func (e *extractor) shows(h *head) bool {
 	return !e.hidden && (!h.static || e.header || e.owner != e.namespace)
-}
-
-// variable declares a variable, a field or a typedef, and returns the position after its initial value.
-func (e *extractor) variable(h *head, d declarator) int {
-	s := lang.Symbol{Name: e.lastPart(d.name), Receiver: e.qualifier(d.name), Kind: lang.Variable, Parent: e.owner, Exported: e.shows(h)}
-	value := d.end
-	for e.attributes(value) > value || e.is(value, identifier) && e.tokens[value].line == e.tokens[value-1].line {
-		if value = max(value+1, e.attributes(value)); e.text(value) == "(" {
-			value = e.after(value)
-		}
-	}
-	hasValue := e.text(value) == "=" || e.text(value) == "{" || e.text(value) == ":"
-	switch {
-	case h.typedef:
-		if s.Kind, s.Exported = lang.Type, e.showsType(); h.tagged && h.base.ok() && e.lastPart(h.base) == s.Name {
-			return value
-		}
-	case e.cpp && h.base.ok() && e.text(h.base.last) == "concept":
-		s.Kind = lang.Type
-	case !h.typed && !h.wrapped:
-		return value
-	case e.owner != e.namespace:
-		s.Kind = lang.Field
-	case h.constant && !d.pointer || h.constant && hasValue:
-		s.Kind = lang.Constant
-	}
-	s.Forward = h.extern && !hasValue
-	if h.body > 0 {
-		s.Signature = lang.Signature(spell(e.tokens[h.start:h.body]) + " {…} " + spell(e.tokens[d.start:value]))
-	} else if d.start > h.end { // one of a list
-		s.Signature = lang.Signature(spell(e.tokens[h.start:h.end]) + " " + spell(e.tokens[d.start:value]))
-	}
-	id, end := e.declare(s, h.start, value, value), value
-	e.within(id, func() {
-		e.bindTemplate(id)
-		var t lang.ExprID
-		if e.inCode = true; d.isFunction() && !h.typedef { // the parentheses hold a constructor's arguments
-			t = e.typeOf(h)
-			e.group(d.params)
-		} else {
-			t = e.declaredType(h, d)
-		}
-		e.bounds(d)
-		if hasValue {
-			var initial lang.ExprID
-			if initial, end = e.expression(value); h.auto {
-				t = initial
-			}
-		}
-		e.facts.Symbol(id).Type, e.facts.Symbol(id).EndLine = t, max(e.facts.Symbol(id).EndLine, e.tokens[end-1].line)
-	})
-	return end
-}
-
-// bounds walks the sizes of an array.
-func (e *extractor) bounds(d declarator) {
-	for i := d.name.end; e.text(i) == "["; i = e.after(i) {
-		e.group(i)
-	}
 }
