@@ -43,7 +43,7 @@ type Settings struct {
 func LoadSettings(root *os.Root) (Settings, error) {
 	raw, err := root.ReadFile(SettingsPath)
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := root.Lstat(SettingsPath); err != nil {
+		if _, err := root.Lstat(SettingsPath); errors.Is(err, fs.ErrNotExist) {
 			return Settings{}, nil
 		}
 		err = errors.New("it is a link to a file that does not exist")
