@@ -42,7 +42,7 @@ func (o *origin) classify(name, source string) {
 	if usual := enry.GetLanguageExtensions(o.language); ext == "" && len(usual) > 0 { // a script
 		ext = usual[0]
 	}
-	if parserFor(ext) != nil && o.language != "XML" {
+	if parserFor(ext) != nil && o.language != "XML" && !strings.HasSuffix(name, ".min"+ext) {
 		o.ext = ext
 	}
 }

@@ -38,6 +38,7 @@ func TestBadInputCostsOneFile(t *testing.T) {
 			repo.Write(name, file.text)
 			want[name] = file.reason
 		}
+		repo.Write("small.min.js", "function (") // it is not parsed, so it has no syntax error
 		repo.Write("alias.ts", `import "@/broken"`)
 		if os.WriteFile(repo.Path("caf\xe9.go"), nil, 0o644) == nil { // macOS refuses the name
 			want["caf\xe9.go"] = index.SkippedName
