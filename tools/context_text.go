@@ -33,7 +33,7 @@ func (a *contextAnswer) write(p *page) {
 	}
 	writeSection(p, "Files, best first:", a.Files[:a.Shown.Files], writePackFile)
 	writeSection(p, "Tests:", a.Tests[:a.Shown.Tests], writePackFile)
-	writeSection(p, "Run them:", a.Commands, func(p *page, c pack.Command) {
+	writeSection(p, "Run:", a.Commands, func(p *page, c pack.Command) {
 		var notes []string
 		if c.Dir != "." {
 			notes = append(notes, "in "+c.Dir)
@@ -93,7 +93,7 @@ func writePackNode(p *page, node pack.Node) {
 		owned += fmt.Sprintf(" and %d more", len(node.Owns)-1)
 	}
 	p.line("%s: owns %s", node.ID, owned)
-	if node.Purpose.Source != "" {
+	if node.Purpose.Source != "" && node.Purpose.Text != node.ID {
 		p.line("  > %s", node.Purpose.Text)
 	}
 }

@@ -6,11 +6,13 @@ package pack
 
 import (
 	"slices"
+	"sync"
 
 	"corbel/engine/graph"
 	"corbel/engine/history"
 	"corbel/engine/index"
 	"corbel/engine/inventory"
+	"corbel/engine/lang"
 	"corbel/engine/rank"
 )
 
@@ -28,7 +30,7 @@ type Request struct {
 type Pack struct {
 	Files []File `json:"files"`
 	Tests []File `json:"tests"`
-	// Commands run the Tests that are shown.
+	// Commands run the Tests that are shown, and the tests inside the leading Files.
 	Commands    []Command    `json:"commands"`
 	Nodes       []Node       `json:"nodes"`
 	Conventions []Convention `json:"conventions"`
@@ -123,6 +125,9 @@ const (
 
 // New returns the whole pack of a request, with pointers and no source yet.
 func New(s *index.Snapshot, h *history.History, request Request) *Pack {
+	var mapping sync.WaitGroup
+	defer mapping.Wait()
+	mapping.Go(func() { graph.Of(s) }) // after an edit that changes the map, that takes as long as the rest
 	r := rank.New(s, h, request.Task, request.Focus)
 	p := &Pack{screen: request.Screen}
 	var files, tests []rank.Hit
@@ -130,14 +135,22 @@ func New(s *index.Snapshot, h *history.History, request Request) *Pack {
 	tests, p.Matched.Tests = r.Tests(request.Limit)
 	p.Files = p.describe(s, r, files, func(rank.Hit) bool { return true })
 	p.Tests = p.describe(s, r, tests, func(hit rank.Hit) bool { return hit.Tier == rank.Seeded || r.PointsInto(hit.ID) })
-	p.commandsFor = commandsFor(s, tests)
 	leading := leadingOf(files, tests)
+	p.commandsFor = commandsFor(s, leading, tests)
 	p.Nodes, p.Conventions = nodesOf(s, leading), conventionsOf(s, leading)
 	if h.Gap != "" {
 		p.Gaps = append(p.Gaps, "history: "+h.Gap)
 	}
 	p.ShowAll()
 	return p
+}
+
+// Prepare derives what every pack of a snapshot needs, so that the first is as quick as the rest.
+func Prepare(s *index.Snapshot) {
+	var work sync.WaitGroup
+	work.Go(func() { rank.Prepare(s) })
+	graph.Of(s)
+	work.Wait()
 }
 
 // ShowAll sets Shown to the whole of each list.
@@ -196,19 +209,27 @@ func nodesOf(s *index.Snapshot, ids []index.ID) []Node {
 	return nodes
 }
 
-func commandsFor(s *index.Snapshot, tests []rank.Hit) func(n int) []Command {
-	ids := make([]index.ID, len(tests))
-	for i, hit := range tests {
-		ids[i] = hit.ID
+func commandsFor(s *index.Snapshot, leading []index.ID, tests []rank.Hit) func(n int) []Command {
+	ids := slices.DeleteFunc(slices.Clone(leading), func(id index.ID) bool { return !holdsTests(s.Files[id]) })
+	inner := len(ids)
+	for _, hit := range tests {
+		ids = append(ids, hit.ID)
 	}
 	known := make([][]Command, len(tests)+1)
 	return func(n int) []Command {
 		if known[n] == nil {
 			known[n] = []Command{}
-			for _, c := range inventory.TestCommands(s, ids[:n]) {
+			for _, c := range inventory.TestCommands(s, ids[:inner+n]) {
 				known[n] = append(known[n], Command{c.Dir, c.Line, c.Whole})
 			}
 		}
 		return known[n]
 	}
+}
+
+// holdsTests reports whether a file of the product has a module of tests in it.
+func holdsTests(file *index.File) bool {
+	return file.Role == index.Source && file.Language == "Rust" && slices.ContainsFunc(file.Facts.Symbols, func(s lang.Symbol) bool {
+		return s.Kind == lang.Module && (s.Name == "tests" || s.Name == "test")
+	})
 }

@@ -88,6 +88,9 @@ func New(s *index.Snapshot, h *history.History, task string, focus Focus) *Ranki
 	return r
 }
 
+// Prepare derives what every ranking of a snapshot needs.
+func Prepare(s *index.Snapshot) { layoutOf(s) }
+
 // note adds mentions to the scores. Each further mention of a file counts half as much.
 func (r *Ranking) note(mentions []mention) {
 	slices.SortStableFunc(mentions, func(a, b mention) int { return cmp.Compare(b.strength, a.strength) })

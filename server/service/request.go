@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"corbel/engine/git"
-	"corbel/engine/graph"
+	"corbel/engine/pack"
 	"corbel/engine/workspace"
 	"corbel/resources"
 	"corbel/tools"
@@ -84,8 +84,8 @@ func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request R
 	}
 	switch request.Op {
 	case Index:
-		if s.host.DaemonPID != 0 { // the map is not cached, so only a daemon gains by having it ready
-			graph.Of(snapshot)
+		if s.host.DaemonPID != 0 { // this is not cached, so only a daemon gains by having it ready
+			pack.Prepare(snapshot)
 		}
 		return json.NewEncoder(out).Encode(Indexed{w.Repo.Root, len(snapshot.Files)})
 	case Edges:
