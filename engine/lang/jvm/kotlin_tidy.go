@@ -66,12 +66,13 @@ type tidied struct {
 	depth        int
 }
 
-type kotlinPatterns struct{ annotation, accessor, header, typeArguments *regexp.Regexp }
+type kotlinPatterns struct{ annotation, accessor, context, header, typeArguments *regexp.Regexp }
 
 var kotlinText = sync.OnceValue(func() kotlinPatterns {
 	return kotlinPatterns{
 		annotation:    regexp.MustCompile(`^@(?:[a-z]+:\s*)?(?:\[[^\]]{0,500}\]|([\pL_][\pL\d_.]*)(?:<[^()\n]{0,200}>)?)`),
 		accessor:      regexp.MustCompile(`^(?:get *\( *\)|set *\( *[\pL\d_]+ *(?::[^=\n]{0,200})?\))\s*[={:]`),
+		context:       regexp.MustCompile(`^context\([\pL\d_]+ *:[^(){}"]{1,300}\)\s+[\pL@]`),
 		header:        regexp.MustCompile(`^class +[\pL\d_]+(?:<[^(){}]*>)?\s*(?:(?:public|protected|internal|private|actual)\s+)*$`),
 		typeArguments: regexp.MustCompile(`^<[\pL\d_., ]{1,200}> ?[({]`),
 	}
@@ -181,7 +182,14 @@ func (t *tidied) word() {
 	word, mark := t.rest[:n], ""
 	switch {
 	case strings.HasPrefix(t.rest[n:], "@"): // a label
-		n++
+		n += 1 + wordLength(t.rest[n+1:])
+	case word == "context" && t.lastLine < t.line && kotlinText().context.MatchString(t.rest): // context parameters
+		t.write(strings.Repeat("\n", strings.Count(t.take(strings.IndexByte(t.rest, ')')+1), "\n")))
+		return
+	case word == "if" && t.lastLine == t.line && nominal.Capitalised(t.last): // a guard in a when is read as one more condition
+		t.take(n)
+		t.write(",")
+		return
 	case t.inAnnotation && t.last != "." && nominal.Capitalised(word):
 		t.annotations = append(t.annotations, annotated{name: word, line: t.line})
 	case t.looksLikeKeyword(word):
