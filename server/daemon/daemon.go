@@ -117,7 +117,7 @@ func (d *daemon) supervise(ctx context.Context, repo git.Repo, idle time.Duratio
 			if event.Has(fsnotify.Remove | fsnotify.Rename) {
 				d.checkFiles()
 			}
-		case <-overflows:
+		case <-overflows: //nolint:errcheck // whatever the error, events may have been lost
 			d.checkFiles()
 		case <-d.rested:
 			timer.Reset(idle)
