@@ -16,8 +16,6 @@ const (
 	blockSize = 12
 	// Only the first longestLine bytes of a line are matched, so that data on one line does not match everything.
 	longestLine = 200
-	// nameWeight is how much more a word counts in a symbol's name than in its body.
-	nameWeight = 1.5
 	// Of the best matching place's score, a pinned place gains pinWeight times its pin's strength.
 	pinWeight = 3
 )
@@ -65,12 +63,12 @@ func (r *Ranking) Places(id index.ID) (source string, places []Place, err error)
 	return reading.source, places, reading.err
 }
 
-// scorePlaces is BM25 among the places of a file, with the words' worths in the
-// whole repository. It also returns the most heat that a line has.
+// scorePlaces divides a file and scores each place by its body and its name. A word
+// counts for more if it is rare both in the repository and in the file. It also returns the most heat that a line has.
 func (r *Ranking) scorePlaces(facts *lang.Facts, source string, worths []float64) (places []Place, peak float64) {
 	lines := strings.Split(strings.TrimSuffix(source, "\n"), "\n")
 	places = divide(facts, lines)
-	bodies := newField(r.query, len(places))
+	bodies, names := newField(r.query, len(places)), newField(r.query, len(places))
 	lastSeen := make([]int, len(worths)) // a word heats a line once
 	for i := range places {
 		p := &places[i]
@@ -83,17 +81,31 @@ func (r *Ranking) scorePlaces(facts *lang.Facts, source string, worths []float64
 			})
 			peak = max(peak, p.heat[n])
 		}
-		bodies.end(float32(p.Len() + blockSize)) // a line by itself is not a dense match
-		if p.head > 0 {
-			r.query.find(facts.Symbol(p.id).Name, func(word int32) { p.Score += nameWeight * worths[word] / (1 + saturation) })
-		}
+		bodies.end(float32(p.Len() + usualPlace)) // a line by itself is not a dense match
+		r.query.find(p.Symbol, func(word int32) { names.count(word, 1) })
+		names.end(1)
 	}
-	for i, score := range bodies.scores(worths) {
-		if places[i].Score += score; places[i].id == 0 && len(facts.Symbols) > 0 {
-			places[i].Score /= 2
-		}
+	local := bodies.worths(single | pair | identifier)
+	for word, worth := range worths {
+		local[word] = worth * math.Sqrt(local[word]/r.query.words[word].weight)
+	}
+	byBody, byName := scaled(bodies.scores(local), 1), scaled(names.scores(local), placeNameWeight)
+	for i := range places {
+		places[i].Score = (byBody[i] + byName[i]) * places[i].prior(facts)
 	}
 	return places, peak
+}
+
+// prior says how likely a place is to hold the work, before the task is known.
+func (p Place) prior(facts *lang.Facts) float64 {
+	prior := math.Pow(float64(p.Len()), placeLengthPower)
+	switch {
+	case p.id == 0 && len(facts.Symbols) > 0, p.id != 0 && facts.Symbol(p.id).Kind.IsType():
+		prior *= declarationShare
+	case strings.HasPrefix(p.Symbol, "tests."):
+		prior *= innerTestShare
+	}
+	return prior
 }
 
 // find calls found for each occurrence of one of the query's words in text.

@@ -67,3 +67,14 @@ const (
 	testImporterVote = 0.8
 	testFolderVote   = 0.7
 )
+
+// The places of one file. One unit is the score of the one whose body matches best.
+const (
+	placeNameWeight = 0.35
+	// Of a place's length in lines, usualPlace is added before it damps a match, and a small power raises its score.
+	usualPlace       = 60
+	placeLengthPower = 0.13
+	// What a type or the lines outside any symbol count, and what a test among the code does.
+	declarationShare = 0.8
+	innerTestShare   = 0.5
+)
