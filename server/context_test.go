@@ -138,3 +138,11 @@ func TestContextIgnoresHowAFileIsSaved(t *testing.T) {
 	repo.Write("ship.py", "\ufeff"+strings.ReplaceAll(source, "\n", "\r\n"))
 	expect(t, ask(), []string{clean, "1|# Sends the parcel.\n"}, nil)
 }
+
+func TestContextCutsLongLines(t *testing.T) {
+	repo := gittest.New(t, "-- rates.py --\nRATES = ["+strings.Repeat("1, ", 50_000)+"]\n")
+	answer := connect(t, repo.Root).callJSON("context", `{"task": "rates"}`)
+	if !strings.Contains(answer, "RATES = [1, 1") || len(answer) > 2000 {
+		t.Errorf("the answer has %d bytes: %.500s", len(answer), answer)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"corbel/engine/lang"
 	"corbel/engine/rank"
 )
 
@@ -18,6 +19,8 @@ const (
 	worthPointing, worthQuoting = 0.5, 0.12
 	// A quoted passage has a line for each bytesPerLine of the budget, and is cut to no fewer than fewestLines.
 	bytesPerLine, fewestLines = 350, 5
+	// maxLine is the most bytes that are quoted of a line.
+	maxLine = 400
 	// maxQuoted is the most passages that are tried.
 	maxQuoted = 60
 )
@@ -162,7 +165,7 @@ func (p *Pack) try(c candidate, lines int, fits func() bool) bool {
 		// Screening is slow beside measuring, so it waits until the passage is likely to stay.
 		if c.file.put(passage); fits() {
 			for i, e := range passage.Source {
-				passage.Source[i].Text = p.screen(c.file.source, e.First, e.Last)
+				passage.Source[i].Text = cutLines(p.screen(c.file.source, e.First, e.Last))
 			}
 			if fits() {
 				return true
@@ -172,6 +175,16 @@ func (p *Pack) try(c candidate, lines int, fits func() bool) bool {
 			return false
 		}
 	}
+}
+
+// cutLines comes after the screen, which might not know a secret by its start.
+func cutLines(text string) string {
+	var cut strings.Builder
+	for line := range strings.Lines(text) {
+		body := strings.TrimSuffix(line, "\n")
+		cut.WriteString(lang.Cut(body, maxLine) + line[len(body):])
+	}
+	return cut.String()
 }
 
 func plainLines(source string, lines rank.Lines) string {

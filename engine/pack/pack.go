@@ -210,7 +210,7 @@ func nodesOf(s *index.Snapshot, ids []index.ID) []Node {
 }
 
 func commandsFor(s *index.Snapshot, leading []index.ID, tests []rank.Hit) func(n int) []Command {
-	ids := slices.DeleteFunc(slices.Clone(leading), func(id index.ID) bool { return !holdsTests(s.Files[id]) })
+	ids := slices.DeleteFunc(slices.Clone(leading[:min(len(leading), maxLeading)]), func(id index.ID) bool { return !holdsTests(s.Files[id]) })
 	inner := len(ids)
 	for _, hit := range tests {
 		ids = append(ids, hit.ID)
