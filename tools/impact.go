@@ -184,6 +184,9 @@ func (a *impactAnswer) write(p *page) {
 	for _, command := range a.Commands {
 		p.line("Run: %s", command)
 	}
+	if len(a.Commands) > 0 && len(a.Tests.Items) < a.Tests.Total {
+		p.line("That runs only the tests shown.")
+	}
 }
 
 func (a *impactAnswer) writeNodes(p *page) {

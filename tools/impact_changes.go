@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"corbel/engine/change"
 	"corbel/engine/impact"
@@ -133,13 +136,21 @@ func (r *review) write(p *page) {
 	}
 }
 
+// printable quotes a path that could pass for other lines of an answer.
+func printable(name string) string {
+	if strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name) {
+		return strconv.Quote(name)
+	}
+	return name
+}
+
 func (f changedFile) String() string {
-	line := f.Path
+	line := printable(f.Path)
 	switch f.How {
 	case change.Added, change.Removed:
 		return fmt.Sprintf("%s (%s)", line, f.How)
 	case change.Moved:
-		line += " (moved from " + f.Was + ")"
+		line += " (moved from " + printable(f.Was) + ")"
 	}
 	var symbols []string
 	for _, s := range f.Symbols.Items {

@@ -57,7 +57,7 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 		return c.inspectLines(t)
 	}
 	if c.Files[t.File].Skipped == index.SkippedWithheld {
-		return nil, fmt.Errorf("%w: %s is a never-send file; privacy.allow in .corbel/project.json can make an exception", ErrRefused, c.Files[t.File].Path)
+		return nil, fmt.Errorf("%w: %s is a never-send file; a person decides that with the privacy settings in .corbel/project.json", ErrRefused, c.Files[t.File].Path)
 	}
 	return c.inspectFile(ctx, t.File, limit)
 }

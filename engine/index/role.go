@@ -69,7 +69,7 @@ func roleOf(name, language string, generated bool) Role {
 	kind := enry.GetLanguageType(language)
 	place := placeOf(path.Dir(name))
 	switch base := path.Base(name); {
-	case place.fixtures || place.tests && kind != enry.Programming && !strings.HasPrefix(base, "README"):
+	case place.fixtures || (place.tests || place.samples && kind != enry.Markup) && kind != enry.Programming && !strings.HasPrefix(base, "README"):
 		return Fixture
 	case place.vendored || strings.Contains(base, ".min.") && enry.IsVendor(base):
 		return Vendored
@@ -105,7 +105,11 @@ var moreTests = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // place is what a folder's name, and those above it, say of the files in it.
-type place struct{ tests, fixtures, vendored bool }
+type place struct {
+	tests, fixtures, vendored bool
+	// samples is set in a folder called fixtures that is not among tests, whose code may be the product's.
+	samples bool
+}
 
 func placeOf(dir string) (p place) {
 	for i, name := range strings.Split(strings.ToLower(dir), "/") {
@@ -113,7 +117,7 @@ func placeOf(dir string) (p place) {
 		case "testdata", "test-data", "test_data", "test-fixtures", "__fixtures__", "__snapshots__":
 			p.fixtures = true
 		case "fixtures", "roots":
-			p.fixtures = p.fixtures || p.tests
+			p.fixtures, p.samples = p.fixtures || p.tests, p.samples || name == "fixtures"
 		case "test", "tests", "__tests__", "__mocks__", "e2e", "androidtest", "commontest", "jvmtest":
 			// In src/main/java/org/example/test, the folder is a package of the product.
 			p.tests = p.tests || !strings.Contains("/"+dir, "/src/main/")

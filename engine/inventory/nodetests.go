@@ -67,6 +67,10 @@ func (t tree) configOf(r nodeRunner, dir string) (file string) {
 // nodeTest takes the runner that the file imports, or else the one that the nearest
 // package runs, configures or depends on, in that order.
 func (t tree) nodeTest(f *index.File) *testRun {
+	name := strings.ToLower(path.Base(f.Path))
+	if id, _ := t.ID(f.Path); len(t.Importers(id)) > 0 && !strings.Contains(name, ".test.") && !strings.Contains(name, ".spec.") {
+		return &testRun{}
+	}
 	runners := nodeRunners()
 	imported := slices.DeleteFunc(nodeRunners(), func(r nodeRunner) bool {
 		return !imports(f, r.module) && (r.module != "jest" || !imports(f, "@jest/globals"))

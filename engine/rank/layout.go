@@ -111,6 +111,9 @@ func joined(name string) string { return strings.ReplaceAll(name, "-", "_") }
 
 // priorOf is 0 for the files that matter only when a task names them.
 func priorOf(file *index.File) float64 {
+	if file.Skipped == index.SkippedWithheld {
+		return 0
+	}
 	switch file.Role {
 	case index.Source, index.Test:
 		if enry.GetLanguageType(file.Language) != enry.Programming {

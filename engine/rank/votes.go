@@ -128,6 +128,9 @@ func (r *Ranking) namesakes(id index.ID) (best []index.ID) {
 	for i, prefix := range []string{"", folder, otherNumber(folder)} {
 		for _, test := range r.layout.testsOf[terms.Of(prefix, subject)] {
 			likeness := sharedFolders(name, r.snapshot.Files[test].Path) + min(i, 1)
+			if own, other := r.snapshot.Files[id].Parser(), r.snapshot.Files[test].Parser(); own != nil && other != nil && own.Name() != other.Name() {
+				continue
+			}
 			if likeness > most {
 				best, most = nil, likeness
 			}

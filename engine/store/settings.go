@@ -63,7 +63,7 @@ func parseSettings(raw []byte) (settings Settings, err error) {
 	if err != nil || strings.TrimSpace(text) == "" {
 		return settings, err
 	}
-	tree, err := hujson.Parse([]byte(text + "\n"))
+	tree, err := hujson.Parse([]byte(strings.TrimSuffix(text, "\n") + "\n"))
 	if err != nil {
 		return settings, err
 	}

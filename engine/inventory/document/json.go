@@ -16,7 +16,7 @@ func JSON(text string) (Value, error) {
 		return Value{}, errTooComplex
 	}
 	// The parser wants a line break after a final comment.
-	parsed, err := hujson.Parse([]byte(text + "\n"))
+	parsed, err := hujson.Parse([]byte(strings.TrimSuffix(text, "\n") + "\n"))
 	if err != nil {
 		return Value{}, errors.New("invalid JSON: " + strings.TrimPrefix(err.Error(), "hujson: "))
 	}

@@ -31,7 +31,7 @@ func (r *resolver) readJSON(file string) jsonValue {
 		return jsonValue{}
 	}
 	// The parser wants a line break after a final comment.
-	parsed, err := hujson.Parse([]byte(text + "\n"))
+	parsed, err := hujson.Parse([]byte(strings.TrimSuffix(text, "\n") + "\n"))
 	if err != nil {
 		r.problems[file] = "invalid JSON: " + strings.TrimPrefix(err.Error(), "hujson: ")
 		return jsonValue{}
