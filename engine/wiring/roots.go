@@ -73,7 +73,11 @@ func serverRoots(s *index.Snapshot) (roots []index.ID) {
 	return roots
 }
 
-var requestingWords = wordsOf("fetch axios request requests httpx client get post put patch delete url uri api")
+var (
+	requestingWords = wordsOf("fetch axios request requests httpx client get post put patch delete url uri api")
+	fetchWords      = wordsOf("fetch")
+	clientModules   = []string{"axios", "supertest", "@angular/common/http", "fastapi.testclient", "org.springframework.cloud.openfeign"}
+)
 
 // clientRoots returns the files that may hold a request for one of a table's routes.
 func clientRoots(s *index.Snapshot, t table) (roots []index.ID) {
@@ -83,17 +87,30 @@ func clientRoots(s *index.Snapshot, t table) (roots []index.ID) {
 			segments = append(segments, wordsOf(parts[0])...)
 		}
 	}
+	isRoot := make([]bool, len(s.Files))
 	for id, f := range s.Files {
-		if !readable(f) || !requestingWords.in(f) {
+		if !readable(f) {
 			continue
 		}
-		// The path may be a constant of another file.
-		isRoot := f.Language != "Go" && mentions(f, "fetch") || importsAny(f, "axios", "supertest", "@angular/common/http", "fastapi.testclient", "org.springframework.cloud.openfeign")
-		if !isRoot && segments.in(f) {
-			found, _ := cluesOf(s, f)
-			isRoot = found.path
+		if f.Language != "Go" && (fetchWords.in(f) || importsAny(f, clientModules...)) {
+			isRoot[id] = true
 		}
-		if isRoot {
+		if !segments.in(f) {
+			continue
+		}
+		found, _ := cluesOf(s, f)
+		if !slices.ContainsFunc(found.segments, func(segment string) bool { return t.bySegment[segment] != nil }) {
+			continue
+		}
+		isRoot[id] = isRoot[id] || requestingWords.in(f)
+		if !found.passed && f.Language != "Go" { // a file of constants
+			for _, importer := range s.Importers(index.ID(id)) {
+				isRoot[importer] = isRoot[importer] || readable(s.Files[importer]) && requestingWords.in(s.Files[importer])
+			}
+		}
+	}
+	for id, is := range isRoot {
+		if is {
 			roots = append(roots, index.ID(id))
 		}
 	}
@@ -136,26 +153,39 @@ func importsAny(f *index.File, modules ...string) bool {
 
 // clues are what a file's text shows without being parsed.
 type clues struct {
-	// path is set if some string starts as a path or a URL does, and passed if one may be an argument.
-	path, passed bool
+	// segments are those of the strings that look like a path or a URL.
+	segments []string
+	// passed is set if such a string may be an argument.
+	passed bool
 }
 
 var cluesOf = index.PerContent(func(_, source string) (found clues, _ error) {
-	for i := 0; i < len(source) && !found.passed; i++ {
+	seen := map[string]bool{"": true}
+	for i := 0; i < len(source); i++ {
 		if c := source[i]; c != '"' && c != '\'' && c != '`' {
 			continue
 		}
 		rest := source[i+1 : min(len(source), i+maxText)]
-		end := strings.IndexAny(rest, source[i:i+1]+" \n")
-		if end < 0 || !strings.Contains(rest[:end], "/") || rest[0] == '.' || rest[0] == '@' {
-			i += max(end, 0)
+		end := strings.IndexAny(rest, source[i:i+1]+"\n")
+		if end <= 0 || !strings.Contains(rest[:end], "/") {
 			continue
 		}
 		before := strings.TrimRight(source[max(0, i-maxText):i], "fr \t\n")
-		loads := strings.HasSuffix(before, "require(") || strings.HasSuffix(before, "import(")
-		passed := strings.HasSuffix(before, "(") && !loads || strings.HasSuffix(before, ",") && rest[0] == '/'
-		found.passed = passed
-		found.path = found.path || passed || strings.ContainsRune("/${%", rune(rest[0])) || strings.HasPrefix(rest, "http")
+		loads := strings.HasSuffix(before, "require(") || strings.HasSuffix(before, "import(") || strings.HasSuffix(before, "import (")
+		passed := strings.HasSuffix(before, "(") && !loads && rest[0] != '.' || strings.HasSuffix(before, ",") && rest[0] == '/'
+		if !passed && !strings.ContainsRune("/${%", rune(rest[0])) && !strings.HasPrefix(rest, "http") {
+			continue
+		}
+		first, _, _ := strings.Cut(rest[:end], "/")
+		if strings.Contains(first, " ") && !strings.Contains(first, "{") && verbOf(strings.TrimSpace(first)) == "" {
+			continue // a sentence
+		}
+		found.passed = found.passed || passed
+		for segment := range strings.FieldsFuncSeq(rest[:end], func(r rune) bool { return strings.ContainsRune("/?#${}%", r) }) {
+			if !seen[segment] {
+				seen[segment], found.segments = true, append(found.segments, strings.Clone(segment))
+			}
+		}
 		i += end + 1
 	}
 	return found, nil
