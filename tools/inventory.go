@@ -197,5 +197,5 @@ func dependencyLine(d inventory.Dependency) string {
 	if d.Importers > 0 {
 		files = count(d.Importers, "file")
 	}
-	return sentence(strings.TrimSpace(d.Name+" "+strings.Join(d.Versions, " | "))+" ("+d.Place.String()+")", dev, "imported by "+files)
+	return sentence(strings.TrimSpace(d.Name+" "+strings.Join(d.Versions, " | "))+" ("+d.String()+")", dev, "imported by "+files)
 }

@@ -104,7 +104,7 @@ func (h routeHandler) from(file string) string {
 	case h.Path == file && h.Symbol != "":
 		return h.Symbol
 	}
-	return h.place.String()
+	return h.String()
 }
 
 func (a *inventoryAnswer) writeRoutes(p *page) {
@@ -130,7 +130,7 @@ func (a *inventoryAnswer) writeRoutes(p *page) {
 func (c channel) String() string {
 	handler, sender := "no handler found", "no sender found"
 	if len(c.Handlers) > 0 {
-		handler = "handled at " + c.Handlers[0].place.String() + others(len(c.Handlers))
+		handler = "handled at " + c.Handlers[0].String() + others(len(c.Handlers))
 	}
 	if c.Senders.Total > 0 {
 		sender = "sent from " + c.Senders.Items[0].String() + others(c.Senders.Total)

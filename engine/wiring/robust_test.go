@@ -1,11 +1,13 @@
 package wiring_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -134,19 +136,43 @@ func fuzz(f *testing.F, exts ...string) {
 		}
 		save([]byte(source))
 		defer save(files[slices.IndexFunc(files, func(f txtar.File) bool { return f.Name == name })].Data)
-		s := repo.snapshot(t)
-		inside := func(at wiring.Site) bool { return at.Line >= 1 && at.Line <= s.Files[at.File].Lines+1 }
-		for _, r := range wiring.Routes(s).Routes {
-			if !inside(r.Site) || !inside(r.Handler.Site) || !strings.HasPrefix(strings.TrimPrefix(r.Path, wiring.Unknown), "/") {
-				t.Errorf("bad route %+v", r)
-			}
-		}
-		for _, l := range wiring.Links(s, func(index.ID) bool { return true }) {
-			if !inside(l.From.Site) || !inside(l.To.Site) {
-				t.Errorf("bad link %+v", l)
-			}
-		}
+		checkSound(t, repo.snapshot(t))
 	})
+}
+
+func checkSound(t *testing.T, s *index.Snapshot) {
+	inside := func(at wiring.Site) bool { return at.Line >= 1 && at.Line <= s.Files[at.File].Lines+1 }
+	for _, r := range wiring.Routes(s).Routes {
+		if !inside(r.Site) || !inside(r.Handler.Site) || !strings.HasPrefix(strings.TrimPrefix(r.Path, wiring.Unknown), "/") {
+			t.Errorf("bad route %+v", r)
+		}
+	}
+	for _, l := range wiring.Links(s, func(index.ID) bool { return true }) {
+		if !inside(l.From.Site) || !inside(l.To.Site) {
+			t.Errorf("bad link %+v", l)
+		}
+	}
+}
+
+var copies = flag.Int("copies", 15, "how many damaged copies of each fixture to read")
+
+// Code is read while it is half written. One snapshot holds many damaged copies, which is far quicker than fuzzing each.
+func TestDamagedCode(t *testing.T) {
+	token := regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|\w+|\s+|.`)
+	for name, archive := range archives(t) {
+		random, repo := rand.New(rand.NewPCG(2, uint64(*copies))), gittest.New(t, "")
+		for i := range *copies {
+			for _, file := range sources(archive) {
+				tokens := token.FindAllString(string(file.Data), -1)
+				for n := random.IntN(4); n > 0 && len(tokens) > 20; n-- {
+					at := random.IntN(len(tokens) - 5)
+					tokens = slices.Replace(tokens, at, at+random.IntN(5), []string{"", "", "()", `""`, tokens[random.IntN(len(tokens))]}[random.IntN(5)])
+				}
+				repo.Write(fmt.Sprintf("c%d/%s", i, file.Name), strings.Join(tokens, ""))
+			}
+		}
+		t.Run(path.Base(name), func(t *testing.T) { checkSound(t, indextest.Snapshot(t, repo.Repo)) })
+	}
 }
 
 func FuzzGo(f *testing.F)     { fuzz(f, ".go") }

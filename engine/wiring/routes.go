@@ -126,7 +126,7 @@ func (v *server) routes() (routes []Route) {
 			if known, ok := least[e.site]; !ok || doubt < known {
 				least[e.site] = doubt
 			}
-			if e.on.trimsSlash && full != "/" {
+			if e.on.trimsSlash && len(a.segments) > 0 {
 				full = strings.TrimSuffix(full, "/")
 			}
 			for _, method := range e.methods {

@@ -130,7 +130,7 @@ func (k *kotlin) list(end string, depth int) (items []*Node) {
 		}
 		items = append(items, keyed(key, k.value(depth)))
 		for len(k.tokens) > 0 && k.peek(0) != end && !k.take(",") {
-			if token, _ := k.next(); strings.Contains("({[", token) {
+			if token, _ := k.next(); token == "(" || token == "{" || token == "[" {
 				k.skip()
 			}
 		}

@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"slices"
 	"strings"
 
 	"corbel/engine/lang/syntax"
@@ -172,7 +173,7 @@ func (s script) class(n syntax.Node) *Node {
 			continue
 		case "method_definition":
 			method := s.function(member)
-			method.Decorators = append(above, s.decorators(member)...)
+			method.Decorators = slices.Concat(above, s.decorators(member))
 			members = append(members, declare(name, method))
 		case "public_field_definition", "field_definition":
 			members = append(members, declare(name, either(s.read(member.Field("value")), typed(s.read(member.Field("type"))))))
