@@ -124,6 +124,6 @@ func (p *Pack) Since(seen Seen) (unchanged int) {
 func drop[T any](items *[]T, shown *int, old func(T) bool) int {
 	kept := slices.DeleteFunc(slices.Clone((*items)[:*shown]), old)
 	dropped := *shown - len(kept)
-	*items, *shown = append(kept, (*items)[*shown:]...), len(kept)
+	*items, *shown = slices.Replace(*items, 0, *shown, kept...), len(kept)
 	return dropped
 }

@@ -6,7 +6,6 @@
 package rank
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -90,17 +89,6 @@ func New(s *index.Snapshot, h *history.History, task string, focus Focus) *Ranki
 
 // Prepare derives what every ranking of a snapshot needs.
 func Prepare(s *index.Snapshot) { layoutOf(s) }
-
-// note adds mentions to the scores. Each further mention of a file counts half as much.
-func (r *Ranking) note(mentions []mention) {
-	slices.SortStableFunc(mentions, func(a, b mention) int { return cmp.Compare(b.strength, a.strength) })
-	for _, m := range mentions {
-		if earlier := r.mentions[m.id]; len(earlier) < maxPerFile && !slices.ContainsFunc(earlier, m.repeats) {
-			r.scores[m.id] += m.strength / float64(int(1)<<len(earlier))
-			r.mentions[m.id] = append(earlier, m)
-		}
-	}
-}
 
 // Files returns the best n files that are not tests, and how many there are in all.
 func (r *Ranking) Files(n int) (hits []Hit, total int) { return r.top(n, false) }
