@@ -146,3 +146,11 @@ func TestContextCutsLongLines(t *testing.T) {
 		t.Errorf("the answer has %d bytes: %.500s", len(answer), answer)
 	}
 }
+
+func TestContextFollowsTheNeverSendSetting(t *testing.T) {
+	repo := gittest.New(t, "-- .corbel/project.json --\n{\"privacy\": {\"neverSend\": [\"rates.py\"]}}\n-- rates.py --\ndiscount = 1\n")
+	s := connect(t, repo.Root)
+	expect(t, s.context(map[string]any{"task": "discount"}), []string{"Nothing matches"}, nil)
+	repo.Write(".corbel/project.json", "{}\n")
+	expect(t, s.context(map[string]any{"task": "discount"}), []string{"1|discount = 1"}, nil)
+}

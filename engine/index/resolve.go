@@ -42,7 +42,7 @@ func resolveImports(trackers []*tracker, previous, next *Snapshot, changed []ID,
 		for _, id := range changed {
 			next.resolved[id] = nil
 			old, now := previous.Files[id], next.Files[id]
-			sameShape = sameShape && old.Role == now.Role && old.Language == now.Language
+			sameShape = sameShape && old.Role == now.Role && old.Language == now.Language && old.Skipped == now.Skipped
 		}
 	} else {
 		next.shape, next.resolved = newShape(next.Files), make([][]lang.Resolution, len(next.Files))

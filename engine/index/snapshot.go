@@ -109,9 +109,9 @@ func PerSnapshot[T any](compute func(*Snapshot) T) func(*Snapshot) T {
 }
 
 // PerShape is PerSnapshot for what outlasts an ordinary edit. The result is kept
-// until a file appears, goes, or changes its role, language or the targets of its
-// imports, or until Packages changes. compute must rely on nothing else, and
-// should keep ids and paths, not Files.
+// until a file appears, goes, or changes its role, its language, why it is skipped or
+// the targets of its imports, or until Packages changes. compute must rely on nothing
+// else, and should keep ids and paths, not Files.
 func PerShape[T any](compute func(*Snapshot) T) func(*Snapshot) T {
 	return func(s *Snapshot) T { return once(s.shape.derived, &compute, s) }
 }

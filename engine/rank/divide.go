@@ -32,7 +32,7 @@ func divide(facts *lang.Facts, lines []string) (places []Place) {
 				p.head = head
 			}
 		}
-		if p.Len() > 1 || strings.Trim(lines[first-1], " \t\r});,") != "" {
+		if p.Len() > 1 || strings.Trim(lines[first-1], " \t\r});,") != "" && !strings.HasPrefix(lines[first-1], "package ") {
 			places = append(places, p)
 		}
 		first = last + 1
