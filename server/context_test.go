@@ -74,6 +74,9 @@ func TestContextKeepsToItsBudget(t *testing.T) {
 		if len(pack) > budget*35/10 || codeOf(pack) == "" || !strings.Contains(pack, "Files, best first:") {
 			t.Fatalf("seed %d, %v gave %d bytes:\n%s", seed, arguments, len(pack), pack)
 		}
+		if strings.Contains(pack, "review item") {
+			expect(t, pack, []string{"shown; raise budget"}, []string{"shown; raise limit"})
+		}
 		var lines []string
 		for line := range strings.SplitSeq(pack, "\n") {
 			if name, _, _ := strings.Cut(line, ": "); sources[name] != nil {

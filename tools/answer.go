@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,7 +29,11 @@ type answer interface {
 }
 
 // page builds the text of an answer.
-type page struct{ strings.Builder }
+type page struct {
+	strings.Builder
+	// remedy, while set, is how to get the rest of any list that is cut.
+	remedy string
+}
 
 func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
@@ -58,7 +63,7 @@ func (p *page) source(first int, text string) {
 // cut says that a list is incomplete and how to get the rest. It writes nothing for a whole one.
 func (p *page) cut(shown, total int, how string) {
 	if shown < total {
-		p.line("%d of %d shown; %s", shown, total, how)
+		p.line("%d of %d shown; %s", shown, total, cmp.Or(p.remedy, how))
 	}
 }
 

@@ -29,7 +29,11 @@ func (a *contextAnswer) write(p *page) {
 		p.line(repeatNote, count(a.Unchanged, "file"))
 	}
 	if reviewed {
+		if a.reviewed.Shown < a.Changes.length() {
+			p.remedy = "raise budget for more"
+		}
 		a.Changes.shortened(a.reviewed.Shown).write(p)
+		p.remedy = ""
 	}
 	writeSection(p, "Files, best first:", a.Files[:a.Shown.Files], writePackFile)
 	writeSection(p, "Tests:", a.Tests[:a.Shown.Tests], writePackFile)
@@ -68,6 +72,7 @@ func writePackFile(p *page, file pack.File) {
 		p.line("%s: %s", file.Path, file.Reason)
 	}
 	var pointers []string
+	quotedTo := -1
 	for _, passage := range file.Passages {
 		label := fmt.Sprintf("%s %d-%d", cmp.Or(passage.Symbol, "lines"), passage.First, passage.Last)
 		if passage.Source == nil {
@@ -77,7 +82,10 @@ func writePackFile(p *page, file pack.File) {
 		if passage.Source[0].Lines != passage.Lines {
 			label += ", in part"
 		}
-		p.line("  %s:", label)
+		if passage.Len() > 2 || passage.First > quotedTo+1 { // a row of constants needs no label for each
+			p.line("  %s:", label)
+		}
+		quotedTo = passage.Source[len(passage.Source)-1].Last
 		for _, excerpt := range passage.Source {
 			p.source(excerpt.First, excerpt.Text)
 		}
