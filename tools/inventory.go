@@ -185,8 +185,9 @@ func serviceLine(s inventory.Service) string {
 			built = s.Dockerfile
 		}
 	}
+	name, _, _ := strings.Cut(s.Image, "@sha256:")
 	return fmt.Sprintf("%s (%s): %s", s.Name, s.Place,
-		sentence("built by "+built, image+s.Image, "ports "+strings.Join(s.Ports, " "), "needs "+strings.Join(s.Needs, " "), "runs "+s.Command))
+		sentence("built by "+built, image+name, "ports "+strings.Join(s.Ports, " "), "needs "+strings.Join(s.Needs, " "), "runs "+s.Command))
 }
 
 func dependencyLine(d inventory.Dependency) string {

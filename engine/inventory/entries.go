@@ -28,7 +28,7 @@ const (
 	Application EntryKind = "application"
 	// Library is what a package's importers load.
 	Library EntryKind = "library"
-	// Script can be run, but nothing declares it.
+	// Script can be run but is not the product: an example, a benchmark, a helper.
 	Script EntryKind = "script"
 )
 
@@ -62,11 +62,21 @@ func EntryPoints(s *index.Snapshot) (found []EntryPoint) {
 			}
 		}
 	}
+	for i, e := range found {
+		folders, _, _ := strings.Cut("/"+path.Dir(e.Path), "/src/main/") // below that are packages, such as com/example
+		if slices.ContainsFunc(strings.Split(folders, "/"), isAside) && e.Kind == Program {
+			found[i].Kind = Script
+		}
+	}
 	kinds := []EntryKind{Program, Application, Library, Script}
 	slices.SortStableFunc(found, func(a, b EntryPoint) int {
 		return cmp.Or(slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind), strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
 	})
 	return found
+}
+
+func isAside(folder string) bool {
+	return slices.Contains([]string{"example", "examples", "samples", "doc", "docs", "benches", "benchmark", "benchmarks", "fuzz", "scripts", "hack"}, folder)
 }
 
 func (t tree) declaredEntries(p Project, file string) (found []EntryPoint) {
@@ -84,7 +94,7 @@ func (t tree) declaredEntries(p Project, file string) (found []EntryPoint) {
 	}
 	if start := manifest.Find(m.Scripts, "start"); p.Ecosystem == manifest.NPM {
 		steps, _ := shell.Steps(start.Value)
-		for _, step := range steps {
+		for _, step := range steps[max(0, len(steps)-1):] { // those before the last prepare for it
 			for _, word := range step.Argv[1:] {
 				if at := t.source(p, word); at.Path != "" && t.File(at.Path).Parsed() && !strings.Contains(word, "config") && strings.ContainsAny(word, "./") {
 					add(Application, manifest.Item{}, at)
@@ -121,7 +131,7 @@ func (t tree) source(p Project, target string) Place {
 	names := []string{target}
 	bare := strings.TrimSuffix(path.Clean(target), path.Ext(target))
 	_, below, _ := strings.Cut(bare, "/")
-	for _, name := range []string{bare, "src/" + below, below} { // from a build's output back to its source
+	for _, name := range []string{bare, "src/" + below, below, "src/" + path.Base(bare), path.Base(bare)} { // from a build's output back to its source
 		names = append(names, name+".ts", name+".tsx", name+".mts", name+".js", name+".mjs")
 	}
 	if file := t.in(p.Dir, names...); file != "" && target != "" {
@@ -158,7 +168,7 @@ func (t tree) entriesIn(f *index.File) []EntryPoint {
 		if file := t.in(dir, script); script != "" && file != "" {
 			return []EntryPoint{{Application, cmp.Or(t.manifest(dir, packageJSON).Name, f.Path), Place{file, 1}}}
 		}
-	case path.Ext(base) == ".py" && f.Words.Count(mainTerm)+f.Words.Count(fastAPITerm)+f.Words.Count(flaskTerm) > 0:
+	case f.Language == "Python" && f.Words.Count(mainTerm)+f.Words.Count(fastAPITerm)+f.Words.Count(flaskTerm) > 0:
 		if e, _ := pythonEntry(t.Snapshot, f); e.Line > 0 {
 			return entry(e.Kind, cmp.Or(e.Name, name), e.Line)
 		}
