@@ -19,7 +19,10 @@ func (p program) Body(id int) *lang.Body { return p.Files[id].Body() }
 
 func (p program) File(id int) link.File {
 	file := p.Files[id]
-	return link.File{Path: file.Path, Facts: file.Facts, Resolved: p.Resolutions(index.ID(id)), Language: file.Parser()}
+	return link.File{
+		Path: file.Path, Facts: file.Facts, Resolved: p.Resolutions(index.ID(id)), Language: file.Parser(),
+		Test: file.Role == index.Test || file.Role == index.Fixture,
+	}
 }
 
 func (p program) Targets(target string) []int {

@@ -29,6 +29,8 @@ type File struct {
 	Resolved []lang.Resolution
 	// Language is nil for a file that was not parsed.
 	Language lang.Language
+	// Test is set for tests and their fixtures, which the rest of the code cannot reach.
+	Test bool
 }
 
 // Symbol is a symbol of a Program. With ID 0 it is the code at the top of the file.
@@ -126,7 +128,7 @@ func (l *Linker) appendEdges(edges []Edge, u *unit, ref lang.Ref) []Edge {
 }
 
 // guess returns the only method of a name in u's language, if the name is not one
-// that the language's own types use.
+// that the language's own types use. Only a test can mean a method of a test.
 func (l *Linker) guess(u *unit, name string) (only value) {
 	if u.dialect.common[name] {
 		return value{}
@@ -140,6 +142,9 @@ func (l *Linker) guess(u *unit, name string) (only value) {
 				only = value{kind: symbol, unit: other, id: int32(s.ID), guess: true}
 			}
 		}
+	}
+	if only.kind == symbol && only.unit.Test && !u.Test {
+		return value{}
 	}
 	return only
 }
