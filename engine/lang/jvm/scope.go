@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"slices"
 	"strings"
 
 	"corbel/engine/lang"
@@ -95,7 +96,9 @@ func (s *scope) visible(name string, keep func(lang.Kind) bool) []nominal.Entry 
 	for _, wildcard := range s.wildcards {
 		all = append(all, only(s.table.All(nominal.Join(wildcard, name)), keep)...)
 	}
-	return s.table.Nearest(s.file, all)
+	return s.table.Nearest(s.file, slices.DeleteFunc(all, func(e nominal.Entry) bool {
+		return e.Symbol != 0 && !e.Facts.Symbol(e.Symbol).Exported && e.Facts.Package != s.pkg
+	}))
 }
 
 // extension resolves a name after a receiver. The receiver's type is not known
