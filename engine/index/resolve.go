@@ -106,7 +106,7 @@ func sameTargets(a, b []lang.Resolution) bool {
 func (l *tracker) outdated(previous, next *Snapshot, changed []ID) bool {
 	return l.spoilt || slices.ContainsFunc(changed, func(id ID) bool {
 		old, now := previous.Files[id], next.Files[id]
-		if len(l.problems) > 0 && slices.Contains(l.language.Extensions(), old.origin.ext) && !sameImports(old.Facts, now.Facts) {
+		if len(l.problems) > 0 && slices.Contains(l.language.Extensions(), old.origin.ext) && !slices.EqualFunc(old.Facts.Imports, now.Facts.Imports, sameImport) {
 			return true
 		}
 		return l.read[now.Path] || l.consulted[now.Path] && (old.Parsed() != now.Parsed() || !sameSurface(old.Facts, now.Facts))
@@ -119,16 +119,19 @@ func sameSurface(a, b *lang.Facts) bool {
 		slices.EqualFunc(a.Symbols, b.Symbols, func(a, b lang.Symbol) bool {
 			return a.Name == b.Name && a.Kind == b.Kind && a.Parent == b.Parent && a.Receiver == b.Receiver && a.Exported == b.Exported && a.Forward == b.Forward
 		}) &&
-		slices.EqualFunc(a.Declared, b.Declared, func(a, b lang.Declaration) bool {
-			return a.Name == b.Name && a.Symbol == b.Symbol && slices.Equal(a.Supertypes, b.Supertypes)
+		slices.EqualFunc(a.Declared, b.Declared, func(x, y lang.Declaration) bool {
+			return x.Name == y.Name && x.Symbol == y.Symbol &&
+				slices.EqualFunc(x.Supertypes, y.Supertypes, func(i, j int32) bool { return sameImport(a.Imports[i], b.Imports[j]) })
 		}) &&
-		sameImports(a, b)
+		slices.EqualFunc(withoutMentions(a.Imports), withoutMentions(b.Imports), sameImport)
 }
 
-func sameImports(a, b *lang.Facts) bool {
-	return slices.EqualFunc(a.Imports, b.Imports, func(a, b lang.Import) bool {
-		return a.Spec == b.Spec && a.Flags == b.Flags && a.Scope == b.Scope && slices.Equal(a.Names, b.Names)
-	})
+func withoutMentions(imports []lang.Import) []lang.Import {
+	return slices.DeleteFunc(slices.Clone(imports), lang.Import.IsMention)
+}
+
+func sameImport(a, b lang.Import) bool {
+	return a.Spec == b.Spec && a.Flags == b.Flags && a.Scope == b.Scope && slices.Equal(a.Names, b.Names)
 }
 
 func (l *tracker) resolve(next *Snapshot, changed []ID, everything bool) {

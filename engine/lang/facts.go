@@ -143,7 +143,13 @@ const (
 	// Qualified marks a path that is written out in code, such as crate::db::open(),
 	// where the language has a statement for importing. It is a dependency all the same.
 	Qualified
+	// Declares marks an Implicit import that bears on what other files can name, as a module declared in a macro does.
+	Declares
 )
+
+// IsMention reports whether the import is only a name in code. Unless it names a
+// supertype, it has no bearing on how other files' imports resolve.
+func (i Import) IsMention() bool { return i.Flags&(Implicit|Qualified) != 0 && i.Flags&Declares == 0 }
 
 // Binding is a name that an import brings into a file.
 type Binding struct {

@@ -60,7 +60,8 @@ type Tree interface {
 
 	// Facts returns what was extracted from a file, or nil if no language read
 	// it. A resolver may rely on Package and Declared, on the imports apart from their
-	// lines, and on each symbol's Name, Kind, Parent, Receiver, Exported and Forward.
+	// lines and from mentions that are not supertypes, and on each symbol's Name, Kind,
+	// Parent, Receiver, Exported and Forward.
 	Facts(path string) *Facts
 }
 

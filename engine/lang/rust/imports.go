@@ -123,7 +123,7 @@ func (e *extractor) mod(n syntax.Node) {
 		if s.at = e.module.dir; len(paths) == 0 {
 			e.addImport(s, e.line(n), 0)
 		} else if conditional {
-			e.addImport(s, e.line(n), lang.Implicit)
+			e.addImport(s, e.line(n), lang.Implicit|lang.Declares)
 		}
 		return
 	}

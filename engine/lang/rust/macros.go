@@ -24,7 +24,7 @@ func (e *extractor) macroRules(n syntax.Node) {
 	}
 	for token := range n.Descendants() {
 		if name := token.Next(); token.Kind() == "mod" && name.Kind() == "identifier" && name.Next().Kind() == ";" {
-			e.addImport(spec{form: modFile, path: identifier(name), scope: e.module.scope, at: e.module.dir}, e.line(token), lang.Implicit)
+			e.addImport(spec{form: modFile, path: identifier(name), scope: e.module.scope, at: e.module.dir}, e.line(token), lang.Implicit|lang.Declares)
 		}
 	}
 }
