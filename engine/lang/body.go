@@ -155,6 +155,9 @@ type Scoping struct {
 	// Ambient returns the files, nearest first, whose exports a file sees under a name
 	// without importing them. It is nil if there are never any.
 	Ambient func(path, name string) []string
+	// Provided reports whether a framework lets the file from use the exports of the file to
+	// without an import, and whether that is certain. It is nil if none ever does.
+	Provided func(from, to string, isFile func(string) bool) (provided, certain bool)
 	// Submodule returns the files that may be the member name of the module in a
 	// file, although the file does not declare it. It is nil if there are never any.
 	Submodule func(path, name string) []string

@@ -48,7 +48,39 @@ func (l *Linker) lookUp(u *unit, scope lang.SymbolID, name string) value {
 	if v := u.fromOutside(name); v.kind == symbol || u.dialect.Global == nil {
 		return v
 	}
+	if v, ok := l.provided(u, name); ok {
+		return v
+	}
 	return l.global(u, name)
+}
+
+// provided finds an export that a framework lets u use without an import.
+func (l *Linker) provided(u *unit, name string) (value, bool) {
+	if u.dialect.Provided == nil {
+		return value{}, false
+	}
+	isFile := func(path string) bool { return len(l.program.Targets(path)) == 1 }
+	var sure, likely []Symbol
+	for _, s := range l.symbolsNamed(name) {
+		other := l.unit(s.File)
+		if d := other.Facts.Symbol(s.ID); other.dialect != u.dialect || d.Parent != 0 || !d.Exported {
+			continue
+		}
+		if provided, certain := u.dialect.Provided(u.Path, other.Path, isFile); provided && certain {
+			sure = append(sure, s)
+		} else if provided {
+			likely = append(likely, s)
+		}
+	}
+	if sure != nil {
+		return l.choose(sure), true
+	}
+	if likely == nil {
+		return value{}, false
+	}
+	v := l.choose(likely)
+	v.guess = true
+	return v, true
 }
 
 func (l *Linker) ambient(u *unit, name string) (value, bool) {

@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -13,57 +14,178 @@ type script struct {
 	text string
 	// above is the number of line breaks in the file before text.
 	above int32
+	// markup is set if text was put together from a component's markup.
+	markup *markup
 }
 
-// blockStart matches a comment or the opening tag of a block. Quoted attributes may hold ">".
-var blockStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)<!--.*?(?:-->|$)|<(/?[a-zA-Z][\w:-]*)((?:\s(?:"[^"]*"|'[^']*'|[^>"'])*)?)>`)
-})
+var tagName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^</?[a-zA-Z][\w:.-]*`) })
 
 var attribute = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`([^\s=]+)\s*=\s*("[^"]*"|'[^']*'|\S+)`)
 })
 
-// scripts returns the code in a file: all of it, or a component's script blocks.
+// scripts returns the code in a file: all of it, or a component's script blocks and then the code in its markup.
 func scripts(ext, src string) []script {
-	if ext != ".vue" && ext != ".svelte" {
+	if !isComponent(ext) {
 		return []script{{ext: ext, text: src}}
 	}
-	var found []script
-	var above int32
-	// A script inside the markup belongs to the page, not to the component.
-	markup, counted := 0, 0
-	for at := 0; ; {
-		m := blockStart().FindStringSubmatchIndex(src[at:])
-		if m == nil {
-			return found
+	c := &component{src: src, svelte: ext == ".svelte", markup: markup{src: src}}
+	for c.at < len(src) {
+		next := strings.IndexAny(src[c.at:], "<{")
+		if next < 0 {
+			break
 		}
-		rest := src[at:]
-		at += m[1]
-		if m[2] < 0 {
-			continue
-		}
-		tag := rest[m[2]:m[3]]
-		attributes, empty := strings.CutSuffix(rest[m[4]:m[5]], "/")
-		switch {
-		case (tag == "template" || tag == "svelte:head") && !empty:
-			markup++
-		case tag == "/template" || tag == "/svelte:head":
-			markup = max(markup-1, 0)
-		case tag == "script" && markup == 0:
-			body := ""
-			if !empty {
-				body, _, _ = strings.Cut(src[at:], "</script")
-			}
-			above += int32(strings.Count(src[counted:at], "\n"))
-			counted = at
-			if s, ok := scriptBlock(attributes, body); ok {
-				s.above = above
-				found = append(found, s)
-			}
-			at += len(body)
+		if c.at += next; src[c.at] == '<' {
+			c.tag()
+		} else {
+			c.braces()
 		}
 	}
+	// Without <script setup>, a name in Vue's markup is a member of the component.
+	if c.markup.code.Len() > 0 && (c.svelte || c.setup || len(c.scripts) == 0) {
+		c.scripts = append(c.scripts, script{ext: ".ts", text: c.markup.code.String(), markup: &c.markup})
+	}
+	return c.scripts
+}
+
+func isComponent(ext string) bool { return ext == ".vue" || ext == ".svelte" }
+
+// component reads a Vue or Svelte file from start to end.
+type component struct {
+	src           string
+	at            int
+	svelte, setup bool
+	// depth counts the open templates or heads. A script inside one belongs to the page.
+	depth   int
+	scripts []script
+	markup  markup
+	// above is the number of line breaks before the offset counted.
+	above   int32
+	counted int
+}
+
+// upTo moves past the next end, and returns the text before it.
+func (c *component) upTo(end string) string {
+	text, _, _ := strings.Cut(c.src[c.at:], end)
+	c.at = min(c.at+len(text)+len(end), len(c.src))
+	return text
+}
+
+// braces reads what starts with "{".
+func (c *component) braces() {
+	start := c.at
+	switch {
+	case c.svelte:
+		end := closingBrace(c.src, start)
+		c.at = min(end+1, len(c.src))
+		c.markup.svelteTag(start, c.src[start+1:end])
+	case c.depth > 0 && strings.HasPrefix(c.src[start:], "{{"):
+		c.at += len("{{")
+		c.markup.expression(start, c.upTo("}}"))
+	default:
+		c.at++
+	}
+}
+
+// tag reads what starts with "<".
+func (c *component) tag() {
+	start := c.at
+	if strings.HasPrefix(c.src[start:], "<!--") {
+		c.upTo("-->")
+		return
+	}
+	name := tagName().FindString(c.src[start:])
+	if name == "" {
+		c.at++
+		return
+	}
+	c.at += len(name)
+	name = name[1:]
+	nests := strings.TrimPrefix(name, "/") == "template" || strings.TrimPrefix(name, "/") == "svelte:head"
+	isBlock := c.depth == 0 && !nests && name[0] != '/' && (!c.svelte || name == "script" || name == "style")
+	if !isBlock && name[0] != '/' {
+		c.markup.element(start, name, c.svelte)
+	}
+	from := c.at
+	c.attributes(!isBlock)
+	attributes, empty := strings.CutSuffix(c.src[from:c.at], "/")
+	c.at = min(c.at+1, len(c.src))
+	above, body := c.at, ""
+	inPug := name == "template" && c.depth == 0 && strings.Contains(attributes, "pug")
+	if !empty && (isBlock || inPug || name == "script" || name == "style") {
+		body = c.upTo("</" + name)
+	}
+	switch {
+	case nests && name[0] == '/':
+		c.depth = max(c.depth-1, 0)
+	case nests && !empty && !inPug:
+		c.depth++
+	case isBlock && name == "script":
+		c.above += int32(strings.Count(c.src[c.counted:above], "\n"))
+		c.counted = above
+		if s, ok := scriptBlock(attributes, body); ok {
+			s.above = c.above
+			c.scripts, c.setup = append(c.scripts, s), c.setup || slices.Contains(strings.Fields(attributes), "setup")
+		}
+	}
+}
+
+// attributes moves to the ">" that ends a tag. In markup it notes the code that they hold.
+func (c *component) attributes(inMarkup bool) {
+	name := c.at
+	for quote := byte(0); c.at < len(c.src); {
+		switch b := c.src[c.at]; {
+		case b == '{' && c.svelte && inMarkup:
+			c.braces()
+			continue
+		case b == quote:
+			quote = 0
+		case quote != 0:
+		case b == '>':
+			return
+		case (b == '"' || b == '\'') && inMarkup && !c.svelte:
+			start := c.at
+			c.at++
+			c.markup.vueAttribute(start, strings.TrimSuffix(c.src[name:start], "="), c.upTo(string(b)))
+			name = c.at
+			continue
+		case b == '"' || b == '\'':
+			quote = b
+		case b <= ' ':
+			if name = c.at + 1; c.svelte && inMarkup {
+				c.markup.svelteDirective(name)
+			}
+		}
+		c.at++
+	}
+}
+
+// closingBrace returns the offset of the "}" that matches the "{" at start, or else the end of src.
+// A quote that does not close on its line is taken for part of a comment or a pattern.
+func closingBrace(src string, start int) int {
+	depth := 0
+	for i := start; i < len(src); i++ {
+		switch b := src[i]; b {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i
+			}
+		case '"', '\'', '`':
+			for j := i + 1; j < len(src) && (src[j] != '\n' || b == '`'); j++ {
+				if src[j] == '\\' {
+					j++
+				} else if src[j] == b {
+					i = j
+					break
+				}
+			}
+		case '\\':
+			i++
+		}
+	}
+	return len(src)
 }
 
 // scriptBlock reads a script element. It reports false for data and for other languages.

@@ -58,9 +58,13 @@ var frameworkAliases = [...]struct {
 	{"nuxt", "@", []string{"app", "."}},
 	{"nuxt", "~~", []string{"."}},
 	{"nuxt", "@@", []string{"."}},
+	{"nuxt", "#shared", []string{"shared"}},
+	{"nuxt", "#server", []string{"server"}},
+	{"nuxt", "#build", nil},
 	{"nuxt", "#app", nil},
 	{"nuxt", "#imports", nil},
 	{"nuxt", "#components", nil},
+	{"@vue/cli-service", "@", []string{"src"}},
 	{"@docusaurus/core", "@site", []string{"."}},
 	// A path that starts with "/".
 	{"vite", "", []string{".", "public"}},

@@ -9,7 +9,7 @@ import (
 
 // Scoping implements lang.Scoped.
 func (Language) Scoping() lang.Scoping {
-	return lang.Scoping{FilePrivate: true, Global: isGlobal, Constructor: "constructor", Prelude: prelude}
+	return lang.Scoping{FilePrivate: true, Global: isGlobal, Provided: providedByNuxt, Constructor: "constructor", Prelude: prelude}
 }
 
 // isGlobal holds for what stands under "declare global", or in a declaration file that is no module.

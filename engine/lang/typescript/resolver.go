@@ -17,11 +17,13 @@ type resolver struct {
 	// configFiles lists each folder's tsconfig*.json and jsconfig*.json.
 	configFiles map[string][]string
 
-	manifests  map[string]*manifest  // by folder; nil where there is none
-	workspaces map[string]*workspace // by folder; nil where there is none
-	rawConfigs map[string]*rawConfig // by path
-	configs    map[string]*config    // by path
-	candidates map[string][]*config  // by folder
+	manifests  map[string]*manifest           // by folder; nil where there is none
+	workspaces map[string]*workspace          // by folder; nil where there is none
+	rawConfigs map[string]*rawConfig          // by path
+	configs    map[string]*config             // by path
+	candidates map[string][]*config           // by folder
+	aliases    map[string][]alias             // by folder
+	components map[string]map[string][]string // by Nuxt project and name
 	answers    map[request]lang.Resolution
 	problems   map[string]string
 }
@@ -41,6 +43,7 @@ func (Language) NewResolver(tree lang.Tree) lang.Resolver {
 		tree: tree, configFiles: map[string][]string{},
 		manifests: map[string]*manifest{}, workspaces: map[string]*workspace{},
 		rawConfigs: map[string]*rawConfig{}, configs: map[string]*config{}, candidates: map[string][]*config{},
+		aliases: map[string][]alias{}, components: map[string]map[string][]string{},
 		answers: map[request]lang.Resolution{}, problems: map[string]string{},
 	}
 	for _, file := range tree.Paths() {
@@ -67,6 +70,10 @@ func (r *resolver) Resolve(file string, facts *lang.Facts) []lang.Resolution {
 	ext, dir := path.Ext(file), path.Dir(file)
 	out := make([]lang.Resolution, len(facts.Imports))
 	for i, imp := range facts.Imports {
+		if imp.Flags&lang.Implicit != 0 {
+			out[i] = r.component(dir, imp.Spec)
+			continue
+		}
 		q := request{
 			dir: dir, spec: imp.Spec, config: governing,
 			typed:    !isJavaScript(ext) || imp.Flags&lang.TypeOnly != 0,
@@ -122,6 +129,12 @@ func (r *resolver) resolve(q request) lang.Resolution {
 	name, _ := splitPackage(q.spec)
 	if owner, _ := r.dependency(q.dir, name); owner != nil {
 		return to
+	}
+	if target, ok := r.bundlerAlias(q); ok {
+		if file := r.load(target, q.typed); file != "" {
+			return toFile(file)
+		}
+		isAlias = true
 	}
 	if isAlias {
 		return unresolved("the path alias matches no file")

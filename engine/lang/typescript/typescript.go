@@ -26,13 +26,19 @@ func (Language) Extract(ext, src string) (*lang.Facts, error) {
 	x := &extractor{facts: &lang.Facts{}, declared: map[declaration]lang.SymbolID{}, exported: map[string]bool{}}
 	w := &walker{Builder: lang.NewBuilder(x.facts), x: x}
 	for _, s := range scripts(ext, src) {
+		if s.markup != nil {
+			if err := w.markup(s); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		parts, gap, err := parse(s)
 		if err != nil {
 			return nil, err
 		}
 		x.facts.Gap = cmp.Or(x.facts.Gap, gap)
 		for i, p := range parts {
-			x.part, x.places, x.objects, x.importAt = p, map[member][]place{}, map[syntax.Node]lang.SymbolID{}, map[syntax.Node]int{}
+			x.enter(p)
 			if i == 0 {
 				x.facts.Doc = cmp.Or(x.facts.Doc, p.fileDoc())
 			}
@@ -62,6 +68,10 @@ type extractor struct {
 	importAt map[syntax.Node]int
 	// hidesRequire remembers which scopes declare a require of their own.
 	hidesRequire map[syntax.Node]bool
+}
+
+func (x *extractor) enter(p part) {
+	x.part, x.places, x.objects, x.importAt = p, map[member][]place{}, map[syntax.Node]lang.SymbolID{}, map[syntax.Node]int{}
 }
 
 type member struct {
