@@ -56,9 +56,13 @@ type component struct {
 	at            int
 	svelte, setup bool
 	// depth counts the open templates or heads. A script inside one belongs to the page.
-	depth   int
-	scripts []script
-	markup  markup
+	depth int
+	// open counts Svelte's open elements. It may be too high, as some need no end tag.
+	open int
+	// unclosed is set once a brace has found no match. Later ones are then text.
+	unclosed bool
+	scripts  []script
+	markup   markup
 	// above is the number of line breaks before the offset counted.
 	above   int32
 	counted int
@@ -74,16 +78,18 @@ func (c *component) upTo(end string) string {
 // braces reads what starts with "{".
 func (c *component) braces() {
 	start := c.at
-	switch {
-	case c.svelte:
-		end := closingBrace(c.src, start)
-		c.at = min(end+1, len(c.src))
+	c.at++
+	if c.unclosed || !c.svelte && (c.depth == 0 || !strings.HasPrefix(c.src[start:], "{{")) {
+		return
+	}
+	end := closingBrace(c.src, start)
+	if c.unclosed = end == len(c.src); c.unclosed {
+		return
+	}
+	if c.at = end + 1; c.svelte {
 		c.markup.svelteTag(start, c.src[start+1:end])
-	case c.depth > 0 && strings.HasPrefix(c.src[start:], "{{"):
-		c.at += len("{{")
-		c.markup.expression(start, c.upTo("}}"))
-	default:
-		c.at++
+	} else {
+		c.markup.expression(start, strings.TrimSuffix(c.src[start+len("{{"):end], "}"))
 	}
 }
 
@@ -102,7 +108,7 @@ func (c *component) tag() {
 	c.at += len(name)
 	name = name[1:]
 	nests := strings.TrimPrefix(name, "/") == "template" || strings.TrimPrefix(name, "/") == "svelte:head"
-	isBlock := c.depth == 0 && !nests && name[0] != '/' && (!c.svelte || name == "script" || name == "style")
+	isBlock := c.depth == 0 && !nests && name[0] != '/' && (!c.svelte || name == "style" || name == "script" && (c.open == 0 || c.src[start-1] == '\n'))
 	if !isBlock && name[0] != '/' {
 		c.markup.element(start, name, c.svelte)
 	}
@@ -112,8 +118,14 @@ func (c *component) tag() {
 	c.at = min(c.at+1, len(c.src))
 	above, body := c.at, ""
 	inPug := name == "template" && c.depth == 0 && strings.Contains(attributes, "pug")
-	if !empty && (isBlock || inPug || name == "script" || name == "style") {
+	switch {
+	case name[0] == '/':
+		c.open = max(c.open-1, 0)
+	case empty || slices.Contains(voidElements, name):
+	case isBlock || inPug || name == "script" || name == "style" || name == "textarea":
 		body = c.upTo("</" + name)
+	default:
+		c.open++
 	}
 	switch {
 	case nests && name[0] == '/':
@@ -129,6 +141,9 @@ func (c *component) tag() {
 		}
 	}
 }
+
+// voidElements need no end tag.
+var voidElements = strings.Fields("area base br col embed hr img input link meta source track wbr")
 
 // attributes moves to the ">" that ends a tag. In markup it notes the code that they hold.
 func (c *component) attributes(inMarkup bool) {
@@ -161,7 +176,7 @@ func (c *component) attributes(inMarkup bool) {
 }
 
 // closingBrace returns the offset of the "}" that matches the "{" at start, or else the end of src.
-// A quote that does not close on its line is taken for part of a comment or a pattern.
+// A quote that does not close on its line is taken for part of a pattern.
 func closingBrace(src string, start int) int {
 	depth := 0
 	for i := start; i < len(src); i++ {
@@ -183,6 +198,14 @@ func closingBrace(src string, start int) int {
 			}
 		case '\\':
 			i++
+		case '/':
+			if strings.HasPrefix(src[i:], "/*") {
+				comment, _, _ := strings.Cut(src[i+1:], "*/")
+				i += len(comment) + len("*/")
+			} else if strings.HasPrefix(src[i:], "// ") {
+				comment, _, _ := strings.Cut(src[i:], "\n")
+				i += len(comment)
+			}
 		}
 	}
 	return len(src)
