@@ -145,6 +145,8 @@ type Scoping struct {
 	// Structural says that a type implements an interface by having its methods.
 	// Methods match by name, and by the shape given to [Builder.Func].
 	Structural bool
+	// CallsDown says that a type can call a method of its own that only its subtypes declare, as a mixin does.
+	CallsDown bool
 	// Includes says that an import is textual, as in C. A file sees what it and all that
 	// it includes list in Facts.Declared, and a Forward symbol there stands for its
 	// definition in any file. Facts.Exports holds using declarations, with As "*" for a directive.

@@ -69,6 +69,32 @@ func (l *Linker) overrides(a, b value) bool {
 		slices.ContainsFunc(l.ancestors(sub), func(v value) bool { return v.symbol() == super.symbol() })
 }
 
+// inSubtypes guesses what a method means by calling one that its own type lacks: those of the type's subtypes.
+func (l *Linker) inSubtypes(caller Symbol, receiver value, name string) value {
+	if receiver.kind != symbol || receiver.unit.id == preludeID {
+		return value{}
+	}
+	if own := l.ownerOf(caller); own.kind != symbol || !l.same(own.symbol(), receiver.symbol()) {
+		return value{}
+	}
+	if _, has := l.member(receiver, name); has {
+		return value{}
+	}
+	from := l.unit(caller.File)
+	found := l.choose(slices.DeleteFunc(slices.Clone(l.symbolsNamed(name)), func(s Symbol) bool {
+		method := l.valueOf(s)
+		if !method.isMethod() || method.unit.dialect != from.dialect || method.unit.Test && !from.Test {
+			return true
+		}
+		owner := l.ownerOf(s)
+		return owner.kind != symbol || !slices.ContainsFunc(l.ancestors(owner), func(super value) bool {
+			return l.same(super.symbol(), receiver.symbol())
+		})
+	}))
+	found.guess = true
+	return found
+}
+
 // valueOf returns a symbol as a value, and renews the bounds on work.
 func (l *Linker) valueOf(s Symbol) value {
 	l.fuel = maxSteps

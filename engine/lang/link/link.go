@@ -101,6 +101,11 @@ func (l *Linker) appendEdges(edges []Edge, u *unit, ref lang.Ref) []Edge {
 	if expr.Op == lang.OpFirst {
 		expr = u.expr(expr.X)
 	}
+	if v.kind <= outside && ref.Kind == lang.Calls && expr.Op == lang.OpMember && u.dialect.CallsDown && ref.From != 0 {
+		if below := l.inSubtypes(edge.From, l.start(u, expr.X), expr.Name); below.kind == symbol {
+			v = below
+		}
+	}
 	if v.kind == unknown && ref.Kind == lang.Calls && expr.Op == lang.OpMember {
 		receiver := l.start(u, expr.X)
 		if _, has := l.member(receiver, expr.Name); !has && receiver.kind != module && receiver.kind != namespace {

@@ -43,6 +43,7 @@ func (Language) Extensions() []string { return []string{".php", ".phtml"} }
 // namespace only serves the types that doc comments name.
 func (Language) Scoping() lang.Scoping {
 	return lang.Scoping{
+		CallsDown: true,
 		Namespace: func(name string, facts *lang.Facts) string {
 			if facts.Package == "" {
 				return ""

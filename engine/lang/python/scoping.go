@@ -10,7 +10,7 @@ import (
 // Scoping implements lang.Scoped.
 func (Language) Scoping() lang.Scoping {
 	return lang.Scoping{
-		ImportsAreMembers: true, WildcardsTakeExported: true,
+		ImportsAreMembers: true, WildcardsTakeExported: true, CallsDown: true,
 		Submodule: submodule, Ambient: fixtureFiles, Constructor: "__init__", Prelude: prelude(),
 	}
 }

@@ -34,7 +34,7 @@ func (Language) Extensions() []string { return []string{".rb", ".rake", ".ru", "
 
 // Scoping implements lang.Scoped. A top-level method is seen only by the files that require its own.
 func (Language) Scoping() lang.Scoping {
-	return lang.Scoping{Namespace: reopening, FilePrivate: true, Constructor: "initialize", Prelude: prelude}
+	return lang.Scoping{Namespace: reopening, FilePrivate: true, CallsDown: true, Constructor: "initialize", Prelude: prelude}
 }
 
 // reopening is the key of the files that can reopen one another's classes: those of one gem or application.
