@@ -3,7 +3,6 @@ package inventory
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/inventory/shell"
@@ -128,7 +127,7 @@ func (t tree) commandsOf(file string) []Command {
 		// By convention "make install" installs the product, not what it needs.
 		for i, names := range [][]string{{"deps", "install-deps", "bootstrap"}, {"build", "all"}, {"lint", "vet"}, {"test", "tests", "check"}} {
 			for _, name := range names {
-				if target := manifest.Find(m.Scripts, name); target.Line > 0 && !makeWatches(m, name, map[string]bool{}) {
+				if target := manifest.Find(m.Scripts, name); target.Line > 0 && !t.makeWatches(file, name, map[[2]string]bool{}) {
 					add(purposes[i], target.Line, "make", name)
 					break
 				}
@@ -158,22 +157,4 @@ func phpRunner(m *manifest.Manifest) string {
 		return "vendor/bin/pest"
 	}
 	return "vendor/bin/phpunit"
-}
-
-// makeWatches reports whether a target, or one that it runs, would not end by itself.
-func makeWatches(m *manifest.Manifest, target string, seen map[string]bool) bool {
-	if seen[target] {
-		return false
-	}
-	seen[target] = true
-	for line := range strings.Lines(manifest.Find(m.Scripts, target).Value) {
-		steps, _ := shell.Steps(line)
-		for _, step := range steps {
-			runs := func(next string) bool { return makeWatches(m, next, seen) }
-			if _, watches := settled(step); watches || step.Argv[0] == "make" && slices.ContainsFunc(step.Argv[1:], runs) {
-				return true
-			}
-		}
-	}
-	return false
 }

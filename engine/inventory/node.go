@@ -42,6 +42,13 @@ const maxSteps = 200
 // scriptSteps is shell.Steps for a package's script, with the scripts that it runs put in their places.
 func scriptSteps(m *manifest.Manifest, name string, budget *int) (steps []shell.Step, plain bool) {
 	direct, plain := shell.Steps(manifest.Find(m.Scripts, name).Value)
+	steps, innerPlain := withScripts(m, direct, budget)
+	return steps, plain && innerPlain
+}
+
+// withScripts replaces each step that runs scripts of a package by their steps, and reports whether those are plain.
+func withScripts(m *manifest.Manifest, direct []shell.Step, budget *int) (steps []shell.Step, plain bool) {
+	plain = true
 	for _, step := range direct {
 		names, extra := scriptsRun(m, step.Argv)
 		if *budget -= len(names); names == nil || *budget < 0 {
@@ -73,6 +80,10 @@ func scriptsRun(m *manifest.Manifest, argv []string) (names, extra []string) {
 		if len(rest) > 0 && !builtIn && !delegates(argv) && manifest.Find(m.Scripts, rest[0]).Line > 0 {
 			return rest[:1], rest[1:]
 		}
+	case "node":
+		if len(argv) > 2 && argv[1] == "--run" {
+			return argv[2:3], slices.DeleteFunc(slices.Clone(argv[3:]), func(word string) bool { return word == "--" })
+		}
 	case "run-s", "run-p", "npm-run-all", "concurrently":
 		for _, pattern := range argv[1:] {
 			for _, script := range m.Scripts {
@@ -98,10 +109,7 @@ func delegates(argv []string) bool {
 
 func scriptWatches(m *manifest.Manifest, name string) bool {
 	steps, _ := scriptSteps(m, name, new(maxSteps))
-	return slices.ContainsFunc(steps, func(step shell.Step) bool {
-		_, watches := settled(step)
-		return watches
-	})
+	return anyWatches(steps)
 }
 
 // delegateWatches reports whether a step may run a script that watches in a package under dir.

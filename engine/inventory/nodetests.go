@@ -105,7 +105,8 @@ func (t tree) nodeTest(f *index.File) *testRun {
 
 func (t tree) nodeRun(r nodeRunner, dir string, script shell.Step, evidence Place, f *index.File) *testRun {
 	argv := slices.Concat(r.argv, keptOptions(script.Argv[script.Find(r.argv[0])+1:]))
-	if at := script.Find(r.argv[0]); at > 1 && script.Argv[0] == "node" { // as in node --experimental-vm-modules node_modules/.bin/jest
+	// What starts the runner stays, as in "node --experimental-vm-modules node_modules/.bin/jest" and "dotenv -e .env.test -- jest".
+	if at := script.Find(r.argv[0]); at > 1 && script.Argv[0] == "node" || at > 0 && slices.Contains([]string{"dotenv", "dotenvx", "env-cmd"}, script.Argv[0]) {
 		argv = slices.Concat(script.Argv[:at+1], argv[1:])
 	}
 	target := relative(dir, f.Path)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"go/build/constraint"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"corbel/engine/index"
 	"corbel/engine/inventory/manifest"
@@ -81,27 +83,37 @@ func (t tree) cargoTest(f *index.File) *testRun {
 	}
 	dir, m := path.Dir(file), t.manifest(path.Split(file))
 	run := &testRun{dir: dir, argv: []string{"cargo", "test"}, evidence: Place{file, 1}}
-	// within selects the tests of the module that the file is under a target's root folder.
-	within := func(root string, target ...string) *testRun {
-		module := strings.TrimSuffix(strings.TrimSuffix(relative(path.Join(dir, root), f.Path), ".rs"), "/mod")
-		if module != "lib" && module != "main" {
-			run.argv, run.targets = slices.Concat(run.argv, target, []string{"--"}), []string{strings.ReplaceAll(module, "/", "::") + "::"}
-		} else {
-			run.argv = append(run.argv, target...)
+	// A target's root stands for all its tests, which the empty name says. One that only
+	// lists modules asks for none of its own, so the files beside it decide.
+	run.selecting = func(modules []string) []string {
+		if modules == nil || slices.Contains(modules, "") {
+			return nil
+		}
+		return append([]string{"--"}, modules...)
+	}
+	asRoot := func(target ...string) *testRun {
+		run.argv = append(run.argv, target...)
+		if only, _ := onlyModules(t.Snapshot, f); !only {
+			run.names = []string{""}
 		}
 		return run
 	}
-	local := relative(dir, f.Path)
-	target := func(name string) *testRun {
-		run.argv = append(run.argv, "--test", name)
+	// within selects the tests of the module that the file is under a target's root folder.
+	within := func(root string, target ...string) *testRun {
+		module := strings.TrimSuffix(strings.TrimSuffix(relative(path.Join(dir, root), f.Path), ".rs"), "/mod")
+		if module == "lib" || module == "main" {
+			return asRoot(target...)
+		}
+		run.argv, run.names = append(run.argv, target...), []string{strings.ReplaceAll(module, "/", "::") + "::"}
 		return run
 	}
+	local := relative(dir, f.Path)
 	if i := slices.IndexFunc(m.Tests, func(test manifest.Item) bool { return path.Clean(test.Value) == local }); i >= 0 {
-		return target(m.Tests[i].Name)
+		return asRoot("--test", m.Tests[i].Name)
 	}
 	parts := strings.Split(local, "/")
 	if parts[0] == "tests" && len(parts) == 2 && manifest.Find(m.Tools, "autotests").Value != "false" {
-		return target(stem(local))
+		return asRoot("--test", stem(local))
 	}
 	for _, test := range m.Tests {
 		if root := path.Dir(test.Value); strings.HasPrefix(local, root+"/") {
@@ -114,9 +126,38 @@ func (t tree) cargoTest(f *index.File) *testRun {
 	case parts[0] == "src" && parts[1] != "bin":
 		return within("src")
 	}
+	for _, program := range m.Programs {
+		if root := path.Dir(program.Value); path.Clean(program.Value) == local {
+			return asRoot("--bin", program.Name)
+		} else if stem(program.Value) == "main" && strings.HasPrefix(local, root+"/") {
+			return within(root, "--bin", program.Name)
+		}
+	}
 	run.whole = true
 	return run
 }
+
+// onlyModules reports whether a Rust file does no more than declare modules and import names.
+var onlyModules = index.PerContent(func(_, text string) (bool, error) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimPrefix(strings.TrimSpace(line), "pub ")
+		starts := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
+		if line != "" && !starts("//") && (!starts("#") || !strings.HasSuffix(line, "]")) &&
+			(!starts("mod ") && !starts("use ") && !starts("extern crate ") || !strings.HasSuffix(line, ";")) {
+			return false, nil
+		}
+	}
+	return true, nil
+})
+
+var (
+	testClassName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Test|(Tests?|TestCase|Spec|Suite|IT)$`) })
+	testMark      = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`@[\w.]*(Test|TestFactory|TestTemplate|RunWith|Suite)\b|(extends|:) +\w*(Test|TestCase|Spec|Specification)\b`)
+	})
+	// declaresTests reports whether a JVM file has a test's annotation or base class.
+	declaresTests = index.PerContent(func(_, text string) (bool, error) { return testMark().MatchString(text), nil })
+)
 
 // testClass names the class that a test file holds, with its package if that is known.
 func testClass(f *index.File) string {
@@ -132,6 +173,10 @@ func (t tree) jvmTest(f *index.File) *testRun {
 	file := t.nearest(path.Dir(f.Path), "pom.xml", "build.gradle.kts", "build.gradle")
 	if file == "" {
 		return nil
+	}
+	// Maven and Gradle fail when they are asked only for a class that has no tests.
+	if declares, _ := declaresTests(t.Snapshot, f); !declares && !testClassName().MatchString(stem(f.Path)) {
+		return &testRun{}
 	}
 	module, root := path.Dir(file), path.Dir(file)
 	run := &testRun{evidence: Place{file, 1}, names: []string{testClass(f)}}

@@ -3,14 +3,20 @@ package manifest
 // These manifests declare one thing a line.
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
 )
 
-// readMakefile records each plain target with its recipe. A prerequisite reads as a run of make.
+// readMakefile records each plain target with its recipe. A prerequisite reads as a run of make,
+// and a variable as the short value that it was last given.
 func readMakefile(m *Manifest, text string) error {
 	var recipes [][]string
+	variables := map[string]string{"MAKE": "make"}
+	expand := func(text string) string {
+		return makeVariable().ReplaceAllStringFunc(text, func(use string) string { return cmp.Or(variables[use[2:len(use)-1]], use) })
+	}
 	open, inDefine, lines := 0, false, strings.Split(text, "\n")
 	for i := 0; i < len(lines); i++ {
 		number, parts := int32(i)+1, []string(nil)
@@ -20,6 +26,11 @@ func readMakefile(m *Manifest, text string) error {
 		line := strings.Join(append(parts, lines[i]), " ")
 		rule, _, _ := strings.Cut(line, "#")
 		targets, rest, isRule := strings.Cut(rule, ":")
+		if set := makeAssignment().FindStringSubmatch(rule); set != nil && !inDefine && len(set[2]) <= maxVariable {
+			if value := expand(strings.TrimSpace(set[2])); len(value) <= maxVariable {
+				variables[set[1]] = value
+			}
+		}
 		switch {
 		case inDefine || strings.HasPrefix(line, "define "):
 			inDefine = strings.TrimSpace(line) != "endef"
@@ -42,13 +53,22 @@ func readMakefile(m *Manifest, text string) error {
 		}
 	}
 	for i, recipe := range recipes {
-		m.Scripts[i].Value = strings.ReplaceAll(strings.Join(recipe, "\n"), "$(MAKE)", "make")
+		m.Scripts[i].Value = expand(strings.Join(recipe, "\n"))
 	}
 	return nil
 }
 
-// maxTargets is the most targets of one rule that are kept.
-const maxTargets = 20
+const (
+	// maxTargets is the most targets of one rule that are kept.
+	maxTargets = 20
+	// maxVariable is the most bytes of a variable's value that is kept.
+	maxVariable = 100
+)
+
+var (
+	makeAssignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:export +)?(\w+)\s*[:?]*=(.*)`) })
+	makeVariable   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[({]\w+[)}]`) })
+)
 
 var gemLine = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^gem[\s(]+["']([^"']+)["'](?:\s*,\s*["']([^"']+)["'])?(.*)`)

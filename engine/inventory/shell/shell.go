@@ -23,6 +23,7 @@ const maxScript = 16 << 10
 
 // Steps returns the programs that a script runs, and reports whether running them in
 // order is all that it does: it has no pipe, redirection, variable or change of folder.
+// A step that is given scripts of its own, as sh -c is, is followed by their steps.
 func Steps(script string) (steps []Step, plain bool) {
 	if len(script) > maxScript {
 		return nil, false
@@ -71,7 +72,8 @@ func Steps(script string) (steps []Step, plain bool) {
 				step.Argv = append(step.Argv, word(arg))
 			}
 			if step = step.unwrapped(); len(step.Argv) > 0 {
-				steps = append(steps, step)
+				inner := step.inner()
+				steps, plain = append(append(steps, step), inner...), plain && inner == nil
 			}
 			plain = plain && len(step.Argv) > 0 && step.Argv[0] != "cd" && step.Argv[0] != "export"
 			return false
@@ -93,16 +95,34 @@ func (s Step) unwrapped() Step {
 	return s
 }
 
+// inner returns the steps of the scripts among a step's arguments.
+func (s Step) inner() (steps []Step) {
+	for _, program := range []string{"sh", "bash", "zsh", "concurrently", "cross-env-shell"} {
+		at := s.Find(program)
+		if at < 0 {
+			continue
+		}
+		for i, arg := range s.Argv[at+1:] {
+			if strings.Contains(arg, " ") || s.Argv[at+i] == "-c" || program == "concurrently" && syntax.ValidName(arg) {
+				more, _ := Steps(arg)
+				steps = append(steps, more...)
+			}
+		}
+		break
+	}
+	return steps
+}
+
 func isAssignment(word string) bool {
 	name, _, found := strings.Cut(word, "=")
 	return found && syntax.ValidName(name)
 }
 
 // Find returns the position of a program among the step's words, or -1. It may
-// follow a launcher, as in "npx jest" or "node node_modules/jest/bin/jest.js".
+// follow a launcher, as in "npx jest@30" or "node node_modules/jest/bin/jest.js".
 func (s Step) Find(program string) int {
 	return slices.IndexFunc(s.Argv, func(word string) bool {
-		return word == program || strings.Contains(word, "node_modules/") && strings.TrimSuffix(strings.TrimSuffix(path.Base(word), ".js"), ".mjs") == program
+		return word == program || strings.HasPrefix(word, program+"@") || strings.Contains(word, "node_modules/") && strings.TrimSuffix(strings.TrimSuffix(path.Base(word), ".js"), ".mjs") == program
 	})
 }
 
