@@ -38,14 +38,11 @@ func (a *contextAnswer) write(p *page) {
 	writeSection(p, "Files, best first:", a.Files[:a.Shown.Files], writePackFile)
 	writeSection(p, "Tests:", a.Tests[:a.Shown.Tests], writePackFile)
 	writeSection(p, "Run:", a.Commands, func(p *page, c pack.Command) {
-		var notes []string
-		if c.Dir != "." {
-			notes = append(notes, "in "+c.Dir)
-		}
 		if c.Whole {
-			notes = append(notes, "runs all the project's tests")
+			p.line("%s  # runs all the project's tests", c)
+		} else {
+			p.line("%s", c)
 		}
-		p.line("%s", strings.TrimSuffix(c.Line+"  # "+strings.Join(notes, "; "), "  # "))
 	})
 	writeSection(p, "Nodes:", a.Nodes[:a.Shown.Nodes], writePackNode)
 	writeSection(p, "Conventions:", a.Conventions[:a.Shown.Conventions], func(p *page, c pack.Convention) {

@@ -78,7 +78,7 @@ func (c *call) review(ctx context.Context, set *change.Set, g *impact.Graph, lim
 	for _, f := range set.Files {
 		var symbols []changedSymbol
 		for _, s := range f.Symbols {
-			symbols = append(symbols, changedSymbol{s.Name, s.How})
+			symbols = append(symbols, changedSymbol{set.ShortName(s), s.How})
 		}
 		files = append(files, changedFile{Path: f.Path(), How: f.How, Symbols: partOf(symbols, (limit+1)/2)})
 		if f.How == change.Moved {

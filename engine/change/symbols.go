@@ -20,6 +20,20 @@ type Symbol struct {
 	Old, New impact.Symbol
 }
 
+// ShortName is a symbol's Name or, for a section of a doc, its heading without those above it.
+func (s *Set) ShortName(symbol Symbol) string {
+	in, at := s.Head, symbol.New
+	if at.ID == 0 {
+		in, at = s.Base, symbol.Old
+	}
+	if at.ID != 0 {
+		if declared := in.Files[at.File].Facts.Symbol(at.ID); declared.Kind == lang.Section {
+			return declared.Name
+		}
+	}
+	return symbol.Name
+}
+
 // declaration is all that a file declares under one name.
 type declaration struct {
 	symbol impact.Symbol

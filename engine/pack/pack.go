@@ -107,6 +107,9 @@ type Command struct {
 	Whole bool `json:"whole,omitempty"`
 }
 
+// String gives the line to type in the checkout's root.
+func (c Command) String() string { return inventory.Command{Dir: c.Dir, Line: c.Line}.String() }
+
 // Node is a part of the map that owns some of the pack's files.
 type Node struct {
 	ID string `json:"id"`

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"slices"
 	"strings"
 
 	"corbel/engine/lang"
@@ -29,7 +30,7 @@ func divide(facts *lang.Facts, lines []string) (places []Place) {
 		if id != 0 {
 			p.Symbol = facts.QualifiedName(id)
 			if head := int(facts.Symbol(id).Line); p.overlaps(Lines{head, head}) {
-				p.head = head
+				p.head, p.named = head, namedAt(facts.Symbol(id).Name, lines[:p.Last], head)
 			}
 		}
 		if p.Len() > 1 || strings.Trim(lines[first-1], " \t\r});,") != "" && !strings.HasPrefix(lines[first-1], "package ") {
@@ -38,6 +39,26 @@ func divide(facts *lang.Facts, lines []string) (places []Place) {
 		first = last + 1
 	}
 	return places
+}
+
+// namedAt returns the line below a declaration's decorators that has its name, or 0 if it starts with no decorator.
+func namedAt(name string, lines []string, head int) int {
+	for line := head; line <= len(lines); line++ {
+		text := strings.TrimSpace(lines[line-1])
+		decorates := strings.HasPrefix(text, "@") || strings.HasPrefix(text, "#[") || strings.HasPrefix(text, "[")
+		if line == head && (!decorates || hasWord(text, name)) {
+			break
+		}
+		if !decorates && hasWord(text, name) {
+			return line
+		}
+	}
+	return 0
+}
+
+// hasWord reports whether a line has a name as a declaration would: by itself, and not in a string or as a member.
+func hasWord(line, name string) bool {
+	return slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t(<:{;", r) }), name)
 }
 
 func blank(line string) bool { return strings.TrimSpace(line) == "" }
@@ -75,17 +96,31 @@ func introduces(line string) bool {
 	return false
 }
 
-// lineIn returns the line that a mention stands for. A trace from another version
-// of the code has the right function but the wrong line, and then the function wins.
-func (m mention) lineIn(facts *lang.Facts) int {
-	line := m.line
+// lineIn returns the line that a mention stands for. A trace from another version of the code has
+// the wrong line, and then the code that it quotes wins or, failing that, the function that it names.
+func (m mention) lineIn(facts *lang.Facts, source string) int {
+	line, lines := m.line, []string(nil)
+	if m.code != "" {
+		lines = strings.Split(source, "\n")
+	}
+	quoted, inside := 0, false
 	for i := len(facts.Symbols) - 1; i >= 0; i-- {
-		if s := facts.Symbols[i]; s.Name == m.symbol {
-			if int(s.Line) <= m.line && m.line <= int(s.EndLine) {
-				return m.line
-			}
-			line = int(s.Line)
+		s := facts.Symbols[i]
+		if s.Name != m.symbol {
+			continue
 		}
+		line, inside = int(s.Line), inside || int(s.Line) <= m.line && m.line <= int(s.EndLine)
+		for at := int(s.Line); at <= min(int(s.EndLine), len(lines)); at++ {
+			if strings.TrimSpace(lines[at-1]) == m.code && (quoted == 0 || max(at-m.line, m.line-at) < max(quoted-m.line, m.line-quoted)) {
+				quoted = at
+			}
+		}
+	}
+	switch {
+	case quoted > 0:
+		return quoted
+	case inside:
+		return m.line
 	}
 	return line
 }

@@ -13,7 +13,9 @@ type mention struct {
 	// line is the line that it points at, or 0.
 	line int
 	// symbol is the name of the declaration that it points at, or empty.
-	symbol   string
+	symbol string
+	// code is what a trace says that the line holds, or empty.
+	code     string
 	strength float64
 	reason   string
 	// spelt is set if the task has the file's whole path, and not in a stack trace.

@@ -21,6 +21,9 @@ func (p Place) Narrow(n int) []Lines {
 	if p.head > 0 {
 		taken[p.head-p.First], heat[p.head-p.First], n = true, 0, n-1
 	}
+	if p.named > 0 {
+		taken[p.named-p.First], heat[p.named-p.First], n = true, 0, n-1
+	}
 	take := func(from, to int) {
 		for i := from; i < min(to, len(taken)) && n > 0; i++ {
 			if !taken[i] {

@@ -34,6 +34,8 @@ type Place struct {
 	id lang.SymbolID
 	// head is the line on which the symbol is declared, or 0 if that is in another place.
 	head int
+	// named is the line that has its name where head is a decorator, and otherwise 0.
+	named int
 	// heat says how much each of its lines matters.
 	heat []float64
 }
@@ -45,7 +47,7 @@ func (r *Ranking) Places(id index.ID) (source string, places []Place, err error)
 	places = reading.places
 	normalize(places)
 	for _, m := range r.mentions[id] {
-		if line := m.lineIn(facts); line > 0 {
+		if line := m.lineIn(facts, reading.source); line > 0 {
 			pin(places, Lines{line, line}, m.strength)
 		}
 	}

@@ -16,11 +16,12 @@ func SplitRoute(name string) (method, url string, ok bool) {
 
 // Match returns the positions of the routes that have a pattern or, failing that, that
 // a URL leads to. With the method Any, it takes all the routes below a prefix.
+// Where a route starts with Unknown, a name can leave that out or put anything in its place.
 func Match(routes []Route, method, url string) (found []int) {
 	pattern := strings.TrimSuffix(visible(normalize(strings.ReplaceAll(url, Unknown, hole))), "/") + "/"
 	for i, r := range routes {
 		own := strings.TrimSuffix(r.Path, "/") + "/"
-		if (r.Method == method || r.Method == Any) && own == pattern || method == Any && strings.HasPrefix(own, pattern) {
+		if (r.Method == method || r.Method == Any) && own == pattern || method == Any && (strings.HasPrefix(own, pattern) || strings.HasPrefix(own, Unknown+pattern)) {
 			found = append(found, i)
 		}
 	}
@@ -29,6 +30,14 @@ func Match(routes []Route, method, url string) (found []int) {
 		to.host = ""
 		for _, m := range tableOf(routes).matches(method, to) {
 			found = append(found, m.route)
+		}
+	}
+	for rest := pattern; found == nil && method == Any && strings.Count(rest, "/") > 2; {
+		rest = rest[1+strings.IndexByte(rest[1:], '/'):]
+		for i, r := range routes {
+			if strings.HasPrefix(r.Path+"/", Unknown+rest) {
+				found = append(found, i)
+			}
 		}
 	}
 	return found

@@ -115,7 +115,7 @@ func (v *server) routes() (routes []Route) {
 		for _, to := range e.on.reached() {
 			full, doubt := normalize(under(to.prefix, e.path)), 0
 			a := addressOf(full, true)
-			if e.path == hole || v.Files[e.site.File].Role == index.Test {
+			if e.path == hole || standsIn(v.Files[e.site.File]) {
 				continue
 			}
 			if v.supposed(to.root) {
@@ -145,6 +145,13 @@ func (v *server) routes() (routes []Route) {
 	slices.SortStableFunc(routes, order)
 	return slices.CompactFunc(routes, func(a, b Route) bool { return order(a, b) == 0 })
 }
+
+// standsIn reports whether a file's routes are for tests. Go keeps the helpers that packages share in ordinary files.
+func standsIn(f *index.File) bool {
+	return f.Role == index.Test || f.Language == "Go" && (importsAny(f, "testing") || importsAny(f, "net/http/httptest") && testServers.in(f))
+}
+
+var testServers = wordsOf("NewServer NewTLSServer NewUnstartedServer")
 
 var verbs = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
 

@@ -86,3 +86,12 @@ func TestGolden(t *testing.T) {
 		})
 	}
 }
+
+func TestAPrefixFindsRoutesWhoseStartIsUnknown(t *testing.T) {
+	routes := []wiring.Route{{Method: "GET", Path: "…/v1/users/:id"}, {Method: "POST", Path: "…/v1/users"}, {Method: "GET", Path: "…/v1/cards"}}
+	for prefix, want := range map[string][]int{"/v1": {0, 1, 2}, "…/v1/users": {0, 1}, "/api/v1/users": {0, 1}, "/api/v2": nil} {
+		if diff := cmp.Diff(want, wiring.Match(routes, wiring.Any, prefix)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", prefix, diff)
+		}
+	}
+}

@@ -26,7 +26,7 @@ func (Language) Extract(_, src string) (*lang.Facts, error) {
 		return nil, err
 	}
 	root := tree.Root()
-	facts := &lang.Facts{Gap: tree.Gap, Doc: lang.FileDoc(docstring(root.Nth(0)))}
+	facts := &lang.Facts{Gap: tree.Gap, Doc: lang.FileDoc(untitled(docstring(root.Nth(0))))}
 	firstImport := addImports(facts, root)
 	symbols := addSymbols(facts, root)
 	markExported(facts, root)

@@ -86,6 +86,20 @@ func docstring(statement syntax.Node) string {
 	return lang.Doc(doc.String())
 }
 
+// untitled returns a module's docstring without a first line that is only the module's name, such as "shop.cart".
+func untitled(doc string) string {
+	title, rest, _ := strings.Cut(doc, "\n")
+	title = strings.TrimSpace(title)
+	if strings.ContainsAny(title, " :,") || strings.HasSuffix(title, ".") || strings.ContainsFunc(title, func(r rune) bool { return r > unicode.MaxASCII }) ||
+		!strings.Contains(title, ".") && title != strings.ToLower(title) {
+		return doc
+	}
+	if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, ":") { // only fields such as :copyright: follow
+		return ""
+	}
+	return rest
+}
+
 // variableDoc returns the string below an assignment, or else the comment above it.
 func variableDoc(statement syntax.Node) string {
 	if doc := docstring(statement.Next()); doc != "" {
