@@ -94,6 +94,9 @@ func isTest(name, language string, place place) bool {
 	if place.tests {
 		return true
 	}
+	if language == "Dockerfile" { // api.test.Dockerfile builds an image
+		return false
+	}
 	base := path.Base(name)
 	lower := strings.ToLower(base)
 	return (strings.Contains(lower, "test") || strings.Contains(lower, "spec")) && (enry.IsTest(base) || moreTests().MatchString(base))

@@ -26,7 +26,7 @@ func TestAFrameFromAnotherVersionFindsItsLine(t *testing.T) {
 		code string
 		want int
 	}{{2, "send()", 5}, {7, "send()", 8}, {4, "gone()", 4}, {90, "gone()", 3}, {90, "", 3}} {
-		code := codeOfFrames("  File \"/srv/db.py\", line 1, in connect\r\n    " + c.code + "\r\n")[`/srv/db.py", line 1, in connect`]
+		code := framesOf("  File \"/srv/db.py\", line 1, in connect\r\n    " + c.code + "\r\n")[`/srv/db.py", line 1, in connect`].code
 		if got := (mention{line: c.line, symbol: "connect", code: code}).lineIn(facts, source); got != c.want {
 			t.Errorf("line %d with %q: got %d, want %d", c.line, c.code, got, c.want)
 		}

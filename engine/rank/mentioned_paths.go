@@ -28,7 +28,7 @@ var pathPattern = sync.OnceValue(func() *regexp.Regexp {
 // pathMentions finds the files that a task names by path. Of a stack trace, the
 // frames nearest the failure count most.
 func (r *Ranking) pathMentions(task string) []mention {
-	matches, quoted := pathPattern().FindAllStringSubmatch(task, -1), codeOfFrames(task)
+	matches, frames := pathPattern().FindAllStringSubmatch(task, -1), framesOf(task)
 	if strings.Contains(task, "most recent call last") {
 		slices.Reverse(matches)
 	}
@@ -41,8 +41,11 @@ func (r *Ranking) pathMentions(task string) []mention {
 			written = path.Join(path.Dir(strings.ReplaceAll(class, ".", "/")), written)
 		}
 		ids := r.filesAt(written)
+		if built, ok := strings.CutSuffix(written, ".js"); ok && ids == nil && line > 0 && !strings.Contains(built, "node_modules/") {
+			ids, line = r.filesAt(built+".ts"), 0 // the compiler kept the names, and not the lines
+		}
 		for _, id := range ids {
-			m := mention{id: id, line: line, symbol: match[4], code: quoted[match[0]], strength: namedPath / float64(len(ids)), reason: "named in the task"}
+			m := mention{id: id, line: line, symbol: frames[match[0]].function, code: frames[match[0]].code, strength: namedPath / float64(len(ids)), reason: "named in the task"}
 			m.spelt = strings.Contains(written, "/") && strings.TrimPrefix(written, "./") == r.snapshot.Files[id].Path && len(matches) <= fewPaths
 			if line == 0 && !strings.Contains(written, "/") {
 				m.strength *= cmp.Or(priorOf(r.snapshot.Files[id]), 1)
@@ -60,20 +63,6 @@ func (r *Ranking) pathMentions(task string) []mention {
 		}
 	}
 	return found
-}
-
-// codeOfFrames returns the line of code under each frame of a Python trace, by the frame's text from its path on.
-func codeOfFrames(task string) map[string]string {
-	code, frame := map[string]string{}, ""
-	for line := range strings.Lines(task) {
-		rest, isFrame := strings.CutPrefix(strings.TrimSpace(line), `File "`)
-		if isFrame {
-			frame = pathPattern().FindString(rest)
-		} else if frame != "" {
-			code[frame], frame = rest, ""
-		}
-	}
-	return code
 }
 
 // raiseNamed puts the files whose paths a task spells out close behind the best, whatever their words.

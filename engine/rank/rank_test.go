@@ -116,6 +116,7 @@ Traceback (most recent call last):
   File "/usr/lib/python3/site-packages/other/text.py", line 1, in other
 OSError`, "shop/net/client.py: the task points at line 6"},
 		{"a JavaScript trace from Windows", "TypeError\n    at add (C:\\work\\web\\cart.ts:2:15)", "web/cart.ts: the task points at line 2"},
+		{"a trace of compiled TypeScript", "TypeError\n    at /srv/dist/web/cart.js:90:15", "web/cart.ts: named in the task"},
 		{"a Java trace", "NullPointerException\n\tat com.shop.users.Store.save(Store.java:2)", "src/main/java/com/shop/users/Store.java: the task points at line 2"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
