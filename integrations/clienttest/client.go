@@ -29,7 +29,8 @@ func Claude() Client {
 		Name: "claude", pkg: "@anthropic-ai/claude-code", binary: "@anthropic-ai/claude-code-linux-*/claude", headless: []string{"-p"},
 		prepare: func(s *Sandbox, modelURL string) {
 			s.Env = append(s.Env, "ANTHROPIC_BASE_URL="+modelURL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_TMPDIR="+s.temp,
-				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
+				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
+				"CLAUDE_CODE_MCP_STARTUP_WAIT_MS=60000") // on a busy machine, its first turn would start without the server
 		},
 		trust: acceptTrustDialog,
 	}
