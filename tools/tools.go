@@ -100,7 +100,9 @@ type Request struct {
 	// relative path that is not found from the checkout's root is tried from here.
 	Dir string
 	// Env is the caller's environment, which the daemon's own is not.
-	Env  []string
+	Env []string
+	// Key is random, and is the same when a call whose answer was lost is made again.
+	Key  string
 	Host Host
 }
 

@@ -110,20 +110,7 @@ func (f *folder) nearestNode() *Node {
 // finish lists each node's files, and puts the nodes in their final order.
 func (b *builder) finish() *Map {
 	m := &Map{Root: b.root, byID: map[string]*Node{}, byDir: map[string]*Node{}, owners: b.owners}
-	for id, file := range b.Files {
-		n := b.owners[id]
-		if isTest(file) {
-			n.Tests = append(n.Tests, index.ID(id))
-		} else {
-			n.Files = append(n.Files, index.ID(id))
-		}
-		if b.isCode[id] {
-			n.code = append(n.code, index.ID(id))
-		}
-		for ; n != nil; n = n.Parent {
-			n.Size.add(file, b.isCode[id])
-		}
-	}
+	m.fill(b.Snapshot, b.isCode)
 	m.number(b.root)
 	m.settleIDs()
 	for dir, f := range b.folders {
@@ -132,8 +119,26 @@ func (b *builder) finish() *Map {
 		}
 	}
 	m.byDir["."] = b.root
-	m.links = b.links()
+	m.links = linksOf(b.Snapshot, b.owners)
 	return m
+}
+
+// fill gives each node its files and its size.
+func (m *Map) fill(s *index.Snapshot, isCode []bool) {
+	for id, file := range s.Files {
+		n := m.owners[id]
+		if isTest(file) {
+			n.Tests = append(n.Tests, index.ID(id))
+		} else {
+			n.Files = append(n.Files, index.ID(id))
+		}
+		if isCode[id] {
+			n.code = append(n.code, index.ID(id))
+		}
+		for ; n != nil; n = n.Parent {
+			n.Size.add(file, isCode[id])
+		}
+	}
 }
 
 func (s *Size) add(file *index.File, isCode bool) {
@@ -153,16 +158,23 @@ func (s *Size) add(file *index.File, isCode bool) {
 // number drops empty nodes, sorts and names the others, and lists them in m.nodes.
 func (m *Map) number(n *Node) {
 	n.first, m.nodes = len(m.nodes), append(m.nodes, n)
-	n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool { return child.Size == Size{} })
+	n.Children = slices.DeleteFunc(n.Children, (*Node).isVoid)
 	slices.SortFunc(n.Children, func(x, y *Node) int {
 		return cmp.Or(x.rank()-y.rank(), y.weight()-x.weight(), strings.Compare(x.ID, y.ID), strings.Compare(x.Dir, y.Dir))
 	})
-	qualifyNames(n)
+	if m.plan == nil {
+		qualifyNames(n)
+	}
 	for _, child := range n.Children {
 		child.Peripheral = child.Peripheral || n.Peripheral
 		m.number(child)
 	}
 	n.end = len(m.nodes)
+}
+
+// isVoid reports whether n has no files, and neither it nor a node under it is declared.
+func (n *Node) isVoid() bool {
+	return n.Size == Size{} && n.Record == nil && !slices.ContainsFunc(n.Children, func(child *Node) bool { return !child.isVoid() })
 }
 
 // weight is what siblings are ordered by: the product's code, and all files of the periphery.

@@ -16,22 +16,22 @@ type link struct {
 	from, to *Node
 }
 
-func (b *builder) links() []link {
+func linksOf(s *index.Snapshot, owners []*Node) []link {
 	var links []link
 	// A package's files may be spread over several groups.
 	covering := map[string]*Node{}
-	for id, file := range b.Files {
+	for id, file := range s.Files {
 		if isTest(file) {
 			continue
 		}
-		for _, to := range b.imports[id] {
-			if covering[to.path] == nil {
-				for _, member := range b.Targets(to.path) {
-					covering[to.path] = enclosing(covering[to.path], b.owners[member])
+		for _, edge := range s.Edges(index.ID(id)) {
+			if covering[edge.To] == nil {
+				for _, member := range s.Targets(edge.To) {
+					covering[edge.To] = enclosing(covering[edge.To], owners[member])
 				}
 			}
-			if from := b.owners[id]; from != covering[to.path] {
-				links = append(links, link{index.ID(id), to.path, from, covering[to.path]})
+			if from, to := owners[id], covering[edge.To]; to != nil && from != to {
+				links = append(links, link{index.ID(id), edge.To, from, to})
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"corbel/engine/index"
+	"corbel/engine/plan"
 )
 
 // RootID is the id of the node that covers the whole repository.
@@ -27,13 +28,20 @@ const (
 	Folder  Kind = "folder"
 	// Group gathers files or folders that have no folder to themselves.
 	Group Kind = "group"
+	// Declared is a node that only the plan has.
+	Declared Kind = "declared"
 )
 
-// Map is the derived map of every snapshot of one shape. It never changes, and
+// Map is the map of every snapshot of one shape and plan. It never changes, and
 // callers must not change it or its nodes.
 type Map struct {
 	Root *Node
+	// Unowned lists the source files that no scope names, though the plan speaks for their part of the map.
+	Unowned []index.ID
+	// Problems are the parents that cannot be, and the files that two scopes name alike.
+	Problems []plan.Problem
 
+	plan   *plan.Plan
 	nodes  []*Node
 	byID   map[string]*Node
 	byDir  map[string]*Node
@@ -61,6 +69,9 @@ type Node struct {
 	Files, Tests []index.ID
 	// Size counts all that the node covers.
 	Size Size
+	// Record is nil unless the node is declared. Shares then lists, in order, the files of other nodes that it relies on.
+	Record *plan.Node
+	Shares []index.ID
 
 	// code is the part of Files that shaped the map.
 	code []index.ID
@@ -80,8 +91,8 @@ type Size struct {
 	Fixtures int `json:"fixtures"`
 }
 
-// Of returns a snapshot's map. An ordinary edit does not rebuild it.
-func Of(s *index.Snapshot) *Map { return derived(s) }
+// Derived returns the map that a snapshot's code gives, whatever its plan says.
+func Derived(s *index.Snapshot) *Map { return derived(s) }
 
 var derived = index.PerShape(build)
 

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"iter"
 	"path"
 	"strings"
@@ -20,6 +21,9 @@ type Purpose struct {
 
 // Purpose describes n from s, which must be a snapshot that its map is of.
 func (n *Node) Purpose(s *index.Snapshot) Purpose {
+	if n.Record != nil && n.Record.Text != "" {
+		return Purpose{cmp.Or(firstSentence(n.Record.Text), lang.Summary(n.Record.Text)), n.Record.Path}
+	}
 	for _, find := range []func(*index.Snapshot, string) Purpose{fromManifest, fromPackageDoc, fromLayout, fromReadme} {
 		for _, dir := range n.speaksFor {
 			if p := find(s, dir); p.Text != "" {

@@ -36,6 +36,7 @@ type Index struct {
 	lister   lister
 	cache    fileCache
 	trackers []*tracker
+	declared declaredReader
 	current  *Snapshot
 }
 

@@ -29,6 +29,9 @@ func (x *Index) At(ctx context.Context, now *Snapshot, commit string) (*Snapshot
 		return nil, err
 	}
 	s := &Snapshot{Repo: now.Repo, Settings: now.Settings, Gate: now.Gate, root: now.root}
+	if s.Declared, err = declaredIn(ctx, now.Repo, tree); err != nil {
+		return nil, err
+	}
 	var jobs []job
 	for _, name := range slices.Sorted(maps.Keys(tree)) {
 		here, isClean := clean[name]
@@ -118,10 +121,16 @@ func (s *Snapshot) skipReason(name string, entry git.Entry, size int, present bo
 	switch {
 	case !usableName(name):
 		return SkippedName
+	case entry.Mode != git.ModeSubmodule && s.Gate.Withholds(name):
+		return SkippedWithheld
+	}
+	return entryReason(entry, size, present)
+}
+
+func entryReason(entry git.Entry, size int, present bool) string {
+	switch {
 	case entry.Mode == git.ModeSubmodule:
 		return SkippedCheckout
-	case s.Gate.Withholds(name):
-		return SkippedWithheld
 	case entry.Mode == git.ModeLink:
 		return SkippedLink
 	case !present:

@@ -29,6 +29,8 @@ type Snapshot struct {
 	Gate *privacy.Gate
 	// Files is sorted by path. The caller must not change it.
 	Files []*File
+	// Declared is never nil.
+	Declared *Declared
 
 	root *os.Root
 	// blobs holds, in the snapshot of a commit, the bytes of each file that is not so on disk.

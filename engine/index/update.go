@@ -20,8 +20,15 @@ func (x *Index) update(ctx context.Context) (err error) {
 			x.lister.inputs = nil
 		}
 	}()
+	declared, err := x.declared.read(&x.lister)
+	if err != nil {
+		return err
+	}
+	if x.current != nil && x.current.Declared != declared {
+		x.current = x.current.Declaring(declared)
+	}
 	previous := x.current
-	next := &Snapshot{Repo: x.lister.repo, root: x.lister.root}
+	next := &Snapshot{Repo: x.lister.repo, Declared: declared, root: x.lister.root}
 	touched, enough := x.lister.changes(previous)
 	var paths []string
 	if enough {

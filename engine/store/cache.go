@@ -86,11 +86,15 @@ func (c *Cache) open() (err error) {
 			},
 		},
 	}
-	// The usual scheduler wakes ten times a second to see if more compactions may run at once. Here one may.
-	options.Experimental.CompactionScheduler = pebble.NewConcurrencyLimitSchedulerWithNoPeriodicGrantingForTest()
+	options.Experimental.CompactionScheduler = unscheduled()
 	options.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionNone })
 	c.db, err = pebble.Open(c.dir, options)
 	return err
+}
+
+// unscheduled runs one compaction at a time. The usual scheduler wakes ten times a second to see if more may run.
+func unscheduled() pebble.CompactionScheduler {
+	return pebble.NewConcurrencyLimitSchedulerWithNoPeriodicGrantingForTest()
 }
 
 // reset empties the cache, keeping its lock.

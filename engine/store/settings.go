@@ -18,7 +18,7 @@ import (
 )
 
 // SettingsPath is where a checkout keeps its settings.
-const SettingsPath = ".corbel/project.json"
+const SettingsPath = Dir + "/project.json"
 
 // Format is the newest version of the committed files that this build reads.
 const Format = 1
@@ -115,12 +115,12 @@ func repeatedKey(tree *hujson.Value) error {
 
 // Indexes reports whether a file is part of the project.
 func (s *Settings) Indexes(file string) bool {
-	return (len(s.Index.Include) == 0 || s.Index.Include.Match(file)) && !s.Index.Exclude.Match(file)
+	return !strings.HasPrefix(file+"/", Dir+"/") && (len(s.Index.Include) == 0 || s.Index.Include.Match(file)) && !s.Index.Exclude.Match(file)
 }
 
 // Enters reports whether a folder could hold a file that is part of the project.
 func (s *Settings) Enters(dir string) bool {
-	return (len(s.Index.Include) == 0 || s.Index.Include.mayMatchUnder(dir)) && !s.Index.Exclude.Match(dir)
+	return dir != Dir && (len(s.Index.Include) == 0 || s.Index.Include.mayMatchUnder(dir)) && !s.Index.Exclude.Match(dir)
 }
 
 // Globs are path patterns in the manner of .gitignore: one with no "/" before

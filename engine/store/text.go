@@ -1,5 +1,5 @@
 // Package store reads and writes what corbel keeps on disk: the project's
-// settings and the disposable cache.
+// declared files, the local records and the disposable cache.
 package store
 
 import (

@@ -2,6 +2,7 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -22,6 +23,8 @@ type Workspace struct {
 	// a cache that holds nothing, if CacheErr is set.
 	Cache    *store.Cache
 	CacheErr error
+	// Records is shared with the repository's other checkouts.
+	Records *store.Records
 
 	root os.FileInfo
 }
@@ -32,12 +35,15 @@ type Options struct {
 	Build string
 	// Watch keeps the indexes current between calls, for a process that lives long.
 	Watch bool
+	// Sole keeps the records open between calls, for the process that all others go through.
+	Sole bool
 }
 
 // Repository holds what the worktrees of one repository share. It is safe for concurrent use.
 type Repository struct {
 	options  Options
 	cacheDir string
+	records  *store.Records
 
 	mu       sync.Mutex // guards the rest
 	cache    *store.Cache
@@ -52,6 +58,7 @@ type Repository struct {
 // process or is read-only, it does not wait, and indexes in memory.
 func Open(repo git.Repo, options Options) *Repository {
 	r := &Repository{options: options, cacheDir: filepath.Join(repo.StateDir(), "index"), open: map[git.Repo]*Workspace{}}
+	r.records = store.OpenRecords(filepath.Join(repo.StateDir(), "records"), options.Sole)
 	r.openCache()
 	return r
 }
@@ -108,11 +115,15 @@ func (r *Repository) Checkout(repo git.Repo) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
+	if writes, _ := store.Unfinished(repo); writes != nil {
+		// Where this fails, as in a sandbox, snapshots still show the whole change, and the next write tries again.
+		_ = r.records.Exclusive(context.Background(), func(*store.Tx) error { return store.Recover(repo) })
+	}
 	x, err := index.Open(repo, r.cache, r.options.Watch)
 	if err != nil {
 		return nil, err
 	}
-	r.open[repo] = &Workspace{Repo: repo, Index: x, History: history.Open(repo, r.cache), Cache: r.cache, CacheErr: r.cacheErr, root: root}
+	r.open[repo] = &Workspace{Repo: repo, Index: x, History: history.Open(repo, r.cache), Cache: r.cache, CacheErr: r.cacheErr, Records: r.records, root: root}
 	return r.open[repo], nil
 }
 
@@ -122,7 +133,7 @@ func (r *Repository) Close() error {
 	defer r.mu.Unlock()
 	err := r.closeWorkspaces()
 	r.open = nil
-	return errors.Join(err, r.cache.Close())
+	return errors.Join(err, r.cache.Close(), r.records.Close())
 }
 
 func (r *Repository) closeWorkspaces() (err error) {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -24,6 +25,7 @@ func (c *Client) do(ctx context.Context, checkout string, request service.Reques
 		return err
 	}
 	request.Repo, request.Dir, request.Env, request.Patience = at.repo, at.dir, os.Environ(), waiting.Patience
+	request.Key = rand.Text()
 	if waiting.Report == nil {
 		waiting.Report = func(service.Progress) {}
 	}

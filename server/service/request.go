@@ -42,6 +42,9 @@ type Request struct {
 	// Patience, if set, is how long to wait before giving up with ErrIndexing.
 	Patience time.Duration `json:"patience,omitempty"`
 
+	// Key is random, and stays the same when the request is sent again.
+	Key string `json:"key,omitempty"`
+
 	Tool string `json:"tool,omitempty"`
 	// Arguments is JSON as the caller wrote it, which may be malformed.
 	Arguments string `json:"arguments,omitempty"`
@@ -108,6 +111,7 @@ func (s *Service) call(ctx context.Context, w *workspace.Workspace, request Requ
 		JSON:      request.JSON,
 		Dir:       request.Dir,
 		Env:       request.Env,
+		Key:       request.Key,
 		Host:      s.host,
 	})
 	if err != nil {

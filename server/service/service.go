@@ -37,6 +37,7 @@ type Service struct {
 
 // New opens the repository of a checkout, and indexes nothing yet.
 func New(repo git.Repo, options workspace.Options, host tools.Host) *Service {
+	options.Sole = host.DaemonPID != 0
 	return &Service{host: host, repository: workspace.Open(repo, options)}
 }
 

@@ -1,0 +1,82 @@
+package graph
+
+import (
+	"path"
+	"slices"
+
+	"corbel/engine/index"
+	"corbel/engine/plan"
+)
+
+// Declare returns records that say what derived nodes are now, so that saving them
+// leaves the map as it is. The same nodes of the same tree give the same records.
+func Declare(s *index.Snapshot, nodes ...*Node) (records []*plan.Node) {
+	together := map[*Node]bool{}
+	for _, n := range nodes {
+		together[n] = true
+	}
+	for _, n := range nodes {
+		record := &plan.Node{Header: plan.Header{ID: n.ID, Title: n.Name}}
+		if n.Parent != nil {
+			record.Parent = plan.Ref(n.Parent.ID)
+			covered, _ := n.Covered()
+			record.Scope = ScopeFor(s, n.unclaimed(together), covered)
+		}
+		records = append(records, record)
+	}
+	return records
+}
+
+// unclaimed returns the files under n that no declared node under it stands for.
+func (n *Node) unclaimed(declared map[*Node]bool) []index.ID {
+	files := slices.Clone(n.Files)
+	for _, child := range n.Children {
+		if !declared[child] && child.scoped() != child {
+			files = append(files, child.unclaimed(declared)...)
+		}
+	}
+	return files
+}
+
+// ScopeFor returns few patterns that name all of files and, tests aside, nothing outside allowed, which is in order.
+func ScopeFor(s *index.Snapshot, files, allowed []index.ID) (scope []plan.Pattern) {
+	type folder struct {
+		whole, direct bool
+		files         int
+	}
+	known := map[string]folder{}
+	at := func(dir string) folder {
+		f, ok := known[dir]
+		if ok {
+			return f
+		}
+		f = folder{whole: dir != ".", direct: dir != "."}
+		for id, file := range s.Under(dir) {
+			_, in := slices.BinarySearch(allowed, id)
+			switch direct := path.Dir(file.Path) == dir; {
+			case isTest(file):
+			case !in:
+				f.whole, f.direct = false, f.direct && !direct
+			case direct:
+				f.files++
+			}
+		}
+		known[dir] = f
+		return f
+	}
+	for _, id := range files {
+		pattern, dir := s.Files[id].Path, path.Dir(s.Files[id].Path)
+		if f := at(dir); f.direct && f.files > 1 {
+			pattern = dir + "/*"
+		}
+		for ; at(dir).whole; dir = path.Dir(dir) {
+			pattern = dir + "/"
+		}
+		// A path that would be misread as a pattern is left out, and so stays with its derived owner.
+		if p := plan.Pattern(""); p.UnmarshalText([]byte(pattern)) == nil && p.Match(s.Files[id].Path) && p.Symbol() == "" {
+			scope = append(scope, p)
+		}
+	}
+	slices.Sort(scope)
+	return slices.Compact(scope)
+}

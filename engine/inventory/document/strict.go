@@ -1,0 +1,56 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+)
+
+// Fault is a mistake at a line of a document.
+type Fault struct {
+	Line   int32
+	Reason string
+}
+
+func (f *Fault) Error() string { return fmt.Sprintf("line %d: %s", f.Line, f.Reason) }
+
+// A glob that starts with a star is an alias to YAML.
+var bareStar = regexp.MustCompile(`[-:,\[] *\*`)
+
+const quoteStar = "put quotes around a value that starts with *"
+
+// StrictYAML is YAML for text of which nothing may be passed over. It refuses a
+// repeated key, a second document, a tag, and an alias without its anchor.
+func StrictYAML(text string) (Value, *Fault) {
+	if len(text) > maxYAML || tooComplex(text) {
+		return Value{}, &Fault{1, "the YAML is larger than 256 KiB or has too many lists"}
+	}
+	file, err := parser.ParseBytes([]byte(text), 0)
+	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
+		line, reason := syntax.GetToken().Position.Line, "invalid YAML: "+syntax.GetMessage()
+		if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) && bareStar.MatchString(lines[line-1]) {
+			reason = quoteStar
+		}
+		return Value{}, &Fault{int32(line), reason}
+	} else if err != nil || len(file.Docs) > 1 {
+		return Value{}, &Fault{1, "this is not one YAML document"}
+	} else if len(file.Docs) == 0 || file.Docs[0].Body == nil {
+		return Value{}, nil
+	}
+	named := anchors{}
+	value := named.value(file.Docs[0].Body)
+	for _, n := range ast.Filter(ast.AliasType, file.Docs[0].Body) {
+		if _, ok := named[named.value(n.(*ast.AliasNode).Value).Text]; !ok {
+			return Value{}, &Fault{int32(n.GetToken().Position.Line), quoteStar}
+		}
+	}
+	if tags := ast.Filter(ast.TagType, file.Docs[0].Body); len(tags) > 0 {
+		return Value{}, &Fault{int32(tags[0].GetToken().Position.Line), "put quotes around a value that starts with !"}
+	}
+	return value, nil
+}

@@ -1,0 +1,185 @@
+package plan
+
+import (
+	"encoding"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"corbel/engine/inventory/document"
+	"corbel/engine/names"
+)
+
+// field is a key of a record, or of an item in it.
+type field struct {
+	reflect.StructField
+	key string
+}
+
+func fieldsOf(t reflect.Type) (fields []field) {
+	for f := range t.Fields() {
+		if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); key != "-" {
+			fields = append(fields, field{f, key})
+		}
+	}
+	return fields
+}
+
+// limits returns the values of one of a field's JSON Schema keywords.
+func (f field) limits(keyword string) (values []string) {
+	for entry := range strings.SplitSeq(f.Tag.Get("jsonschema"), ",") {
+		if name, value, _ := strings.Cut(entry, "="); name == keyword {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+var separators = strings.NewReplacer("-", "", "_", "", " ", "", "colour", "color")
+
+// fold makes the spellings of one key or keyword equal.
+func fold(word string) string { return separators.Replace(strings.ToLower(word)) }
+
+// decoder fills records from what people and agents write: in any letter case, and with one value for a list.
+type decoder struct {
+	path             string
+	faults, warnings []Problem
+}
+
+func (d *decoder) fail(at document.Value, format string, args ...any) {
+	d.faults = append(d.faults, Problem{d.path, max(1, at.Line), fmt.Sprintf(format, args...)})
+}
+
+func isTable(v document.Value) bool { return len(v.Items) > 0 && v.Items[0].Key != "" }
+
+// table sets the fields that from has keys for, and returns their lines.
+func (d *decoder) table(from document.Value, into reflect.Value) map[string]int32 {
+	fields, lines := fieldsOf(into.Type()), map[string]int32{}
+	for _, item := range from.Items {
+		i := slices.IndexFunc(fields, func(f field) bool { return fold(f.key) == fold(item.Key) })
+		switch {
+		case i < 0:
+			d.unknown(item, fields, into)
+		case lines[fields[i].key] != 0:
+			d.fail(item, "%s is given twice; join the two", fields[i].key)
+		default:
+			lines[fields[i].key] = item.Line
+			value := into.FieldByIndex(fields[i].Index)
+			value.SetZero()
+			d.value(item, value, fields[i])
+		}
+	}
+	for _, f := range fields {
+		if f.limits("required") != nil && into.FieldByIndex(f.Index).IsZero() {
+			d.fail(from, "%s is missing", f.key)
+		}
+	}
+	return lines
+}
+
+func (d *decoder) unknown(item document.Value, fields []field, into reflect.Value) {
+	if other := into.FieldByName("Other"); other.IsValid() {
+		other.Set(reflect.Append(other, reflect.ValueOf(item)))
+	}
+	if strings.HasPrefix(strings.ToLower(item.Key), "x-") {
+		return
+	}
+	var keys []string
+	for _, f := range fields {
+		keys = append(keys, f.key)
+	}
+	d.warnings = append(d.warnings, Problem{d.path, item.Line, fmt.Sprintf("no key %q; %s", item.Key, advice(item.Key, keys))})
+}
+
+func advice(word string, known []string) string {
+	if near := names.Nearest(word, slices.Values(known), 1); len(near) > 0 {
+		return "the closest is " + near[0]
+	}
+	return "choose from " + strings.Join(known, ", ")
+}
+
+func (d *decoder) value(from document.Value, into reflect.Value, f field) {
+	text := strings.TrimSpace(from.Text)
+	switch {
+	case text == "" && len(from.Items) == 0:
+	case into.Kind() == reflect.Slice:
+		items := from.Items
+		if len(items) == 0 || isTable(from) {
+			items = []document.Value{from}
+		}
+		for _, item := range items {
+			element := reflect.New(into.Type().Elem()).Elem()
+			if d.value(item, element, f); !element.IsZero() {
+				into.Set(reflect.Append(into, element))
+			}
+		}
+	case into.Kind() == reflect.Struct && isTable(from):
+		d.table(from, into)
+	case into.Kind() == reflect.Struct:
+		// An item may be written as its one required value.
+		if first := fieldsOf(into.Type())[0]; text != "" && first.limits("required") != nil {
+			d.value(from, into.FieldByIndex(first.Index), first)
+		} else {
+			d.fail(from, "%s needs keys, such as %s", f.key, first.key)
+		}
+	case isTable(from):
+		d.fail(from, "%s takes text, not keys; put quotes around text that has a colon", f.key)
+	case len(from.Items) == 1:
+		d.value(from.Items[0], into, f)
+	case text == "":
+		d.fail(from, "%s takes one value, not a list", f.key)
+	default:
+		if err := scalar(text, into, f); err != nil {
+			d.fail(from, "%s: %v", f.key, err)
+		}
+	}
+}
+
+func scalar(text string, into reflect.Value, f field) error {
+	if custom, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok {
+		return custom.UnmarshalText([]byte(text))
+	}
+	switch keywords := f.limits("enum"); {
+	case into.Kind() == reflect.Bool:
+		yes, ok := map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}[fold(text)]
+		if into.SetBool(yes); !ok {
+			return fmt.Errorf("%q is neither true nor false", text)
+		}
+	case into.Kind() == reflect.Float64:
+		n, err := strconv.ParseFloat(text, 64)
+		if inRange := 0 <= n && n <= 1; err != nil || !inRange {
+			return fmt.Errorf("%q is not a number from 0 to 1, such as 0.7", text)
+		}
+		into.SetFloat(n)
+	case keywords != nil:
+		i := slices.IndexFunc(keywords, func(keyword string) bool { return fold(keyword) == fold(text) })
+		if i < 0 {
+			return fmt.Errorf("no value %q; %s", text, advice(text, keywords))
+		}
+		into.SetString(keywords[i])
+	default:
+		into.SetString(text)
+	}
+	return nil
+}
+
+// Patch sets the fields of a record, an edge or a group that a JSON object has
+// keys for; null clears one. Other fields are not touched, so patch a shallow copy.
+func Patch(into any, fields []byte) error {
+	from, err := document.JSON(string(fields))
+	if err != nil {
+		return err
+	}
+	var d decoder
+	d.table(from, reflect.ValueOf(into).Elem())
+	var reasons []string
+	for _, problem := range slices.Concat(d.warnings, d.faults) {
+		reasons = append(reasons, problem.Reason)
+	}
+	if reasons != nil {
+		return fmt.Errorf("%s", strings.Join(reasons, "; "))
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package plan
+
+import (
+	"path"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"corbel/engine/inventory/document"
+	"corbel/engine/store"
+)
+
+// page is a record's file, in lines that keep their ends.
+type page struct {
+	// lead ends with the line that opens the front matter, and body starts with the one that closes it.
+	// Without front matter, lead and front are empty.
+	lead, front, body []string
+}
+
+var (
+	conflictMarker = regexp.MustCompile(`(?m)^<{7} .*\n(?s:.*)^>{7} `)
+	heading        = regexp.MustCompile(`^#[ \t]+(.*?)(?:[ \t]+#+)?[ \t]*(?:\n|$)`)
+	// strayFront finds front matter that something before it, or the lack of its first line, has turned into text.
+	strayFront = regexp.MustCompile(`(?im)^(kind|check|scope|parent|node)[ \t]*:.*\n(?:.*\n){0,30}?---[ \t]*$|^(check|enforcement)[ \t]*:[ \t]*[a-z-]+[ \t]*$`)
+	fenced     = regexp.MustCompile("(?ms)^```.*?^```")
+)
+
+func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
+
+func split(text string) (p page, fault *document.Fault) {
+	lines := slices.Collect(strings.Lines(text))
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	if first < 0 || !isFence(strings.TrimLeft(lines[first], " \t")) {
+		prose := fenced.ReplaceAllStringFunc(text, func(code string) string { return strings.Repeat("\n", strings.Count(code, "\n")) })
+		if at := strayFront.FindStringIndex(prose); at != nil {
+			fault = &document.Fault{Line: lineAt(prose, at[0]), Reason: "this looks like front matter, which must start the file between two lines of ---"}
+		}
+		return page{body: lines}, fault
+	}
+	length := slices.IndexFunc(lines[first+1:], isFence)
+	if length < 0 {
+		return page{}, &document.Fault{Line: int32(first + 1), Reason: "the front matter has no closing line of ---"}
+	}
+	return page{lines[:first+1], lines[first+1 : first+1+length], lines[first+1+length:]}, nil
+}
+
+func lineAt(text string, offset int) int32 { return int32(strings.Count(text[:offset], "\n") + 1) }
+
+// keys reads the front matter, with the lines that it has in the file.
+func (p page) keys() (document.Value, *document.Fault) {
+	front, fault := document.StrictYAML(strings.Repeat("\n", len(p.lead)) + strings.Join(p.front, ""))
+	if fault == nil && !isTable(front) && (front.Text != "" || front.Items != nil) {
+		fault = &document.Fault{Line: front.Line, Reason: "the front matter needs lines of key: value, with a space after the colon"}
+	}
+	return front, fault
+}
+
+func (p page) prose() string {
+	if p.lead == nil {
+		return strings.Join(p.body, "")
+	}
+	return strings.Join(p.body[1:], "")
+}
+
+// SplitTitle takes the heading off a body that starts with one.
+func SplitTitle(body string) (title, text string) {
+	body = trimLines(body)
+	if match := heading.FindStringSubmatch(body); match != nil {
+		return match[1], trimLines(body[len(match[0]):])
+	}
+	return "", body
+}
+
+// trimLines drops the empty lines around a text, and keeps the indentation of its first.
+func trimLines(text string) string {
+	text = strings.TrimRight(text, " \t\n")
+	start := len(text) - len(strings.TrimLeft(text, " \t\n"))
+	return text[strings.LastIndexByte(text[:start], '\n')+1:]
+}
+
+// Parse fills an empty record from the bytes of its file.
+func Parse(name string, raw []byte, record Record) {
+	h, d := record.Head(), decoder{path: name}
+	h.Path, h.ID = name, strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
+	text, err := store.Text(raw)
+	p, fault := split(text)
+	var front document.Value
+	if at := conflictMarker.FindStringIndex(text); at != nil && !strings.Contains(text[:at[0]], "```") {
+		fault = &document.Fault{Line: lineAt(text, at[0]), Reason: "a merge conflict is not resolved"}
+	} else if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+		valid := strings.IndexAny(text, "\x00\uFFFD")
+		fault = &document.Fault{Line: lineAt(text, max(valid, 0)), Reason: "this is not UTF-8; save the file as that"}
+	} else if fault == nil {
+		front, fault = p.keys()
+	}
+	if fault != nil {
+		h.Faults = []Problem{{name, fault.Line, fault.Reason}}
+		return
+	}
+	h.Title, h.Text = SplitTitle(p.prose())
+	h.lines = d.table(front, reflect.ValueOf(record).Elem())
+	h.Faults, h.Warnings = d.faults, d.warnings
+}

@@ -1,0 +1,132 @@
+// Package plan reads and writes what a project has declared in .corbel: its flows,
+// nodes, rules and notes, each a Markdown file with YAML front matter.
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/store"
+)
+
+// Problem is a mistake in a file of the plan.
+type Problem struct {
+	Path   string `json:"path"`
+	Line   int32  `json:"line"`
+	Reason string `json:"reason"`
+}
+
+func (p Problem) String() string { return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Reason) }
+
+// Plan is all the records of one snapshot. Callers must not change it.
+type Plan struct {
+	Flows Set[*Flow]
+	Nodes Set[*Node]
+	Rules Set[*Rule]
+	Notes Set[*Note]
+	// Problems has the faults and warnings of all records, in order of path.
+	Problems []Problem
+}
+
+// Set holds the records of one type.
+type Set[R Record] struct {
+	// Sound and Broken are in order of id. Of two records with one id, the second is broken.
+	Sound, Broken []R
+}
+
+// Get returns the sound record with an id, or nil.
+func (s Set[R]) Get(id string) (none R) {
+	if i, ok := slices.BinarySearchFunc(s.Sound, id, func(r R, id string) int { return cmp.Compare(r.Head().ID, id) }); ok {
+		return s.Sound[i]
+	}
+	return none
+}
+
+// Of returns the plan of a snapshot.
+func Of(s *index.Snapshot) *Plan { return loaded(s) }
+
+var loaded = index.PerDeclared(func(s *index.Snapshot) *Plan {
+	p := &Plan{}
+	p.Flows, p.Nodes = load[*Flow](s.Declared, p), load[*Node](s.Declared, p)
+	p.Rules, p.Notes = load[*Rule](s.Declared, p), load[*Note](s.Declared, p)
+	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
+	p.Problems = slices.Compact(p.Problems)
+	return p
+})
+
+func load[R Record](d *index.Declared, p *Plan) (set Set[R]) {
+	var none R
+	folder, first := path.Join(store.Dir, none.Folder()), map[string]string{}
+	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(d.Files)), maps.Keys(d.Unread)))) {
+		if !strings.HasPrefix(name+"/", folder+"/") && name != store.Dir || isAside(name) {
+			continue
+		}
+		record := blank(none).(R)
+		h := record.Head()
+		Parse(name, d.Files[name], record)
+		switch ext := strings.ToLower(path.Ext(name)); {
+		case d.Unread[name] != "":
+			h.Faults = []Problem{{name, 1, "not read: " + d.Unread[name]}}
+		case ext != ".md" && ext != ".markdown":
+			h.Faults = []Problem{{name, 1, "not read: a record is a .md file with YAML front matter"}}
+		case first[h.ID] != "":
+			h.Faults = append(h.Faults, Problem{name, 1, first[h.ID] + " has the same id; rename one of them"})
+		default:
+			first[h.ID] = name
+		}
+		if p.Problems = slices.Concat(p.Problems, h.Faults, h.Warnings); h.Faults == nil {
+			set.Sound = append(set.Sound, record)
+		} else {
+			set.Broken = append(set.Broken, record)
+		}
+	}
+	byID := func(a, b R) int { return cmp.Compare(a.Head().ID, b.Head().ID) }
+	slices.SortStableFunc(set.Sound, byID)
+	slices.SortStableFunc(set.Broken, byID)
+	return set
+}
+
+// isAside reports whether a file is a folder's README, or what an editor or a merge tool leaves behind.
+func isAside(name string) bool {
+	name = strings.ToLower(path.Base(name))
+	return slices.Contains([]string{"readme.md", "thumbs.db", "desktop.ini"}, name) || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#") ||
+		slices.Contains([]string{".orig", ".bak", ".rej", ".swp", ".tmp"}, path.Ext(name))
+}
+
+// FlowOf returns the id of a node's flow: its own, or else that of the nearest declared node above it that has one.
+func (p *Plan) FlowOf(n *Node) string {
+	for range len(p.Nodes.Sound) + 1 { // parents may form a cycle
+		if n == nil || n.Flow != "" {
+			break
+		}
+		n = p.Nodes.Get(string(n.Parent))
+	}
+	if n == nil || n.Flow == "" {
+		return Structure
+	}
+	return string(n.Flow)
+}
+
+// Save returns the write that puts a record, new or a changed copy, into a snapshot's plan.
+func Save(s *index.Snapshot, record Record) (store.Write, error) {
+	w := store.Write{Path: PathOf(record)}
+	w.Before = s.Declared.Files[w.Path]
+	if reason := s.Declared.Unread[w.Path]; reason != "" {
+		return w, fmt.Errorf("%s is not read: %s", w.Path, reason)
+	}
+	var err error
+	if w.After, err = Render(w.Before, record); len(w.After) > index.MaxFileSize {
+		err = fmt.Errorf("%s would be %s", w.Path, index.SkippedTooLarge)
+	}
+	return w, err
+}
+
+// Remove returns the write that deletes a record's file.
+func Remove(s *index.Snapshot, record Record) store.Write {
+	return store.Write{Path: PathOf(record), Before: s.Declared.Files[PathOf(record)]}
+}

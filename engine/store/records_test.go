@@ -1,0 +1,96 @@
+package store
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+func count(t *testing.T, r *Records) (n int, lost int64) {
+	t.Helper()
+	must(t, r.View(t.Context(), func(tx *Tx) error {
+		_, err := tx.Get("count", &n)
+		lost = tx.Lost()
+		return err
+	}))
+	return n, lost
+}
+
+func increment(t *testing.T, r *Records) error {
+	return r.Exclusive(t.Context(), func(tx *Tx) error {
+		var n int
+		_, err := tx.Get("count", &n)
+		return errors.Join(err, tx.Put(map[string]any{"count": n + 1}))
+	})
+}
+
+func TestReadingRecordsMakesNothing(t *testing.T) {
+	dir := t.TempDir()
+	n, _ := count(t, OpenRecords(filepath.Join(dir, "records"), true))
+	if made, _ := os.ReadDir(dir); n != 0 || len(made) > 0 {
+		t.Errorf("count %d, files %v", n, made)
+	}
+}
+
+func TestWritersTakeTurns(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "records")
+	var all sync.WaitGroup
+	for range 3 {
+		r := OpenRecords(dir, false)
+		for range 4 {
+			all.Go(func() {
+				if err := increment(t, r); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+	}
+	all.Wait()
+	if n, lost := count(t, OpenRecords(dir, false)); n != 12 || lost != 0 {
+		t.Errorf("count %d, lost %d", n, lost)
+	}
+}
+
+func TestScanAndChanged(t *testing.T) {
+	r := OpenRecords(filepath.Join(t.TempDir(), "records"), true)
+	defer func() { must(t, r.Close()) }()
+	changed := r.Changed()
+	must(t, r.Exclusive(t.Context(), func(tx *Tx) error {
+		must(t, tx.Put(map[string]any{"a/2": "two", "a/1": "one", "a/3": "three", "b/1": "other"}))
+		must(t, tx.Put(map[string]any{"a/3": nil}))
+		got, err := Scan[string](tx, "a/")
+		if !slices.Equal(got, []string{"one", "two"}) {
+			t.Errorf("scan: %q", got)
+		}
+		return err
+	}))
+	<-changed
+}
+
+func TestLostTailIsReported(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "records")
+	r := OpenRecords(dir, true)
+	for range 3 {
+		must(t, increment(t, r))
+	}
+	must(t, r.Close())
+	logs, _ := filepath.Glob(filepath.Join(dir, "*.log"))
+	info, err := os.Stat(logs[len(logs)-1])
+	must(t, errors.Join(err, os.Truncate(logs[len(logs)-1], info.Size()/2)))
+	must(t, increment(t, r))
+	if n, lost := count(t, r); lost == 0 || int64(n)+lost != 4 {
+		t.Errorf("count %d, lost %d", n, lost)
+	}
+}
+
+func TestNewerRecordsAreRefused(t *testing.T) {
+	r := OpenRecords(filepath.Join(t.TempDir(), "records"), false)
+	must(t, r.Exclusive(t.Context(), func(tx *Tx) error { return tx.Put(map[string]any{metaKey: meta{Format: RecordsFormat + 1}}) }))
+	if err := increment(t, r); err == nil || !strings.Contains(err.Error(), "upgrade corbel") {
+		t.Errorf("error: %v", err)
+	}
+}

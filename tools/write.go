@@ -1,0 +1,39 @@
+package tools
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+
+	"corbel/engine/store"
+)
+
+// idLength gives 40 bits, as a key has 5 in each letter.
+const idLength = 8
+
+// newID returns the id for what this call makes. It follows from the request's
+// key, so a call that is made again finds what it made the first time.
+func (c *call) newID() string {
+	if len(c.request.Key) < idLength {
+		c.request.Key = rand.Text()
+	}
+	return strings.ToLower(c.request.Key[:idLength])
+}
+
+// exclusive calls work as the only writer, with a snapshot that shows every earlier write.
+// tool names the MCP tool that can do the same for a command that cannot reach the records.
+func (c *call) exclusive(ctx context.Context, tool string, work func(*call, *store.Tx) error) error {
+	err := c.workspace.Records.Exclusive(ctx, func(tx *store.Tx) error {
+		now, err := c.workspace.Index.Snapshot(ctx)
+		if err != nil {
+			return err
+		}
+		return work(c.at(now), tx)
+	})
+	if errors.Is(err, store.ErrUnreachable) {
+		return fmt.Errorf("%w: nothing was written, as %w; call the MCP tool %s instead", ErrRefused, err, tool)
+	}
+	return err
+}
