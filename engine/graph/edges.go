@@ -100,6 +100,12 @@ func (m *Map) Dependencies(n *Node) (inside, uses, usedBy []Edge) {
 	return inside, uses, usedBy
 }
 
+// Regroup returns the edges that the imports make when ends gives each its two nodes, from
+// those that own its files. An import is left out if both are the same, or nil.
+func (m *Map) Regroup(ends func(from, to *Node) (*Node, *Node)) []Edge {
+	return m.merge(m.Root, func(l *link) (from, to *Node) { return ends(l.from, l.to) })
+}
+
 // Blind says why n may have more edges than are known: how many of its files
 // of code were not parsed, and how many of its imports are unresolved.
 func (n *Node) Blind(s *index.Snapshot) (unparsed, unresolved int) {
