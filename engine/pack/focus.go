@@ -33,7 +33,7 @@ func FocusOn(ctx context.Context, g *impact.Graph, targets []target.Target) (ran
 	for _, t := range targets {
 		seed := rank.Seed{ID: t.File, Reason: "asked for"}
 		switch t.Kind {
-		case target.Folder, target.Node:
+		case target.Folder, target.Node, target.Lens:
 			f.Areas = append(f.Areas, rank.Area{Name: t.Name(g.Snapshot), Files: t.Files(g.Snapshot)})
 			continue
 		case target.Lines:

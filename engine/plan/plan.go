@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"corbel/engine/index"
 	"corbel/engine/store"
@@ -48,19 +49,26 @@ func (s Set[R]) Get(id string) (none R) {
 }
 
 // Of returns the plan of a snapshot.
-func Of(s *index.Snapshot) *Plan { return loaded(s) }
+func Of(s *index.Snapshot) *Plan {
+	once, _ := byGate(s).LoadOrStore(s.Gate, sync.OnceValue(func() *Plan { return read(s) }))
+	return once.(func() *Plan)()
+}
 
-var loaded = index.PerDeclared(func(s *index.Snapshot) *Plan {
+// byGate keeps a plan for each set of privacy rules, as a commit's records are read under those of today.
+var byGate = index.PerDeclared(func(*index.Snapshot) *sync.Map { return new(sync.Map) })
+
+func read(s *index.Snapshot) *Plan {
 	p := &Plan{}
-	p.Flows, p.Nodes = load[*Flow](s.Declared, p), load[*Node](s.Declared, p)
-	p.Rules, p.Notes = load[*Rule](s.Declared, p), load[*Note](s.Declared, p)
+	p.Flows, p.Nodes = load[*Flow](s, p), load[*Node](s, p)
+	p.Rules, p.Notes = load[*Rule](s, p), load[*Note](s, p)
 	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
 	p.Problems = slices.Compact(p.Problems)
 	return p
-})
+}
 
-func load[R Record](d *index.Declared, p *Plan) (set Set[R]) {
+func load[R Record](s *index.Snapshot, p *Plan) (set Set[R]) {
 	var none R
+	d := s.Declared
 	folder, first := path.Join(store.Dir, none.Folder()), map[string]string{}
 	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(d.Files)), maps.Keys(d.Unread)))) {
 		if !strings.HasPrefix(name+"/", folder+"/") && name != store.Dir || isAside(name) {
@@ -68,7 +76,9 @@ func load[R Record](d *index.Declared, p *Plan) (set Set[R]) {
 		}
 		record := blank(none).(R)
 		h := record.Head()
-		Parse(name, d.Files[name], record)
+		if Parse(name, d.Files[name], record); s.Gate.Names(name) {
+			h.Title, h.Text, h.Withheld = "", "", true
+		}
 		switch ext := strings.ToLower(path.Ext(name)); {
 		case d.Unread[name] != "":
 			h.Faults = []Problem{{name, 1, "not read: " + d.Unread[name]}}

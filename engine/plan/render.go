@@ -33,7 +33,12 @@ func Render(raw []byte, record Record) ([]byte, error) {
 	}
 	text, _ := store.Text(raw) // Parse has read it
 	p, _ := split(text)
-	body := renderBody(p.prose(), old.Head(), record.Head())
+	body := p.prose()
+	if h := record.Head(); !h.Withheld {
+		body = renderBody(body, old.Head(), h)
+	} else if h.Title+h.Text != "" {
+		return nil, fmt.Errorf("%s is a never-send file, so only a person can change its title or text", name)
+	}
 	front := renderFront(p, old, record)
 	switch {
 	case p.lead != nil:

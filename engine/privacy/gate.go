@@ -35,6 +35,9 @@ func (g *Gate) Withholds(path string) bool {
 	return matchesAny(g.neverSend, path) || holdsCredentials(path) && !matchesAny(g.allow, path)
 }
 
+// Names reports whether one of the user's own never-send patterns matches a path.
+func (g *Gate) Names(path string) bool { return matchesAny(g.neverSend, fold(path)) }
+
 // Screen checks one item, such as a doc comment. A high-risk finding blocks it:
 // clean is empty and blockedBy names the rule. Other findings are replaced as
 // by Redact. An item that was cut short loses its unfinished last word, as no

@@ -16,6 +16,7 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lens"
 )
 
 // MaxName is the most bytes in a name.
@@ -35,6 +36,8 @@ const (
 	Symbol
 	Folder
 	Node
+	// Lens is a node of a flow other than the structure.
+	Lens
 )
 
 // Target is one thing in a snapshot.
@@ -49,6 +52,7 @@ type Target struct {
 	// Dir is set for a Folder. Node is set for a Node and, to the nearest one, for a Folder.
 	Dir  string
 	Node *graph.Node
+	Lens *lens.Node
 	// Namesakes counts the symbols of the same name that were passed over as less likely.
 	Namesakes int
 }
@@ -62,6 +66,8 @@ func (t Target) Files(s *index.Snapshot) (ids []index.ID) {
 		}
 	case Node:
 		ids = slices.Concat(t.Node.Covered())
+	case Lens:
+		ids = t.Lens.Covered()
 	default:
 		ids = []index.ID{t.File}
 	}
@@ -75,6 +81,8 @@ func (t Target) Name(s *index.Snapshot) string {
 		return t.Dir + "/"
 	case Node:
 		return "node:" + t.Node.ID
+	case Lens:
+		return "node:" + t.Lens.ID
 	case Lines:
 		return fmt.Sprintf("%s:%d-%d", s.Files[t.File].Path, t.First, t.Last)
 	case Symbol:
@@ -98,6 +106,9 @@ func Find(s *index.Snapshot, name, dir string) (Target, error) {
 	}
 	for _, prefix := range []string{"node:", "corbel://node/"} {
 		if id, ok := strings.CutPrefix(name, prefix); ok {
+			if t, err := f.nodeID(id); err == nil {
+				return t, nil
+			}
 			n, err := graph.Of(s).Find(s, id)
 			return Target{Kind: Node, Node: n}, err
 		}
@@ -219,6 +230,9 @@ func SymbolAt(facts *lang.Facts, line int32) (id lang.SymbolID) {
 func (f finder) nodeID(name string) (Target, error) {
 	if n := graph.Of(f.Snapshot).Node(name); n != nil {
 		return Target{Kind: Node, Node: n}, nil
+	}
+	if n := lens.Find(f.Snapshot, name); n != nil {
+		return Target{Kind: Lens, Lens: n}, nil
 	}
 	return Target{}, ErrUnknown
 }

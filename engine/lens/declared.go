@@ -1,0 +1,96 @@
+package lens
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/lang"
+	"corbel/engine/plan"
+)
+
+// declare lays the plan's records over what was derived, and makes the tree.
+func (f *Flow) declare() {
+	p := plan.Of(f.s)
+	if f.Record = p.Flows.Get(f.ID); f.Record != nil {
+		f.Name, f.About = cmp.Or(f.Record.Title, f.Name), cmp.Or(f.Record.Text, f.About)
+		f.Groups = append(f.Groups, f.Record.Groups...)
+	}
+	for _, record := range p.Nodes.Sound {
+		if p.FlowOf(record) == f.ID {
+			f.take(record)
+		}
+	}
+	for _, n := range f.Nodes {
+		if n.Record != nil {
+			f.place(n)
+		}
+	}
+	for _, n := range f.Nodes {
+		if n.Parent == nil {
+			f.Top = append(f.Top, n)
+		} else {
+			n.Parent.Children = append(n.Parent.Children, n)
+		}
+	}
+}
+
+func (f *Flow) take(r *plan.Node) {
+	n := f.byID[r.ID]
+	if n == nil {
+		n = &Node{ID: r.ID, Name: r.ID, Flow: f}
+		f.byID[n.ID], f.Nodes = n, append(f.Nodes, n)
+	}
+	n.Record, n.Name, n.Kind = r, cmp.Or(r.Title, n.Name), cmp.Or(r.Kind, n.Kind)
+	n.Shape, n.Group = cmp.Or(r.Shape, n.Shape), cmp.Or(string(r.Group), n.Group)
+	patterns := slices.Concat(r.Scope, r.Shares, r.Entry)
+	n.Files = sorted(append(plan.Files(f.s, patterns...), n.Files...))
+	for _, pattern := range patterns {
+		if _, ok := cite(f.s, pattern); !ok && !slices.Contains(n.Missing, pattern) {
+			n.Missing = append(n.Missing, pattern)
+		}
+	}
+}
+
+func (f *Flow) place(n *Node) {
+	problem := func(key, format string, args ...any) {
+		f.Problems = append(f.Problems, n.Record.At(key, fmt.Sprintf(format, args...)))
+	}
+	switch name := string(n.Record.Parent); {
+	case name == "":
+	case f.byID[name] == nil:
+		problem("parent", "no node %q in the flow %s to be its parent", name, f.ID)
+	case n.Covers(f.byID[name]):
+		problem("parent", "%s lies under this node, so it cannot be its parent", name)
+	default:
+		n.Parent = f.byID[name]
+	}
+	if n.Group != "" && !slices.ContainsFunc(f.Groups, func(g plan.Group) bool { return strings.EqualFold(g.ID, n.Group) }) {
+		problem("group", "no group %q in the flow %s", n.Group, f.ID)
+	}
+}
+
+// cite returns the first place that a pattern names, if its file and its line or symbol exist.
+func cite(s *index.Snapshot, pattern plan.Pattern) (Evidence, bool) {
+	name := pattern.Symbol()
+	start, _, _ := strings.Cut(name, "-")
+	line, notLine := strconv.Atoi(start)
+	for _, id := range pattern.Files(s) {
+		file := s.Files[id]
+		switch {
+		case name == "":
+			return Evidence{Path: file.Path, Line: 1}, true
+		case notLine == nil && 0 < line && line <= int(file.Lines):
+			return Evidence{Path: file.Path, Line: int32(line)}, true
+		}
+		for i, symbol := range file.Facts.Symbols {
+			if symbol.Name == name || file.Facts.QualifiedName(lang.SymbolID(i+1)) == name {
+				return Evidence{file.Path, symbol.Line, name}, true
+			}
+		}
+	}
+	return Evidence{}, false
+}

@@ -1,0 +1,73 @@
+package lens
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/plan"
+)
+
+// deriver makes a lens from the repository alone.
+type deriver struct {
+	id, name, about string
+	// applies says, at little cost, whether derive would find anything.
+	applies func(*index.Snapshot) bool
+	derive  func(*Flow)
+}
+
+var derivers = []deriver{}
+
+func deriverOf(id string) *deriver {
+	if i := slices.IndexFunc(derivers, func(d deriver) bool { return d.id == id }); i >= 0 {
+		return &derivers[i]
+	}
+	return nil
+}
+
+// CanDerive reports whether an id is that of a derived lens, with or without evidence for it here.
+func CanDerive(id string) bool { return deriverOf(id) != nil }
+
+// separator follows the lens's id in that of a derived node. A dot would clash with the structure's data.models.
+const separator = "--"
+
+var unfit = regexp.MustCompile(`[^a-z0-9_.]+`)
+
+// add puts a derived node in the flow, with an id made from key.
+func (f *Flow) add(key string, n Node) *Node {
+	slug := strings.Trim(unfit.ReplaceAllString(strings.ToLower(key), "-"), "-.")
+	slug = f.ID + separator + slug[max(0, len(slug)-80):]
+	n.ID, n.Flow = slug, f
+	for i := 2; f.byID[n.ID] != nil; i++ {
+		n.ID = fmt.Sprintf("%s-%d", slug, i)
+	}
+	if n.Group != "" && !slices.ContainsFunc(f.Groups, func(g plan.Group) bool { return g.ID == n.Group }) {
+		f.Groups = append(f.Groups, plan.Group{ID: n.Group, Name: strings.ToUpper(n.Group[:1]) + strings.ReplaceAll(n.Group[1:], "-", " ")})
+	}
+	f.byID[n.ID], f.Nodes = &n, append(f.Nodes, &n)
+	return &n
+}
+
+// join adds a derived edge, or adds to the one that is there. A confidence of 0 says that the evidence proves it.
+func (f *Flow) join(from, to *Node, label string, confidence float64, evidence ...Evidence) {
+	e := &Edge{From: from.ID, To: to.ID, Label: label, State: Inferred, Confidence: confidence}
+	if i := slices.IndexFunc(f.found, e.joinsSame); i >= 0 {
+		e = f.found[i]
+	} else {
+		f.found = append(f.found, e)
+	}
+	if confidence == 0 {
+		e.State, e.Confidence = Observed, 0
+	}
+	e.Evidence = distinct(append(e.Evidence, evidence...))
+}
+
+func distinct(evidence []Evidence) []Evidence {
+	seen := map[Evidence]bool{}
+	return slices.DeleteFunc(evidence, func(e Evidence) bool {
+		defer func() { seen[e] = true }()
+		return seen[e]
+	})
+}
