@@ -119,7 +119,7 @@ func (d *decoder) value(from document.Value, into reflect.Value, f field) {
 		d.table(from, into)
 	case into.Kind() == reflect.Struct:
 		// An item may be written as its one required value.
-		if first := fieldsOf(into.Type())[0]; text != "" && first.limits("required") != nil {
+		if first := fieldsOf(into.Type())[0]; (text != "" || first.Type.Kind() == reflect.Slice) && first.limits("required") != nil {
 			d.value(from, into.FieldByIndex(first.Index), first)
 		} else {
 			d.fail(from, "%s needs keys, such as %s", f.key, first.key)

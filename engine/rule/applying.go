@@ -1,0 +1,86 @@
+package rule
+
+import (
+	"slices"
+
+	"corbel/engine/graph"
+	"corbel/engine/index"
+	"corbel/engine/plan"
+)
+
+// For returns the rules in force that bear on some files: those that are about them or
+// their nodes, and then those of the whole project. Within each, enforced policies lead.
+func For(s *index.Snapshot, files ...index.ID) []*plan.Rule {
+	return sceneOf(s).applying(files, "")
+}
+
+// ForNode is For for a node of any flow, which may have no files yet.
+func ForNode(s *index.Snapshot, id string) []*plan.Rule {
+	scene := sceneOf(s)
+	if len(scene.plan.Rules.Sound) == 0 {
+		return nil
+	}
+	return scene.applying(scene.filesOfNode(id), id)
+}
+
+// ProjectWide reports whether a rule is about no part in particular.
+func ProjectWide(r *plan.Rule) bool {
+	return entriesOf(r) == nil && r.Layers == nil && (r.Flow == "" || r.Flow == plan.Structure)
+}
+
+func (s scene) applying(files []index.ID, node string) (rules []*plan.Rule) {
+	for _, r := range s.plan.Rules.Sound {
+		if r.Active() && (s.bearsOnFiles(r, files) || node != "" && s.bearsOnNode(r, node)) {
+			rules = append(rules, r)
+		}
+	}
+	rank := func(r *plan.Rule) (n int) {
+		if ProjectWide(r) {
+			n += 2
+		}
+		if r.Sort() != plan.Policy || !r.Enforced() {
+			n++
+		}
+		return n
+	}
+	slices.SortStableFunc(rules, func(a, b *plan.Rule) int { return rank(a) - rank(b) })
+	return rules
+}
+
+func (s scene) bearsOnFiles(r *plan.Rule, files []index.ID) bool {
+	c := checkNamed(r.Check)
+	if c != nil && c.reads == onNodes {
+		return false
+	}
+	judged := s.judged(r)
+	return slices.ContainsFunc(files, func(id index.ID) bool { return judged[id] && (c == nil || c.reads == onFiles || isCode(s.Files[id])) }) ||
+		slices.ContainsFunc(r.Nodes, func(id plan.Ref) bool { return s.set(plan.Pattern(byNode + ":" + id)).hasAny(files) })
+}
+
+func (s scene) bearsOnNode(r *plan.Rule, node string) bool {
+	if slices.ContainsFunc(Nodes(r), func(id string) bool { return s.under(node, id) }) {
+		return true
+	}
+	record := s.plan.Nodes.Get(node)
+	if c := checkNamed(r.Check); c != nil && c.reads == onNodes {
+		return slices.Contains(s.subjects(r, c.name != "required-relation"), record)
+	}
+	if node == graph.RootID || record == nil || len(s.filesOfNode(node)) > 0 {
+		return r.Check == "" && ProjectWide(r)
+	}
+	// The node is still to be built, so its scope stands for its files.
+	about := slices.Clone(s.entries(r))
+	for _, layer := range r.Layers {
+		about = append(about, layer.Paths...)
+	}
+	return about == nil || slices.ContainsFunc(about, func(p plan.Pattern) bool {
+		if by, _ := selector(p); by != "" {
+			return s.covers([]plan.Pattern{p})(node)
+		}
+		base, _ := p.Base()
+		return slices.ContainsFunc(record.Scope, func(scope plan.Pattern) bool {
+			dir, _ := scope.Base()
+			return within(base, dir) || within(dir, base)
+		})
+	})
+}

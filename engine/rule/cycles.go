@@ -1,0 +1,95 @@
+package rule
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+
+	"corbel/engine/index"
+)
+
+// noCycles reports every import that lies on a cycle, so that a tangle in the baseline cannot grow.
+func noCycles(j *judge) {
+	n := j.network(j.units(), j.Rule.Exempt)
+	tangle := n.tangles()
+	for from, arcs := range n.arcs {
+		for _, a := range arcs {
+			if tangle[from] == tangle[a.to] && (j.only == nil || j.only[a.from]) {
+				j.reportImport(a.dependency, ", which leads back to it").trace = func() []Step {
+					return append([]Step{a.Step}, n.shortest(a.to, from)...)
+				}
+			}
+		}
+	}
+}
+
+// network is the imports between units, which are numbered in the order of their first files.
+type network struct {
+	names []string
+	arcs  [][]arc
+}
+
+type arc struct {
+	dependency
+	to int
+}
+
+// network joins the units that files are in. A file whose unit is "" is left out.
+func (s scene) network(units []string, exempt []string) *network {
+	n, numbers := &network{}, map[string]int{}
+	for _, unit := range units {
+		if _, ok := numbers[unit]; !ok && unit != "" {
+			numbers[unit], n.names = len(n.names), append(n.names, unit)
+		}
+	}
+	n.arcs = make([][]arc, len(n.names))
+	for id, unit := range units {
+		if unit == "" {
+			continue
+		}
+		for _, d := range s.dependencies(index.ID(id), exempt) {
+			if i := slices.IndexFunc(d.loads, func(id index.ID) bool { return units[id] != "" }); i >= 0 && units[d.loads[i]] != unit {
+				n.arcs[numbers[unit]] = append(n.arcs[numbers[unit]], arc{d, numbers[units[d.loads[i]]]})
+			}
+		}
+	}
+	return n
+}
+
+// tangles numbers the units so that those which lead to each other share a number, and none leads to a greater one.
+func (n *network) tangles() []int {
+	g := simple.NewDirectedGraph()
+	for from := range n.arcs {
+		g.AddNode(simple.Node(from))
+	}
+	for from, arcs := range n.arcs {
+		for _, a := range arcs {
+			g.SetEdge(simple.Edge{F: simple.Node(from), T: simple.Node(a.to)})
+		}
+	}
+	tangle := make([]int, len(n.arcs))
+	for i, members := range topo.TarjanSCC(g) {
+		for _, member := range members {
+			tangle[member.ID()] = i
+		}
+	}
+	return tangle
+}
+
+// shortest returns the fewest imports that lead from one unit to another, which it must reach.
+func (n *network) shortest(start, goal int) (steps []Step) {
+	via, before := make([]*Step, len(n.arcs)), make([]int, len(n.arcs))
+	for queue := []int{start}; via[goal] == nil; queue = queue[1:] {
+		for i := range n.arcs[queue[0]] {
+			if a := &n.arcs[queue[0]][i]; via[a.to] == nil {
+				via[a.to], before[a.to], queue = &a.Step, queue[0], append(queue, a.to)
+			}
+		}
+	}
+	for at := goal; at != start; at = before[at] {
+		steps = append(steps, *via[at])
+	}
+	slices.Reverse(steps)
+	return steps
+}

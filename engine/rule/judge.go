@@ -1,0 +1,243 @@
+package rule
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"iter"
+	"slices"
+
+	"corbel/engine/index"
+	"corbel/engine/plan"
+)
+
+// Key tells one violation from all others, wherever its line is. It is a line of the baseline.
+type Key struct {
+	Rule string `json:"rule"`
+	// From is the file, the folder or the node:ID at fault. To is what it imports, relates to or lacks, if anything.
+	From string `json:"from"`
+	To   string `json:"to,omitempty"`
+}
+
+func (k Key) compare(other Key) int {
+	return cmp.Or(cmp.Compare(k.Rule, other.Rule), cmp.Compare(k.From, other.From), cmp.Compare(k.To, other.To))
+}
+
+func (k Key) id() string {
+	sum := sha256.Sum256([]byte(k.Rule + "\x00" + k.From + "\x00" + k.To))
+	return hex.EncodeToString(sum[:6])
+}
+
+// Violation is one place where a policy is not kept.
+type Violation struct {
+	ID string `json:"id"`
+	Key
+	Path     string `json:"path"`
+	Line     int32  `json:"line"`
+	Message  string `json:"message"`
+	Severity string `json:"severity"`
+	Enforced bool   `json:"enforced"`
+	// New is set unless it is in the baseline or, when there is a base, at that revision.
+	New bool `json:"new"`
+	// ByBase is set if it is judged by the base's rule, as the present rules let it pass.
+	ByBase bool `json:"byBase,omitempty"`
+	// Chain is the cycle or the path, starting with this import. It is nil until Traced.
+	Chain []Step `json:"chain,omitempty"`
+
+	trace func() []Step
+}
+
+// Step is one import of a chain.
+type Step struct {
+	Path string `json:"path"`
+	Line int32  `json:"line"`
+	To   string `json:"to"`
+}
+
+// Traced returns the violation with its Chain, which takes a search to find.
+func (v Violation) Traced() Violation {
+	if v.trace != nil {
+		v.Chain = v.trace()
+	}
+	return v
+}
+
+// Fails reports whether the violation makes a check fail.
+func (v Violation) Fails() bool { return v.New && v.Enforced && v.Severity == plan.Error }
+
+// Problem is a reason that a rule, or the baseline, does not do all that it seems to.
+type Problem struct {
+	plan.Problem
+	Rule string `json:"rule,omitempty"`
+	// Fatal is set if a rule that is or may be enforced could not be judged.
+	Fatal bool `json:"fatal"`
+}
+
+// The states of a rule after a check.
+const (
+	Kept     = "kept"
+	Violated = "violated"
+	// Broken rules have a mistake, or saw nothing to judge.
+	Broken = "broken"
+	// Waiting rules are about code that is planned and not yet written.
+	Waiting = "waiting"
+)
+
+// Outcome is what came of one policy.
+type Outcome struct {
+	Rule  *plan.Rule
+	State string
+	// Judged counts the files or the nodes, and Imports those of the files that lead somewhere known.
+	Judged, Imports int
+}
+
+// judge applies one rule.
+type judge struct {
+	scene
+	Outcome
+	check *check
+	// from holds the files to judge. If only is set, violations elsewhere are not looked for.
+	from, only fileSet
+	violations []Violation
+	problems   []Problem
+}
+
+func (s scene) judge(r *plan.Rule, only fileSet) *judge {
+	j := &judge{scene: s, Outcome: Outcome{Rule: r, State: Kept}, check: checkNamed(r.Check), only: only}
+	if j.vet(); j.State != Kept || j.check == nil {
+		return j
+	}
+	if j.check.reads != onNodes {
+		j.from = s.judged(r)
+		j.lookAround()
+	}
+	if j.State == Kept {
+		j.check.run(j)
+	}
+	if j.State == Kept && j.violations != nil {
+		j.State = Violated
+	}
+	return j
+}
+
+// remark reports something about the rule that does not keep it from being judged.
+func (j *judge) remark(key, format string, args ...any) {
+	j.problems = append(j.problems, Problem{Problem: j.Rule.At(key, fmt.Sprintf(format, args...)), Rule: j.Rule.ID})
+}
+
+// giveUp reports why the rule cannot be judged.
+func (j *judge) giveUp(problem plan.Problem) {
+	r := j.Rule
+	// A file that could not be read at all may hold anything.
+	mayBePolicy := r.Kind == plan.Policy || policyKeys(r) != nil || r.Kind == "" && r.Faults != nil
+	j.problems = append(j.problems, Problem{problem, r.ID, mayBePolicy && r.Enforced()})
+	j.State = Broken
+}
+
+// each yields the files to look for violations in.
+func (j *judge) each() iter.Seq2[index.ID, *index.File] {
+	return func(yield func(index.ID, *index.File) bool) {
+		for id, file := range j.Files {
+			if j.from[id] && (j.only == nil || j.only[id]) && !yield(index.ID(id), file) {
+				return
+			}
+		}
+	}
+}
+
+// report adds a violation, and returns it until the next is added.
+func (j *judge) report(from, to, path string, line int32, format string, args ...any) *Violation {
+	key := Key{j.Rule.ID, from, to}
+	j.violations = append(j.violations, Violation{
+		ID: key.id(), Key: key, Path: path, Line: max(line, 1), Message: fmt.Sprintf(format, args...),
+		Severity: j.Rule.Level(), Enforced: j.Rule.Enforced(), New: true,
+	})
+	return &j.violations[len(j.violations)-1]
+}
+
+// Report is the result of a check. Callers must not change it.
+type Report struct {
+	// Outcomes has the policies in force and the broken rules, in order of id.
+	Outcomes []Outcome
+	// Violations is in order of rule, path and line.
+	Violations []Violation
+	Problems   []Problem
+	// Stale lists the entries of the baseline that no longer occur.
+	Stale []Key
+	// Weakened says how the rules are weaker than at the base.
+	Weakened []plan.Problem
+	// Unresolved lists the imports, and Unread the files, that some rule is about and could not judge.
+	Unresolved []index.UnresolvedImport
+	Unread     []string
+}
+
+// Check judges a snapshot by its own rules and baseline.
+func Check(s *index.Snapshot) *Report { return checked(s) }
+
+var checked = index.PerSnapshot(func(s *index.Snapshot) *Report {
+	report := judgeAll(s, nil)
+	report.applyBaseline(s)
+	return report
+})
+
+// In returns the violations that lie in some files, without looking for others.
+// Those of the baseline are not New.
+func In(s *index.Snapshot, files ...index.ID) []Violation {
+	only := make(fileSet, len(s.Files))
+	for _, id := range files {
+		only[id] = true
+	}
+	report := judgeAll(s, only)
+	report.applyBaseline(s)
+	return report.Violations
+}
+
+func judgeAll(s *index.Snapshot, only fileSet) *Report {
+	report, scene, read := &Report{}, sceneOf(s), make(fileSet, len(s.Files))
+	rules := slices.Concat(scene.plan.Rules.Sound, scene.plan.Rules.Broken)
+	slices.SortStableFunc(rules, func(a, b *plan.Rule) int { return cmp.Compare(a.ID, b.ID) })
+	for _, r := range rules {
+		if c := checkNamed(r.Check); only != nil && (c == nil || c.reads == onNodes) {
+			continue
+		}
+		if !r.Active() {
+			for _, problem := range slices.Concat(r.Faults, r.Warnings) {
+				report.Problems = append(report.Problems, Problem{Problem: problem, Rule: r.ID})
+			}
+			continue
+		}
+		j := scene.judge(r, only)
+		if j.check != nil || j.State == Broken {
+			report.Outcomes = append(report.Outcomes, j.Outcome)
+		}
+		report.Violations, report.Problems = append(report.Violations, j.violations...), append(report.Problems, j.problems...)
+		for id, in := range j.from {
+			read[id] = read[id] || in && j.check.reads == onImports
+		}
+	}
+	report.sort()
+	if only == nil && slices.Contains(read, true) {
+		report.noteGaps(s, read)
+	}
+	return report
+}
+
+func (r *Report) sort() {
+	slices.SortStableFunc(r.Violations, func(a, b Violation) int {
+		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
+}
+
+func (r *Report) noteGaps(s *index.Snapshot, read fileSet) {
+	for _, imp := range s.Gaps().Unresolved {
+		if id, _ := s.ID(imp.Path); read[id] && isCode(s.Files[id]) && s.Files[id].Role != index.Fixture {
+			r.Unresolved = append(r.Unresolved, imp)
+		}
+	}
+	for id, file := range s.Files {
+		if read[id] && (file.Role == index.Source || file.Role == index.Test) && (file.Skipped != "" || file.Facts.Gap != "") {
+			r.Unread = append(r.Unread, file.Path)
+		}
+	}
+}
