@@ -65,6 +65,22 @@ func Dependencies(s *index.Snapshot) (found []Dependency) {
 	return found
 }
 
+// Requirement is a dependency as one manifest asks for it.
+type Requirement struct {
+	manifest.Dependency
+	Path string
+}
+
+// Requirements returns what a project's manifests ask for, the repository's own packages included.
+func (p Project) Requirements(s *index.Snapshot) (found []Requirement) {
+	for _, file := range p.Manifests {
+		for _, d := range (tree{s}).manifest(path.Split(file)).Dependencies {
+			found = append(found, Requirement{d, file})
+		}
+	}
+	return found
+}
+
 // importName evens out the ways in which a package and its module are spelt differently.
 func importName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
 

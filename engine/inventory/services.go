@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,10 @@ type Service struct {
 	Command    string   `json:"command,omitempty"`
 	Ports      []string `json:"ports,omitempty"`
 	Needs      []string `json:"needs,omitempty"`
+	// NeededAt has the place that states each of Needs.
+	NeededAt map[string]Place `json:"-"`
+	// Context is the folder that it is built from, if a Compose file says so.
+	Context string `json:"-"`
 }
 
 var readContainers = index.PerContent(container.Read)
@@ -37,14 +42,18 @@ func Services(s *index.Snapshot) (services []Service) {
 	for _, file := range files {
 		found, _ := readContainers(s, s.File(file)) // see Problems
 		for _, c := range found {
-			service := Service{c.Name, Place{file, c.Line}, c.Image, "", c.Command, c.Ports, c.Needs}
+			service := Service{c.Name, Place{file, c.Line}, c.Image, "", c.Command, c.Ports, c.Needs, map[string]Place{}, ""}
+			for i, name := range c.Needs {
+				service.NeededAt[name] = Place{file, c.NeedLines[i]}
+			}
 			if c.Name == "" {
 				service.Name, service.Dockerfile = imageName(s, file), file
 				images = append(images, service)
 				continue
 			}
 			if c.Context != "" && !strings.Contains(c.Context, "://") {
-				service.Dockerfile = path.Join(path.Dir(file), c.Context, c.Dockerfile)
+				service.Context = path.Join(path.Dir(file), c.Context)
+				service.Dockerfile = path.Join(service.Context, c.Dockerfile)
 			}
 			if i := slices.IndexFunc(services, service.extends); i >= 0 {
 				services[i] = services[i].with(service)
@@ -74,7 +83,19 @@ func (s Service) extends(base Service) bool {
 func (s Service) with(more Service) Service {
 	s.Image, s.Dockerfile, s.Command = cmp.Or(s.Image, more.Image), cmp.Or(s.Dockerfile, more.Dockerfile), cmp.Or(s.Command, more.Command)
 	s.Ports, s.Needs = union(slices.Clip(s.Ports), more.Ports...), union(slices.Clip(s.Needs), more.Needs...)
+	maps.Copy(more.NeededAt, s.NeededAt)
+	s.NeededAt, s.Context = more.NeededAt, cmp.Or(s.Context, more.Context)
 	return s
+}
+
+// Copies returns what the service's Dockerfile takes from its context.
+func (s Service) Copies(in *index.Snapshot) []container.Copy {
+	if f := in.File(s.Dockerfile); f != nil && container.IsDockerfile(f.Path) {
+		if images, _ := readContainers(in, f); images != nil { // see Problems
+			return images[0].Copies
+		}
+	}
+	return nil
 }
 
 // imageName takes what a Dockerfile's name adds, as in Dockerfile.worker, or else its folder's name.

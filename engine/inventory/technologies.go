@@ -47,6 +47,63 @@ func (s sign) fits(name string) bool {
 	return name == s.name || strings.HasPrefix(name, s.name) && strings.HasPrefix(name[len(s.name):], "/v")
 }
 
+// The kinds of technology.
+const (
+	Framework = "frameworks"
+	Store     = "stores"
+	// Mapper is a library that stands between code and some store.
+	Mapper = "mappers"
+	// Outside is a service that someone else runs.
+	Outside = "services"
+)
+
+var exactSigns = sync.OnceValues(func() (exact map[string]sign, prefixes []sign) {
+	exact = map[string]sign{}
+	for _, s := range signs() {
+		if exact[importName(s.name)] = s; strings.HasSuffix(s.name, "*") {
+			prefixes = append(prefixes, s)
+		}
+	}
+	return exact, prefixes
+})
+
+// Shown returns the technology that a dependency or an imported module shows, and its kind. Both are empty for most names.
+func Shown(name string) (technology, kind string) {
+	exact, prefixes := exactSigns()
+	for module := importName(name); module != "." && module != "/"; module = path.Dir(module) {
+		if s, ok := exact[module]; ok {
+			return s.technology, s.kind
+		}
+	}
+	var best sign
+	for _, s := range prefixes {
+		if s.fits(name) && len(s.name) > len(best.name) {
+			best = s
+		}
+	}
+	return best.technology, best.kind
+}
+
+// Store returns the data store that the service's image is, or "".
+func (s Service) Store() string {
+	image, _, _ := strings.Cut(path.Base(s.Image), ":")
+	technology, _ := Shown("image:" + image)
+	return technology
+}
+
+// StoreSettings returns each data store that Django's settings or a Prisma schema name, as often as they do.
+func StoreSettings(s *index.Snapshot) (stores []Technology) {
+	for _, file := range storeSettings(s) {
+		found, _ := storesIn(s, s.File(file)) // an unreadable file is in status
+		for _, t := range found {
+			if t.Name, _ = Shown("engine:" + t.Name); t.Name != "" {
+				stores = append(stores, t)
+			}
+		}
+	}
+	return stores
+}
+
 // compilers are frameworks that a product need not import.
 var compilers = []string{"svelte", "@sveltejs/kit", "nuxt", "astro"}
 
@@ -55,10 +112,10 @@ func Technologies(s *index.Snapshot) (frameworks, stores []Technology) {
 	note := func(name, through string, at Place) {
 		for _, sign := range signs() {
 			list := &frameworks
-			if sign.kind == "stores" {
+			if sign.kind == Store || sign.kind == Mapper {
 				list = &stores
 			}
-			if sign.fits(name) && !slices.ContainsFunc(*list, func(t Technology) bool { return t.Name == sign.technology }) {
+			if sign.kind != Outside && sign.fits(name) && !slices.ContainsFunc(*list, func(t Technology) bool { return t.Name == sign.technology }) {
 				*list = append(*list, Technology{sign.technology, through, at})
 			}
 		}
@@ -73,11 +130,8 @@ func Technologies(s *index.Snapshot) (frameworks, stores []Technology) {
 		image, _, _ := strings.Cut(path.Base(service.Image), ":")
 		note("image:"+image, service.Image, service.Place)
 	}
-	for _, file := range storeSettings(s) {
-		found, _ := storesIn(s, s.File(file)) // an unreadable file is in status
-		for _, t := range found {
-			note("engine:"+t.Name, t.Through, t.Place)
-		}
+	for _, t := range StoreSettings(s) {
+		note("engine:"+t.Through, t.Through, t.Place)
 	}
 	for _, f := range s.Files {
 		for _, imp := range f.Facts.Imports {

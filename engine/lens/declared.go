@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"corbel/engine/index"
-	"corbel/engine/lang"
+	"corbel/engine/drift"
 	"corbel/engine/plan"
 )
 
@@ -49,7 +47,7 @@ func (f *Flow) take(r *plan.Node) {
 	patterns := slices.Concat(r.Scope, r.Shares, r.Entry)
 	n.Files = sorted(append(plan.Files(f.s, patterns...), n.Files...))
 	for _, pattern := range patterns {
-		if _, ok := cite(f.s, pattern); !ok && !slices.Contains(n.Missing, pattern) {
+		if _, _, ok := drift.Locate(f.s, pattern); !ok && !slices.Contains(n.Missing, pattern) {
 			n.Missing = append(n.Missing, pattern)
 		}
 	}
@@ -71,26 +69,4 @@ func (f *Flow) place(n *Node) {
 	if n.Group != "" && !slices.ContainsFunc(f.Groups, func(g plan.Group) bool { return strings.EqualFold(g.ID, n.Group) }) {
 		problem("group", "no group %q in the flow %s", n.Group, f.ID)
 	}
-}
-
-// cite returns the first place that a pattern names, if its file and its line or symbol exist.
-func cite(s *index.Snapshot, pattern plan.Pattern) (Evidence, bool) {
-	name := pattern.Symbol()
-	start, _, _ := strings.Cut(name, "-")
-	line, notLine := strconv.Atoi(start)
-	for _, id := range pattern.Files(s) {
-		file := s.Files[id]
-		switch {
-		case name == "":
-			return Evidence{Path: file.Path, Line: 1}, true
-		case notLine == nil && 0 < line && line <= int(file.Lines):
-			return Evidence{Path: file.Path, Line: int32(line)}, true
-		}
-		for i, symbol := range file.Facts.Symbols {
-			if symbol.Name == name || file.Facts.QualifiedName(lang.SymbolID(i+1)) == name {
-				return Evidence{file.Path, symbol.Line, name}, true
-			}
-		}
-	}
-	return Evidence{}, false
 }

@@ -18,7 +18,13 @@ type deriver struct {
 	derive  func(*Flow)
 }
 
-var derivers = []deriver{}
+var derivers = []deriver{
+	{"context", "System context", "Who uses the system, and what it relies on outside itself.", hasPrograms, deriveContext},
+	{"runtime", "Runtime", "The programs, what they call while they run, and the containers that run them.", hasPrograms, deriveRuntime},
+	{"data", "Data", "The data stores, the code that reaches them, and where their tables are defined.", hasData, deriveData},
+	{"infrastructure", "Infrastructure", "The containers, and the files that build, host and provision the system.", hasInfrastructure, deriveInfrastructure},
+	{"dependencies", "Dependency health", "What each project asks for, judged from the repository alone: nothing here knows of newer releases or advisories.", hasDependencies, deriveDependencies},
+}
 
 func deriverOf(id string) *deriver {
 	if i := slices.IndexFunc(derivers, func(d deriver) bool { return d.id == id }); i >= 0 {

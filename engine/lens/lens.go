@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"corbel/engine/drift"
 	"corbel/engine/index"
 	"corbel/engine/plan"
 )
@@ -77,11 +78,11 @@ const (
 	// Observed is in the code, and nobody has declared it.
 	Observed State = "observed"
 	// Confirmed is declared, and has evidence.
-	Confirmed State = "confirmed"
+	Confirmed = State(drift.Confirmed)
 	// Absent is declared, and the code should show it but does not.
-	Absent State = "absent"
+	Absent = State(drift.Absent)
 	// Inferred has no evidence that proves it.
-	Inferred State = "inferred"
+	Inferred = State(drift.Inferred)
 )
 
 // Edge is a relation from a node of a lens to any node.
@@ -91,8 +92,10 @@ type Edge struct {
 	Label string `json:"label,omitempty"`
 	State State  `json:"state"`
 	// Confidence is set, from 0 to 1, for an edge that is inferred.
-	Confidence float64    `json:"confidence,omitempty"`
-	Evidence   []Evidence `json:"evidence"`
+	Confidence float64 `json:"confidence,omitempty"`
+	// Count is the number of lines behind the edge. Evidence has them all or, for a declared edge, the first.
+	Count    int        `json:"count"`
+	Evidence []Evidence `json:"evidence,omitempty"`
 }
 
 // Edges returns the flow's edges: the derived, the declared, and those observed between declared siblings.

@@ -27,6 +27,17 @@ type Service struct {
 	Context, Dockerfile string
 	Command             string
 	Ports, Needs        []string
+	// NeedLines has the line of each of Needs.
+	NeedLines []int32
+	Copies    []Copy
+}
+
+// Copy is a path or a glob that a Dockerfile takes from its context.
+type Copy struct {
+	Source string
+	Line   int32
+	// Final is set if it goes into the last stage, and not into one that only builds.
+	Final bool
 }
 
 // IsCompose reports whether a path is named as Compose files are.
@@ -69,7 +80,7 @@ func readCompose(text string) (services []Service, err error) {
 		}
 		for _, need := range slices.Concat(v.At("depends_on").List(), v.At("links").List()) {
 			if name, _, _ := strings.Cut(cmp.Or(need.Key, need.Text), ":"); name != "" && !slices.Contains(s.Needs, name) {
-				s.Needs = append(s.Needs, name)
+				s.Needs, s.NeedLines = append(s.Needs, name), append(s.NeedLines, need.Line)
 			}
 		}
 		services = append(services, s)
@@ -94,6 +105,7 @@ func readDockerfile(text string) []Service {
 	var last stage
 	stages, args := map[string]stage{}, map[string]string{}
 	name := ""
+	var copies []Copy
 	for line, instruction := range instructions(text) {
 		words := strings.Fields(instruction)
 		rest := strings.Join(words[1:], " ")
@@ -112,8 +124,12 @@ func readDockerfile(text string) []Service {
 			if last = stages[strings.ToLower(image)]; last.Line == 0 {
 				last.Image = image
 			}
-			if last.Line, last.Ports = line, slices.Clip(last.Ports); len(words) > 2 {
+			if last.Line, last.Ports, last.Copies = line, slices.Clip(last.Ports), slices.Clip(last.Copies); len(words) > 2 {
 				name = strings.ToLower(words[2])
+			}
+		case "COPY", "ADD":
+			for _, source := range sourcesOf(words[1:]) {
+				copies, last.Copies = append(copies, Copy{source, line, false}), append(last.Copies, Copy{source, line, true})
 			}
 		case "EXPOSE":
 			last.Ports = append(last.Ports, words[1:]...)
@@ -127,7 +143,29 @@ func readDockerfile(text string) []Service {
 		return nil
 	}
 	last.Command = strings.TrimSpace(last.entrypoint + " " + last.Command)
+	final := map[int32]bool{}
+	for _, c := range last.Copies {
+		final[c.Line] = true
+	}
+	for i := range copies {
+		copies[i].Final = final[copies[i].Line]
+	}
+	last.Copies = copies
 	return []Service{last.Service}
+}
+
+// sourcesOf returns what the arguments of COPY or ADD take from the context.
+func sourcesOf(words []string) []string {
+	for ; len(words) > 0 && strings.HasPrefix(words[0], "--"); words = words[1:] {
+		if strings.HasPrefix(words[0], "--from=") {
+			return nil
+		}
+	}
+	var list []string
+	if json.Unmarshal([]byte(strings.Join(words, " ")), &list) == nil {
+		words = list
+	}
+	return words[:max(len(words)-1, 0)]
 }
 
 // instructions yields each with its first line, continued lines joined, and comments and here-documents left out.

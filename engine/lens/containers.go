@@ -1,0 +1,131 @@
+package lens
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/inventory"
+)
+
+// byName is the confidence that a container runs the program whose name it or its image has.
+const byName = 0.7
+
+// hosting is a container's tie to a program.
+type hosting struct {
+	program    *program
+	label      string
+	confidence float64
+	at         Evidence
+}
+
+// hosted returns the programs that a container runs or has built into it.
+func hosted(s *index.Snapshot, c inventory.Service) (found []hosting) {
+	if c.Dockerfile == "" {
+		image, _, _ := strings.Cut(path.Base(c.Image), ":")
+		for _, p := range programsOf(s) {
+			if c.Store() == "" && (image == p.name || c.Name == p.name && c.Image == "") {
+				found = append(found, hosting{p, "runs", byName, Evidence{c.Path, c.Line, "has its name"}})
+			}
+		}
+		return found
+	}
+	contexts := []string{c.Context}
+	if c.Context == "" { // whoever builds it chooses
+		contexts = []string{path.Dir(c.Dockerfile), "."}
+	}
+	var final []*program
+	for _, p := range programsOf(s) {
+		var h hosting
+		for _, copied := range c.Copies(s) {
+			if slices.ContainsFunc(contexts, func(dir string) bool { return p.comesWith(s, path.Join(dir, copied.Source)) }) {
+				h = hosting{p, "is built from", 0, Evidence{c.Dockerfile, copied.Line, "copies " + copied.Source}}
+				if copied.Final {
+					final = append(final, p)
+					break
+				}
+			}
+		}
+		if h.program != nil {
+			found = append(found, h)
+		}
+	}
+	// A command runs the program that it names, or else the one beside the Dockerfile, the one in the last stage, or the only one.
+	for _, runs := range []func(hosting) bool{
+		func(h hosting) bool {
+			return slices.ContainsFunc(strings.Fields(c.Command), func(word string) bool { return path.Base(word) == h.program.name })
+		},
+		func(h hosting) bool { return h.program.dir == path.Dir(c.Dockerfile) },
+		func(h hosting) bool { return slices.Contains(final, h.program) },
+		func(hosting) bool { return true },
+	} {
+		if only := slices.DeleteFunc(slices.Clone(found), func(h hosting) bool { return !runs(h) }); len(only) == 1 && c.Command != "" {
+			found[slices.Index(found, only[0])].label = "runs"
+			break
+		}
+	}
+	return found
+}
+
+// comesWith reports whether copying a path takes a program's entry point along or, if a manifest stands for that, its code.
+func (p *program) comesWith(s *index.Snapshot, copied string) bool {
+	within := func(file string) bool { return copied == "." || strings.HasPrefix(file+"/", copied+"/") }
+	return slices.ContainsFunc(p.entries, func(e Evidence) bool {
+		if isProduct(s.File(e.Path)) {
+			return within(e.Path)
+		}
+		return within(p.dir) || strings.HasPrefix(copied, strings.TrimPrefix(p.dir+"/", "./")) && s.IsDir(copied)
+	})
+}
+
+// addContainers joins the containers to what they run and depend on. Unless all
+// are wanted, it leaves out those that run neither a program nor a store.
+func (f *Flow) addContainers(programs map[*program]*Node, all bool) {
+	var services []inventory.Service
+	var nodes []*Node
+	for _, c := range inventory.Services(f.s) {
+		at, runs := Evidence{c.Path, c.Line, "declares it"}, hosted(f.s, c)
+		if !all && c.Store() == "" && !slices.ContainsFunc(runs, func(h hosting) bool { return h.label == "runs" || c.Ports != nil }) {
+			continue
+		}
+		n := f.add("container."+c.Name, Node{Name: c.Name + " container", Kind: "container", Shape: "hexagon", Group: "containers", About: describe(c), Evidence: []Evidence{at}})
+		n.Files = filesAt(f.s, []Evidence{at, {Path: c.Dockerfile}})
+		services, nodes = append(services, c), append(nodes, n)
+		for _, h := range runs {
+			if programs[h.program] == nil {
+				p := h.program
+				programs[p] = f.add(p.name, Node{Name: p.name, Kind: p.kind(f.s), Group: "programs", Files: p.files, Evidence: p.entries})
+			}
+			f.join(n, programs[h.program], h.label, h.confidence, h.at)
+		}
+		if store := c.Store(); store != "" {
+			at.What = "image " + c.Image
+			f.join(n, f.outside(store, inventory.Store, at), "runs", 0, at)
+		}
+	}
+	for i, c := range services {
+		for _, name := range c.Needs {
+			at := c.NeededAt[name]
+			j := slices.IndexFunc(services, func(other inventory.Service) bool { return other.Name == name && other.Path == at.Path })
+			if j < 0 {
+				j = slices.IndexFunc(services, func(other inventory.Service) bool {
+					return other.Name == name && path.Dir(other.Path) == path.Dir(at.Path)
+				})
+			}
+			if j >= 0 {
+				f.join(nodes[i], nodes[j], "depends on", 0, Evidence{Path: at.Path, Line: at.Line})
+			}
+		}
+	}
+}
+
+func describe(c inventory.Service) string {
+	var parts []string
+	for _, part := range [][2]string{{"built by ", c.Dockerfile}, {"image ", c.Image}, {"ports ", strings.Join(c.Ports, " ")}} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+part[1])
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,182 @@
+package lens
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"corbel/engine/graph"
+	"corbel/engine/index"
+	"corbel/engine/inventory"
+	"corbel/engine/inventory/manifest"
+)
+
+// program is something that runs as a process or in a browser: a project with an
+// entry point or, in a language that links each by itself, one of a project's entry points.
+type program struct {
+	name string
+	// project is nil for code without a manifest.
+	project *inventory.Project
+	// dir is the project's folder, or the entry point's if it is linked by itself.
+	dir     string
+	alone   bool
+	entries []Evidence
+	// files, frameworks and needs are set by fill.
+	files      []index.ID
+	frameworks []string
+	needs      []*need
+}
+
+// ecosystems says which manifests govern a language. Gradle counts as Maven.
+var ecosystems = map[string]manifest.Ecosystem{
+	"Go": manifest.Go, "Python": manifest.Python, "Rust": manifest.Cargo, "Ruby": manifest.Bundler, "PHP": manifest.Composer, "C#": manifest.NuGet, "F#": manifest.NuGet, "Dart": manifest.Pub,
+	"JavaScript": manifest.NPM, "TypeScript": manifest.NPM, "TSX": manifest.NPM, "JSX": manifest.NPM, "Vue": manifest.NPM, "Svelte": manifest.NPM, "Astro": manifest.NPM, "Prisma": manifest.NPM,
+	"Java": manifest.Maven, "Kotlin": manifest.Maven, "Groovy": manifest.Maven, "Scala": manifest.Maven,
+}
+
+// projectOf returns the nearest project of a file's language, or the one that it is a manifest of, or nil.
+func projectOf(s *index.Snapshot, f *index.File) *inventory.Project {
+	at, ecosystem := projectsByPlace(s), cmp.Or(ecosystems[f.Language], manifest.EcosystemOf(f.Path))
+	for dir := path.Dir(f.Path); ecosystem != ""; dir = path.Dir(dir) {
+		if p := at[placeOf(dir, ecosystem)]; p != nil || dir == "." {
+			return p
+		}
+	}
+	return nil
+}
+
+func placeOf(dir string, ecosystem manifest.Ecosystem) [2]string {
+	if ecosystem == manifest.Gradle {
+		ecosystem = manifest.Maven
+	}
+	return [2]string{dir, string(ecosystem)}
+}
+
+var projectsByPlace = index.PerSnapshot(func(s *index.Snapshot) map[[2]string]*inventory.Project {
+	at, projects := map[[2]string]*inventory.Project{}, inventory.Projects(s)
+	for i, p := range projects {
+		at[placeOf(p.Dir, p.Ecosystem)] = &projects[i]
+	}
+	return at
+})
+
+// nameOf is a project's folder, or for the root's its name.
+func nameOf(p *inventory.Project) string {
+	if p.Dir != "." {
+		return path.Base(p.Dir)
+	}
+	name := p.Name
+	if base := path.Base(name); p.Ecosystem == manifest.Go && len(base) > 1 && strings.TrimRight(base, "0123456789") == "v" {
+		name = path.Dir(name)
+	}
+	return path.Base(cmp.Or(name, string(p.Ecosystem)+" project"))
+}
+
+// launchers start a project's code without an entry point of its own.
+var launchers = []string{"next", "nuxt", "@sveltejs/kit", "astro", "@remix-run/react", "expo", "react-scripts", "@vue/cli-service", "laravel/framework", "symfony/framework-bundle"}
+
+// outline finds the programs, from entry points and manifests alone. It leaves out tools and examples.
+func outline(s *index.Snapshot) (programs []*program) {
+	add := func(name string, at Evidence) {
+		id, _ := s.ID(at.Path)
+		file := s.Files[id]
+		p := &program{project: projectOf(s, file), name: name, dir: path.Dir(at.Path)}
+		if p.alone = p.project == nil || file.Language == "Go"; !p.alone {
+			p.name, p.dir = nameOf(p.project), p.project.Dir
+		}
+		if file.Role == index.Test || file.Role == index.Source && graph.Derived(s).Owner(id).Peripheral || file.Role != index.Source && isAside(s, p.dir) {
+			return
+		}
+		if i := slices.IndexFunc(programs, func(other *program) bool { return other.dir == p.dir && other.project == p.project }); i >= 0 {
+			p = programs[i]
+		} else {
+			programs = append(programs, p)
+		}
+		p.entries = append(p.entries, at)
+	}
+	for _, e := range inventory.EntryPoints(s) {
+		if e.Kind == inventory.Program || e.Kind == inventory.Application {
+			add(e.Name, Evidence{e.Path, e.Line, "entry point"})
+		}
+	}
+	for _, p := range inventory.Projects(s) {
+		for _, r := range p.Requirements(s) {
+			if slices.Contains(launchers, r.Name) && len(p.Members) == 0 {
+				add(r.Name, Evidence{r.Path, r.Line, "started by " + r.Name})
+			}
+		}
+	}
+	return programs
+}
+
+// isAside reports whether a folder is one of those around the product, such as its docs or examples.
+func isAside(s *index.Snapshot, dir string) bool {
+	n := graph.Derived(s).At(s, dir)
+	return n != nil && n.Peripheral
+}
+
+func hasPrograms(s *index.Snapshot) bool { return outline(s) != nil }
+
+// sources has the product's files of each project, in order.
+var sources = index.PerSnapshot(func(s *index.Snapshot) map[*inventory.Project][]index.ID {
+	files := map[*inventory.Project][]index.ID{}
+	for id, f := range s.Files {
+		if isProduct(f) && ecosystems[f.Language] != "" {
+			p := projectOf(s, f)
+			files[p] = append(files[p], index.ID(id))
+		}
+	}
+	return files
+})
+
+var programsOf = index.PerSnapshot(func(s *index.Snapshot) []*program {
+	programs := outline(s)
+	for _, p := range programs {
+		p.fill(s)
+	}
+	return programs
+})
+
+// fill gives a program its own files and all that they import, and what those show that it needs.
+func (p *program) fill(s *index.Snapshot) {
+	var queue []index.ID
+	for id, f := range s.Under(p.dir) {
+		switch {
+		case !isProduct(f):
+		case p.alone && (path.Dir(f.Path) == p.dir || f.Language != "Go" && p.project == nil),
+			!p.alone && projectOf(s, f) == p.project && !graph.Derived(s).Owner(id).Peripheral:
+			queue = append(queue, id)
+		}
+	}
+	seen, loaded := map[index.ID]bool{}, map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if id := queue[0]; !seen[id] && isProduct(s.Files[id]) {
+			seen[id], p.files = true, append(p.files, id)
+			for _, edge := range s.Edges(id) {
+				if !loaded[edge.To] {
+					loaded[edge.To], queue = true, append(queue, s.Targets(edge.To)...)
+				}
+			}
+		}
+	}
+	slices.Sort(p.files)
+	p.findNeeds(s)
+}
+
+// The kinds of program.
+const (
+	frontEnd   = "front-end"
+	service    = "service"
+	executable = "program"
+)
+
+var (
+	screens = []string{"Angular", "Astro", "Electron", "Expo", "Flutter", "Jetpack Compose", "Next.js", "Nuxt", "React", "React Native", "Remix", "Solid", "Svelte", "SvelteKit", "Tauri", "Vue"}
+	// servers are those whose routes the wiring does not read.
+	servers = []string{"Actix Web", "ASP.NET Core", "Axum", "Ktor", "Laravel", "Micronaut", "Quarkus", "Rails", "Rocket", "Sinatra", "Symfony"}
+)
+
+func (p *program) uses(frameworks []string) bool {
+	return slices.ContainsFunc(p.frameworks, func(name string) bool { return slices.Contains(frameworks, name) })
+}
