@@ -2,6 +2,7 @@ package drift
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 
@@ -39,6 +40,25 @@ type Edge struct {
 	Confidence float64 `json:"confidence,omitempty"`
 	// Planned marks an absent edge with an end that is yet to be built. It is not drift.
 	Planned bool `json:"planned,omitempty"`
+}
+
+// String leaves out the label, which is the repository's text.
+func (e Edge) String() string {
+	text := e.From + " -> " + e.To
+	if e.Kind != plan.Code {
+		text += " (" + e.Kind + ")"
+	}
+	switch text += " is " + string(e.State); {
+	case e.Line > 0:
+		return fmt.Sprintf("%s, as at %s:%d", text, e.Path, e.Line)
+	case e.Path != "":
+		return text + ", as in " + e.Path
+	case e.Confidence > 0:
+		return fmt.Sprintf("%s, with confidence %g", text, e.Confidence)
+	case e.Planned:
+		return text + ", and planned"
+	}
+	return text
 }
 
 func (e *Edge) saw(s *index.Snapshot, file index.ID, line int32) {

@@ -81,6 +81,7 @@ func (o *overlay) assign() {
 		// A saved node's folders do not take the tests of other nodes' code.
 		case isTest(file) && (claims == nil || claims[0].node.Kind != Declared && claims[0].exactness != byName):
 			unclaimedTests = append(unclaimedTests, id)
+		case claims == nil && owner == o.Root && owner.Record != nil: // a saved root has no scope, and keeps the loose files
 		case claims == nil:
 			if _, code := slices.BinarySearch(o.base.Owner(id).code, id); code && (owner.scoped() != nil || structure != nil && structure.Complete) {
 				o.Unowned = append(o.Unowned, id)
