@@ -3,9 +3,6 @@ package rule
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/graph/simple"
-	"gonum.org/v1/gonum/graph/topo"
-
 	"corbel/engine/index"
 )
 
@@ -57,21 +54,34 @@ func (s scene) network(units []string, exempt []string) *network {
 	return n
 }
 
-// tangles numbers the units so that those which lead to each other share a number, and none leads to a greater one.
+// tangles numbers the units from 1 so that those which lead to each other share a number,
+// and none leads to a greater one. It is Tarjan's search for strongly connected components.
 func (n *network) tangles() []int {
-	g := simple.NewDirectedGraph()
-	for from := range n.arcs {
-		g.AddNode(simple.Node(from))
-	}
-	for from, arcs := range n.arcs {
-		for _, a := range arcs {
-			g.SetEdge(simple.Edge{F: simple.Node(from), T: simple.Node(a.to)})
+	tangle, place, found := make([]int, len(n.arcs)), make([]int, len(n.arcs)), 0
+	var stack []int
+	var visit func(unit int) (lowest int)
+	visit = func(unit int) (lowest int) {
+		stack = append(stack, unit)
+		place[unit], lowest = len(stack), len(stack)
+		for _, a := range n.arcs[unit] {
+			if place[a.to] == 0 {
+				lowest = min(lowest, visit(a.to))
+			} else if tangle[a.to] == 0 {
+				lowest = min(lowest, place[a.to])
+			}
 		}
+		if lowest == place[unit] {
+			found++
+			for _, member := range stack[lowest-1:] {
+				tangle[member] = found
+			}
+			stack = stack[:lowest-1]
+		}
+		return lowest
 	}
-	tangle := make([]int, len(n.arcs))
-	for i, members := range topo.TarjanSCC(g) {
-		for _, member := range members {
-			tangle[member.ID()] = i
+	for unit := range n.arcs {
+		if place[unit] == 0 {
+			visit(unit)
 		}
 	}
 	return tangle
