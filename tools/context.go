@@ -33,7 +33,8 @@ type contextInput struct {
 type contextAnswer struct {
 	*pack.Pack
 	// Changes is set for a diff or a range.
-	Changes *review `json:"changes,omitempty"`
+	Changes *review    `json:"changes,omitempty"`
+	Notes   *packNotes `json:"notes,omitempty"`
 	// Since is the code to pass in a later call.
 	Since string `json:"since"`
 	// Unchanged counts the files that were taken out because an earlier pack has them.
@@ -87,6 +88,7 @@ func packContext(ctx context.Context, c *call, in contextInput) (*contextAnswer,
 	for i := range a.Nodes {
 		a.Nodes[i].Purpose.Text = c.screen(a.Nodes[i].Purpose.Text)
 	}
+	a.Notes = c.notesFor(a.Pack, s.focus)
 	a.Fit(budget*bytesPerTenTokens/10, a.size)
 	if c.request.JSON { // the budget is on text, so here it bounds only the source
 		a.ShowAll()

@@ -40,6 +40,9 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a, err := c.inspectFlowOrNote(in.Target, limit); a != nil || err != nil {
+		return a, err
+	}
 	t, err := target.Find(c.Snapshot, in.Target, c.request.Dir)
 	name, prefixed := strings.CutPrefix(strings.TrimSpace(in.Target), topicPrefix)
 	if topic := topics[name]; topic != nil && (prefixed || errors.Is(err, target.ErrUnknown)) {
@@ -51,6 +54,8 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 	switch t.Kind {
 	case target.Node, target.Folder:
 		return c.describeLevel(t.Node, 1, max(limit, usualMapLimit)), nil
+	case target.Lens:
+		return c.describeLensNode(t.Lens, max(limit, usualMapLimit)), nil
 	case target.Symbol:
 		return c.inspectSymbol(ctx, t, limit)
 	case target.Lines:

@@ -8,6 +8,7 @@ import (
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lens"
 	"corbel/engine/target"
 )
 
@@ -24,6 +25,7 @@ var mapTool = Tool{
 
 type mapInput struct {
 	Node  string `json:"node,omitempty" jsonschema_description:"A node's id or name, or the path of a file or folder. Default: the top level."`
+	Flow  string `json:"flow,omitempty" jsonschema_description:"A lens that the top level names, such as runtime, data or features. Default: the structure."`
 	Depth int    `json:"depth,omitempty" jsonschema_description:"Levels to list. Default 1, at most 4."`
 	Limit int    `json:"limit,omitempty" jsonschema_description:"Most entries of each list of edges or files. Default 25, at most 1000."`
 	Where
@@ -45,6 +47,8 @@ type mapAnswer struct {
 	// Unparsed counts the node's source files whose imports are not read.
 	Unparsed   int `json:"unparsed"`
 	Unresolved int `json:"unresolved"`
+	// Flows has, at the top level, the ids of the lenses.
+	Flows []string `json:"flows,omitempty"`
 }
 
 type mapNode struct {
@@ -69,7 +73,7 @@ type mapEdge struct {
 	Line int32  `json:"line"`
 }
 
-func showMap(_ context.Context, c *call, in mapInput) (*mapAnswer, error) {
+func showMap(_ context.Context, c *call, in mapInput) (answer, error) {
 	depth, err := bounded("depth", in.Depth, 1, 1, 4)
 	if err != nil {
 		return nil, err
@@ -77,6 +81,9 @@ func showMap(_ context.Context, c *call, in mapInput) (*mapAnswer, error) {
 	limit, err := bounded("limit", in.Limit, usualMapLimit, 1, 1000)
 	if err != nil {
 		return nil, err
+	}
+	if a, err := c.showLens(in.Flow, in.Node, limit); a != nil || err != nil {
+		return a, err
 	}
 	n, err := c.findNode(in.Node)
 	if err != nil {
@@ -115,6 +122,9 @@ func (c *call) describeLevel(n *graph.Node, depth, limit int) *mapAnswer {
 	inside, uses, usedBy := graph.Of(c.Snapshot).Dependencies(n)
 	a.Edges, a.Uses, a.UsedBy = c.mapEdges(inside, limit), c.mapEdges(uses, limit), c.mapEdges(usedBy, limit)
 	a.Unparsed, a.Unresolved = n.Blind(c.Snapshot)
+	if n.Parent == nil {
+		a.Flows = lens.IDs(c.Snapshot)
+	}
 	return a
 }
 

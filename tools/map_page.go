@@ -33,6 +33,9 @@ func (a *mapAnswer) write(p *page) {
 	if a.ID == graph.RootID {
 		p.heading("For entry points, commands, services, routes and dependencies, inspect %s.", topicPrefix+overview)
 	}
+	if a.Flows != nil {
+		p.line("For other views, give flow: %s.", strings.Join(a.Flows, ", "))
+	}
 	var gaps []string
 	if a.Unparsed > 0 {
 		gaps = append(gaps, count(a.Unparsed, "file")+" of code not parsed")

@@ -10,6 +10,7 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/note"
 )
 
 var statusTool = Tool{
@@ -37,6 +38,7 @@ type statusAnswer struct {
 	Skipped    part[lang.Problem]           `json:"skipped"`
 	Partial    part[lang.Problem]           `json:"partial"`
 	Unresolved part[index.UnresolvedImport] `json:"unresolved"`
+	Questions  part[noteThread]             `json:"questions,omitzero"`
 }
 
 type daemonStatus struct {
@@ -78,6 +80,9 @@ func status(ctx context.Context, c *call, in statusInput) (*statusAnswer, error)
 		Skipped:    partOf(binariesLast(gaps.Skipped), limit),
 		Partial:    partOf(gaps.Partial, limit),
 		Unresolved: partOf(gaps.Unresolved, limit),
+	}
+	if open := note.Questions(c.Snapshot); len(open) > 0 {
+		a.Questions = c.noteThreads(open, limit)
 	}
 	if pid := c.request.Host.DaemonPID; pid != 0 {
 		a.Daemon = &daemonStatus{pid}
@@ -146,6 +151,7 @@ func (a *statusAnswer) write(p *page) {
 	for _, note := range a.Index.Notes {
 		p.line("Note: %s.", note)
 	}
+	writeThreads(p, "Open questions", a.Questions)
 	writeProblems(p, "Skipped", a.Skipped)
 	writeProblems(p, "Partly read", a.Partial)
 	if a.Unresolved.Total > 0 {

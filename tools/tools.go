@@ -25,6 +25,7 @@ var All = []Tool{
 	searchTool,
 	inspectTool,
 	impactTool,
+	noteTool,
 }
 
 // Tool is one thing that an agent can ask.

@@ -121,6 +121,11 @@ func (n *Node) Covered() []index.ID {
 	return sorted(files)
 }
 
+// Has reports whether n covers a file.
+func (n *Node) Has(file index.ID) bool {
+	return has(n.Files, file) || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.Has(file) })
+}
+
 func sorted(files []index.ID) []index.ID {
 	slices.Sort(files)
 	return slices.Compact(files)

@@ -13,6 +13,7 @@ import (
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lens"
 	"corbel/engine/names"
 )
 
@@ -60,6 +61,9 @@ func In(s *index.Snapshot, where string) (Scope, error) {
 			}
 			return n != nil
 		}), nil
+	}
+	if n := lens.Find(s, where); n != nil {
+		return scopeOf(s, func(id index.ID, _ string) bool { return n.Has(id) }), nil
 	}
 	if near := names.Nearest(where, places(s.Files), 3); len(near) > 0 {
 		return Scope{}, fmt.Errorf("no file is at or under %q; the closest: %s", where, strings.Join(near, ", "))

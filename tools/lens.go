@@ -1,0 +1,165 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"corbel/engine/graph"
+	"corbel/engine/lang"
+	"corbel/engine/lens"
+	"corbel/engine/note"
+	"corbel/engine/plan"
+)
+
+// lensAnswer shows a whole lens, or one of its nodes.
+type lensAnswer struct {
+	Flow    string       `json:"flow"`
+	Name    string       `json:"name"`
+	Derived bool         `json:"derived"`
+	About   string       `json:"about,omitempty"`
+	Groups  []plan.Group `json:"groups,omitempty"`
+	// Node is set if the answer is about one. Nodes and Edges are then those under it and those that touch it.
+	Node     *lensDetail     `json:"node,omitempty"`
+	Nodes    part[lensNode]  `json:"nodes"`
+	Edges    part[lens.Edge] `json:"edges"`
+	Problems []plan.Problem  `json:"problems,omitempty"`
+}
+
+type lensNode struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Kind   string `json:"kind,omitempty"`
+	Parent string `json:"parent,omitempty"`
+	Group  string `json:"group,omitempty"`
+	Stage  string `json:"stage,omitempty"`
+	// About is derived, and Doc is from the node's record.
+	About string `json:"about,omitempty"`
+	Doc   string `json:"doc,omitempty"`
+	// Size counts the files that it covers.
+	Size       int                 `json:"size"`
+	Confidence float64             `json:"confidence,omitempty"`
+	Evidence   part[lens.Evidence] `json:"evidence"`
+	Missing    []plan.Pattern      `json:"missing,omitempty"`
+
+	depth int
+}
+
+type lensDetail struct {
+	lensNode
+	// Record has the front matter of a declared node.
+	Record *plan.Node       `json:"record,omitempty"`
+	Files  part[string]     `json:"files"`
+	Notes  part[noteThread] `json:"notes"`
+}
+
+// showLens answers map for a flow other than the structure, or for a node of one. It returns nil for any other call.
+func (c *call) showLens(flow, node string, limit int) (*lensAnswer, error) {
+	flow, node = strings.ToLower(strings.TrimSpace(flow)), bareNode(node)
+	if id, ok := flowID(node); ok {
+		flow, node = id, ""
+	}
+	if n := lens.Find(c.Snapshot, node); n != nil && (flow == "" || flow == n.Flow.ID) {
+		return c.describeLensNode(n, limit), nil
+	}
+	if flow == "" && node != "" && graph.Of(c.Snapshot).Node(node) == nil && !c.IsDir(node) && c.File(node) == nil && lens.Get(c.Snapshot, node) != nil {
+		flow, node = node, ""
+	}
+	if flow == "" || flow == plan.Structure {
+		return nil, nil
+	}
+	f := lens.Get(c.Snapshot, flow)
+	switch flows := strings.Join(append([]string{plan.Structure}, lens.IDs(c.Snapshot)...), ", "); {
+	case f == nil && lens.CanDerive(flow):
+		return nil, fmt.Errorf("nothing in the repository is evidence for the lens %s; the flows are %s", flow, flows)
+	case f == nil:
+		return nil, fmt.Errorf("no flow %q; the flows are %s", flow, flows)
+	case node == "":
+		return c.describeLens(f, nil, limit), nil
+	}
+	if i := slices.IndexFunc(f.Nodes, func(n *lens.Node) bool { return strings.EqualFold(n.Name, node) }); i >= 0 {
+		return c.describeLensNode(f.Nodes[i], limit), nil
+	}
+	return nil, fmt.Errorf("no node %q in the flow %s; leave out node to list them", node, flow)
+}
+
+// flowID reads flow:ID, or a flow's URI.
+func flowID(name string) (id string, ok bool) {
+	return strings.CutPrefix(strings.Replace(strings.ToLower(strings.TrimSpace(name)), "corbel://flow/", "flow:", 1), "flow:")
+}
+
+// inspectFlowOrNote answers for flow:ID and note:ID, and returns nil for any other target.
+func (c *call) inspectFlowOrNote(name string, limit int) (answer, error) {
+	switch id, isFlow := flowID(name); {
+	case isFlow && cmp.Or(id, plan.Structure) == plan.Structure:
+		return c.describeLevel(graph.Of(c.Snapshot).Root, 1, max(limit, usualMapLimit)), nil
+	case isFlow:
+		return c.showLens(id, "", max(limit, usualMapLimit))
+	case strings.HasPrefix(id, "note:"):
+		a := &noteAnswer{}
+		return a, c.listNotes(a, noteInput{ID: id})
+	}
+	return nil, nil
+}
+
+// describeLens lists what lies under a node or, for nil, all of a flow.
+func (c *call) describeLens(f *lens.Flow, under *lens.Node, limit int) *lensAnswer {
+	a := &lensAnswer{Flow: f.ID, Name: oneLine(c.screen(f.Name)), Derived: f.Derived, Groups: f.Groups, Problems: f.Problems}
+	top, shown := f.Top, 2
+	if under != nil {
+		top, shown = under.Children, 5
+	} else {
+		a.About = c.screen(f.About)
+	}
+	order := func(n *lens.Node) int {
+		return slices.IndexFunc(f.Groups, func(g plan.Group) bool { return strings.EqualFold(g.ID, n.Group) })
+	}
+	var nodes []lensNode
+	var visit func([]*lens.Node, int)
+	visit = func(level []*lens.Node, depth int) {
+		for _, n := range slices.SortedStableFunc(slices.Values(level), func(a, b *lens.Node) int { return order(a) - order(b) }) {
+			entry := c.lensNode(n, 1)
+			entry.Doc, _, _ = strings.Cut(entry.Doc, "\n\n")
+			entry.Doc, entry.depth = oneLine(entry.Doc), depth
+			nodes = append(nodes, entry)
+			visit(n.Children, depth+1)
+		}
+	}
+	visit(top, 0)
+	// The upper levels get the room first.
+	kept := first(slices.SortedStableFunc(slices.Values(nodes), func(a, b lensNode) int { return a.depth - b.depth }), 2*limit)
+	a.Nodes = part[lensNode]{len(nodes), first(slices.DeleteFunc(nodes, func(n lensNode) bool {
+		return !slices.ContainsFunc(kept, func(k lensNode) bool { return k.ID == n.ID })
+	}), len(kept))}
+	var edges []lens.Edge
+	for _, e := range f.Edges() {
+		if under == nil || under.Covers(f.Node(e.From)) || under.Covers(f.Node(e.To)) {
+			edge := *e
+			edge.Label, edge.Evidence = oneLine(c.screen(e.Label)), first(e.Evidence, max(shown, shown*limit/usualMapLimit))
+			edges = append(edges, edge)
+		}
+	}
+	a.Edges = partOf(edges, limit)
+	return a
+}
+
+func (c *call) describeLensNode(n *lens.Node, limit int) *lensAnswer {
+	a := c.describeLens(n.Flow, n, limit)
+	a.Node = &lensDetail{c.lensNode(n, limit), n.Record, c.ownPaths(n.Files, limit), c.noteThreads(note.Open(c.Snapshot, n.ID), limit)}
+	return a
+}
+
+func (c *call) lensNode(n *lens.Node, evidence int) lensNode {
+	out := lensNode{
+		ID: n.ID, Name: oneLine(c.screen(n.Name)), Kind: oneLine(n.Kind), Group: oneLine(n.Group), About: lang.Cut(c.screen(n.About), briefNote),
+		Size: len(n.Covered()), Confidence: n.Confidence, Evidence: partOf(n.Evidence, evidence), Missing: n.Missing,
+	}
+	if n.Parent != nil {
+		out.Parent = n.Parent.ID
+	}
+	if n.Record != nil {
+		out.Stage, out.Doc = cmp.Or(n.Record.Stage, plan.Approved), c.screen(n.Record.Text)
+	}
+	return out
+}

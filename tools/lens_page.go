@@ -1,0 +1,136 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"corbel/engine/lens"
+	"corbel/engine/plan"
+)
+
+func (a *lensAnswer) write(p *page) {
+	switch {
+	case a.Node != nil:
+		a.Node.write(p, a.Flow)
+	case a.Derived:
+		p.line("Flow %s (%s), derived from the repository: %s", a.Flow, a.Name, count(a.Nodes.Total, "node"))
+	default:
+		p.line("Flow %s (%s): %s", a.Flow, a.Name, count(a.Nodes.Total, "node"))
+	}
+	p.quote(a.About)
+	group := ""
+	for i, n := range a.Nodes.Items {
+		if n.depth == 0 && (i == 0 || n.Group != group) {
+			group = n.Group
+			p.heading("%s:", a.groupName(group))
+		}
+		n.writeEntry(p, strings.Repeat("    ", n.depth))
+	}
+	p.cut(len(a.Nodes.Items), a.Nodes.Total, "raise limit, or give a node")
+	writeSection(p, "Edges:", a.Edges.Items, writeLensEdge)
+	p.cut(len(a.Edges.Items), a.Edges.Total, "raise limit, or give a node")
+	if a.Node != nil {
+		writeOwned(p, "Files", a.Node.Files, false)
+		writeThreads(p, "Open notes", a.Node.Notes)
+	}
+	writeSection(p, "Problems:", a.Problems, func(p *page, problem plan.Problem) { p.line("  %s", problem) })
+}
+
+func (a *lensAnswer) groupName(id string) string {
+	if i := slices.IndexFunc(a.Groups, func(g plan.Group) bool { return strings.EqualFold(g.ID, id) }); i >= 0 {
+		return oneLine(cmp.Or(a.Groups[i].Name, id))
+	}
+	return cmp.Or(id, "Nodes")
+}
+
+func (n lensNode) title() string {
+	title := n.ID
+	if !strings.HasSuffix("--"+n.ID, "--"+n.Name) {
+		title += " (" + n.Name + ")"
+	}
+	facts := []string{cmp.Or(n.Kind, "node")}
+	if n.Size > 0 {
+		facts = append(facts, count(n.Size, "file"))
+	}
+	if n.Stage == plan.PlanApproved {
+		facts = append(facts, n.Stage)
+	}
+	if n.Confidence > 0 {
+		facts = append(facts, fmt.Sprintf("inferred, confidence %g", n.Confidence))
+	}
+	return title + ": " + strings.Join(facts, ", ")
+}
+
+func (n lensNode) writeEntry(p *page, indent string) {
+	if n.Evidence.Total > 0 {
+		p.line("%s%s; %s:%d", indent, n.title(), n.Evidence.Items[0].Path, n.Evidence.Items[0].Line)
+	} else {
+		p.line("%s%s", indent, n.title())
+	}
+	if n.Doc != "" {
+		p.line("%s  > %s", indent, n.Doc)
+	}
+	n.writeFindings(p, indent+"  ")
+}
+
+func (n lensNode) writeFindings(p *page, indent string) {
+	if n.About != "" {
+		p.line("%s%s", indent, strings.Join(strings.Fields(n.About), " "))
+	}
+	if n.Missing != nil && n.Stage == plan.PlanApproved {
+		p.line("%sYet to be written: %s", indent, joined(n.Missing))
+	} else if n.Missing != nil {
+		p.line("%sNames nothing that exists: %s", indent, joined(n.Missing))
+	}
+}
+
+func joined[T ~string](items []T) string {
+	var texts []string
+	for _, item := range items {
+		texts = append(texts, oneLine(string(item)))
+	}
+	return strings.Join(texts, ", ")
+}
+
+func (d *lensDetail) write(p *page, flow string) {
+	p.line("%s", d.title())
+	if d.Parent != "" {
+		flow += ", under " + d.Parent
+	}
+	p.line("In the flow %s", flow)
+	p.quote(d.Doc)
+	d.writeFindings(p, "")
+	if r := d.Record; r != nil {
+		for _, field := range [][2]string{{"Scope", joined(r.Scope)}, {"Start at", joined(r.Entry)}, {"Tags", joined(r.Tags)}, {"Stack", joined(r.Stack)}, {"Attached", joined(r.Attachments)}} {
+			if field[1] != "" {
+				p.line("%s: %s", field[0], field[1])
+			}
+		}
+		if r.Locked {
+			p.line("Locked: only a person changes it.")
+		}
+		writeSection(p, "Criteria:", r.Criteria, func(p *page, c plan.Criterion) {
+			if p.quote(c.Text); c.Check != "" {
+				p.quote("  check: " + c.Check)
+			}
+		})
+	}
+	writeSection(p, "Evidence:", d.Evidence.Items, func(p *page, e lens.Evidence) { p.line("  %s", oneLine(e.String())) })
+	p.cut(len(d.Evidence.Items), d.Evidence.Total, "raise limit for more")
+}
+
+func writeLensEdge(p *page, e lens.Edge) {
+	state := string(e.State)
+	if e.State == lens.Inferred {
+		state += fmt.Sprintf(", confidence %g", e.Confidence)
+	}
+	if e.Count > len(e.Evidence) {
+		state += ", " + count(e.Count, "line")
+	}
+	p.line("%s -> %s: %s", e.From, oneLine(e.To), strings.TrimSpace(e.Label+" ("+state+")"))
+	for _, at := range e.Evidence {
+		p.line("  %s", oneLine(at.String()))
+	}
+}

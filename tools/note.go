@@ -1,0 +1,282 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"corbel/engine/graph"
+	"corbel/engine/lang"
+	"corbel/engine/lens"
+	"corbel/engine/note"
+	"corbel/engine/plan"
+	"corbel/engine/store"
+	"corbel/engine/target"
+)
+
+var noteTool = Tool{
+	Name:    "note",
+	Summary: "List, add and resolve the notes and questions on nodes",
+	Description: "Remarks and questions on a node, saved in .corbel with no approval; open ones reach later packs. " +
+		"Add with node, or with id to reply. Purge deletes resolved notes. Attach links a file or URL to a node.",
+	Example:    `{"action": "add", "node": "billing", "kind": "question", "text": "Net or gross?"}`,
+	Positional: "action",
+	handler:    handle(keepNotes),
+}
+
+type noteInput struct {
+	Action   string `json:"action,omitempty" jsonschema:"enum=list,enum=add,enum=resolve,enum=reopen,enum=pin,enum=purge,enum=attach,enum=detach" jsonschema_description:"Default list."`
+	Node     string `json:"node,omitempty" jsonschema_description:"A node's id, or a path."`
+	ID       string `json:"id,omitempty" jsonschema_description:"A note's id."`
+	Text     string `json:"text,omitempty" jsonschema_description:"The note, or the path or URL to attach."`
+	Kind     string `json:"kind,omitempty" jsonschema:"enum=remark,enum=question,enum=answer" jsonschema_description:"Default remark; answer in reply to a question."`
+	Priority string `json:"priority,omitempty" jsonschema:"enum=low,enum=normal,enum=high" jsonschema_description:"Default normal."`
+	Where
+}
+
+const (
+	// maxThreads is the most threads in a list.
+	maxThreads = 50
+	// briefNote is the most bytes shown of a note where it is not the subject.
+	briefNote = 400
+)
+
+type noteAnswer struct {
+	// Done says what was changed, and ID is that of a note that was added.
+	Done  string           `json:"done,omitempty"`
+	ID    string           `json:"id,omitempty"`
+	Notes part[noteThread] `json:"notes"`
+	// Problems are the mistakes in the files of notes.
+	Problems []plan.Problem `json:"problems,omitempty"`
+}
+
+type noteThread struct {
+	noteEntry
+	Node     string      `json:"node"`
+	Priority string      `json:"priority"`
+	Pinned   bool        `json:"pinned"`
+	Resolved bool        `json:"resolved"`
+	Replies  []noteEntry `json:"replies,omitempty"`
+}
+
+type noteEntry struct {
+	ID      string `json:"id"`
+	Kind    string `json:"kind"`
+	Author  string `json:"author,omitempty"`
+	Created string `json:"created,omitempty"`
+	Text    string `json:"text"`
+}
+
+func keepNotes(ctx context.Context, c *call, in noteInput) (*noteAnswer, error) {
+	a := &noteAnswer{Notes: partOf[noteThread](nil, 0)}
+	if in.Action = strings.ToLower(cmp.Or(in.Action, "list")); in.Action == "list" {
+		return a, c.listNotes(a, in)
+	}
+	id := c.newID()
+	err := c.exclusive(ctx, "note", func(c *call, _ *store.Tx) error {
+		writes, err := c.changeNotes(a, in, id)
+		if err != nil {
+			return err
+		}
+		return store.Apply(c.Repo, writes)
+	})
+	if errors.Is(err, note.ErrRefused) {
+		err = screenedError{err.Error(), ErrRefused}
+	}
+	return a, err
+}
+
+func (c *call) listNotes(a *noteAnswer, in noteInput) error {
+	if in.Text != "" {
+		return errors.New(`a list takes no text; to save it, give the action add, and to find it, use search`)
+	}
+	threads, err := c.chosenThreads(in)
+	threads = slices.DeleteFunc(threads, func(t note.Thread) bool { return in.Kind != "" && cmp.Or(t.Kind, note.Remark) != in.Kind })
+	if a.Notes = c.noteThreads(threads, maxThreads); in.ID != "" && len(threads) == 1 {
+		a.Notes.Items[0] = c.noteThread(threads[0], maxAnswer)
+	}
+	for _, n := range plan.Of(c.Snapshot).Notes.Broken {
+		a.Problems = append(a.Problems, n.Faults...)
+	}
+	return err
+}
+
+// chosenThreads returns the thread of the id, or else those of the node, or else all.
+func (c *call) chosenThreads(in noteInput) ([]note.Thread, error) {
+	switch {
+	case in.ID != "":
+		t, err := note.Find(c.Snapshot, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		return []note.Thread{t}, nil
+	case in.Node == "":
+		return note.Threads(c.Snapshot), nil
+	}
+	if threads := note.On(c.Snapshot, bareNode(in.Node)); len(threads) > 0 { // also where the node has gone
+		return threads, nil
+	}
+	node, err := c.anyNode(in.Node)
+	return note.On(c.Snapshot, node), err
+}
+
+// anyNode returns the id of the node of any flow that a name or a path stands for.
+func (c *call) anyNode(name string) (string, error) {
+	if strings.TrimSpace(name) == "" {
+		return "", fmt.Errorf("give a node; %s is the whole repository", graph.RootID)
+	}
+	if n := lens.Find(c.Snapshot, bareNode(name)); n != nil {
+		return n.ID, nil
+	}
+	n, err := c.findNode(name)
+	if err != nil {
+		return "", err
+	}
+	return n.ID, nil
+}
+
+func (c *call) changeNotes(a *noteAnswer, in noteInput, id string) ([]store.Write, error) {
+	var agent note.Actor
+	switch in.Action {
+	case "add":
+		return c.addNote(a, in, id)
+	case "attach", "detach":
+		return c.changeAttachment(a, in)
+	case "purge":
+		threads, err := c.chosenThreads(in)
+		if err != nil {
+			return nil, err
+		}
+		all := len(threads)
+		threads = slices.DeleteFunc(threads, func(t note.Thread) bool { return in.ID == "" && !t.Purgeable() })
+		a.Done = fmt.Sprintf("Purged %s; kept %d open or pinned.", count(len(threads), "resolved thread"), all-len(threads))
+		return agent.Purge(c.Snapshot, threads...)
+	case "resolve", "reopen", "pin", "unpin":
+		if in.ID == "" || in.Text != "" {
+			return nil, fmt.Errorf("%s takes a note's id, and no text; reply with the action add", in.Action)
+		}
+		t, err := note.Find(c.Snapshot, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		a.Done = fmt.Sprintf("%s is %s.", t.ID, map[string]string{"resolve": "resolved", "reopen": "open", "pin": "pinned"}[in.Action])
+		if strings.HasSuffix(in.Action, "pin") {
+			return agent.Pin(c.Snapshot, t, in.Action == "pin")
+		}
+		return agent.Resolve(c.Snapshot, t, in.Action == "resolve")
+	}
+	return nil, fmt.Errorf("no action %q; the actions are list, add, resolve, reopen, pin, purge, attach and detach", in.Action)
+}
+
+func (c *call) addNote(a *noteAnswer, in noteInput, id string) (_ []store.Write, err error) {
+	draft := note.Draft{ID: id, ReplyTo: in.ID, Kind: strings.ToLower(in.Kind), Priority: strings.ToLower(in.Priority), Text: in.Text}
+	if _, rule := c.Gate.Screen(in.Text); rule != "" {
+		return nil, fmt.Errorf("%w: the text holds a secret (%s), and notes are committed; leave it out", ErrRefused, rule)
+	}
+	if a.ID, a.Done = id, fmt.Sprintf("Added %s in reply to %s.", id, in.ID); in.ID == "" {
+		if draft.Node, err = c.anyNode(in.Node); err != nil {
+			return nil, err
+		}
+		a.Done = fmt.Sprintf("Added %s on %s.", id, draft.Node)
+	}
+	return note.Actor{}.Add(c.Snapshot, draft, time.Now())
+}
+
+func (c *call) changeAttachment(a *noteAnswer, in noteInput) ([]store.Write, error) {
+	node, err := c.anyNode(in.Node)
+	if err != nil {
+		return nil, err
+	}
+	attachment := strings.TrimSpace(in.Text)
+	paths := target.Paths(c.Snapshot, attachment, c.request.Dir)
+	if i := slices.IndexFunc(paths, func(path string) bool { return c.File(path) != nil }); i >= 0 {
+		attachment = paths[i]
+	}
+	if in.Action == "detach" {
+		a.Done = fmt.Sprintf("Took %s off %s.", attachment, node)
+		return note.Actor{}.Detach(c.Snapshot, node, attachment)
+	}
+	a.Done = fmt.Sprintf("Attached %s to %s.", attachment, node)
+	return note.Actor{}.Attach(c.Snapshot, node, attachment)
+}
+
+// noteThreads presents up to limit threads, each in brief.
+func (c *call) noteThreads(threads []note.Thread, limit int) part[noteThread] {
+	out := part[noteThread]{len(threads), []noteThread{}}
+	for _, t := range first(threads, limit) {
+		out.Items = append(out.Items, c.noteThread(t, briefNote))
+	}
+	return out
+}
+
+func (c *call) noteThread(t note.Thread, width int) noteThread {
+	entry := func(n *plan.Note) noteEntry {
+		text := lang.Cut(c.screen(strings.TrimSpace(n.Title+"\n"+n.Text)), width)
+		if n.Withheld {
+			text = "[withheld: a never-send file]"
+		}
+		return noteEntry{n.ID, cmp.Or(n.Kind, note.Remark), oneLine(n.Author), oneLine(n.Created), text}
+	}
+	out := noteThread{entry(t.Note), oneLine(t.NodeID(c.Snapshot)), cmp.Or(t.Priority, "normal"), t.IsPinned(), t.Resolved, nil}
+	for _, reply := range t.Replies {
+		out.Replies = append(out.Replies, entry(reply))
+	}
+	return out
+}
+
+// oneLine keeps a record's short field from posing as further lines of an answer.
+func oneLine(text string) string { return lang.Cut(strings.Join(strings.Fields(text), " "), hitWidth) }
+
+func (a *noteAnswer) write(p *page) {
+	switch {
+	case a.Done != "":
+		p.line("%s", a.Done)
+	case a.Notes.Total == 0:
+		p.line("No notes.")
+	}
+	writeThreads(p, "Notes", a.Notes)
+	writeSection(p, "Not read:", a.Problems, func(p *page, problem plan.Problem) { p.line("  %s", problem) })
+}
+
+func writeThreads(p *page, title string, threads part[noteThread]) {
+	if threads.Total > 0 {
+		p.heading("%s (%d):", title, threads.Total)
+	}
+	for _, t := range threads.Items {
+		t.write(p)
+	}
+	p.cut(len(threads.Items), threads.Total, "call note with a node or an id")
+}
+
+func (t noteThread) write(p *page) {
+	line := fmt.Sprintf("%s: %s on %s%s", t.ID, t.Kind, t.Node, t.byline())
+	if t.Priority != "normal" {
+		line += ", " + t.Priority + " priority"
+	}
+	if t.Pinned {
+		line += ", pinned"
+	}
+	if t.Resolved {
+		line += ", resolved"
+	}
+	p.line("%s", line)
+	p.quote(t.Text)
+	for _, reply := range t.Replies {
+		p.line("  %s: %s%s", reply.ID, reply.Kind, reply.byline())
+		p.quote(reply.Text)
+	}
+}
+
+func (e noteEntry) byline() (text string) {
+	if e.Author != "" {
+		text = " by " + e.Author
+	}
+	if day, _, _ := strings.Cut(e.Created, "T"); day != "" {
+		text += ", " + day
+	}
+	return text
+}
