@@ -44,6 +44,7 @@ require (
 
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/creack/pty v1.1.24 // indirect
 	mvdan.cc/sh/v3 v3.15.0 // indirect
 )
 

@@ -1,22 +1,40 @@
 package plan
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"reflect"
+)
 
 // Op is one operation of a change set.
 type Op struct {
 	Op   string `json:"op" jsonschema:"enum=create,enum=update,enum=move,enum=delete"`
 	Type string `json:"type" jsonschema:"enum=flow,enum=node,enum=edge,enum=group,enum=rule,enum=settings"`
 	// ID is the record's id: for an edge that of the node that it leaves, and for settings empty.
-	ID string `json:"id,omitempty"`
+	ID string `json:"id,omitempty" jsonschema_description:"A slug. For an edge, the node that it leaves."`
 	// To is the node that an edge leads to, or the new parent of a node that moves.
-	To string `json:"to,omitempty"`
-	// Flow is the flow of a group. The default is the structure.
-	Flow string `json:"flow,omitempty"`
+	To string `json:"to,omitempty" jsonschema_description:"An edge's target, or a moved node's new parent."`
+	// Flow is the flow of a group or of a node. The default is the structure.
+	Flow string `json:"flow,omitempty" jsonschema_description:"Of a node or group. Default: structure."`
 	// Title and Text replace those of the record's body.
 	Title *string `json:"title,omitempty"`
-	Text  *string `json:"text,omitempty"`
+	Text  *string `json:"text,omitempty" jsonschema_description:"A node's doc or a rule's reason, in Markdown."`
 	// Fields is a JSON object of the keys to set, as Patch takes it.
-	Fields json.RawMessage `json:"fields,omitempty"`
+	Fields json.RawMessage `json:"fields,omitempty" jsonschema:"type=object" jsonschema_description:"Keys to set; a list is replaced whole, and null clears. Node: kind, parent, group, scope, entry, tags, criteria [{text, check}]. Edge: label, kind, evidence. Rule: kind, nodes, check, from, to, severity, enforcement. Settings: as in project.json."`
 	// Why tells the person who decides what the operation is for.
 	Why string `json:"why,omitempty"`
+}
+
+// Overwritten returns, by key, the values of a record, an edge or a group that Patch would set from fields.
+func Overwritten(in any, fields []byte) map[string]any {
+	var given map[string]json.RawMessage
+	_ = json.Unmarshal(fields, &given) // what is not an object sets nothing
+	values, record := map[string]any{}, reflect.ValueOf(in).Elem()
+	for _, f := range fieldsOf(record.Type()) {
+		for key := range given {
+			if fold(key) == fold(f.key) {
+				values[f.key] = record.FieldByIndex(f.Index).Interface()
+			}
+		}
+	}
+	return values
 }

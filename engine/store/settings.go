@@ -50,7 +50,7 @@ func LoadSettings(root *os.Root) (Settings, error) {
 	}
 	var settings Settings
 	if err == nil {
-		settings, err = parseSettings(raw)
+		settings, err = ParseSettings(raw)
 	}
 	if err != nil {
 		return Settings{}, fmt.Errorf("%s: %s", SettingsPath, strings.TrimPrefix(strings.TrimPrefix(err.Error(), "hujson: "), "json: "))
@@ -58,7 +58,8 @@ func LoadSettings(root *os.Root) (Settings, error) {
 	return settings, nil
 }
 
-func parseSettings(raw []byte) (settings Settings, err error) {
+// ParseSettings reads the bytes of a settings file.
+func ParseSettings(raw []byte) (settings Settings, err error) {
 	text, err := Text(raw)
 	if err != nil || strings.TrimSpace(text) == "" {
 		return settings, err

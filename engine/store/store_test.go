@@ -13,7 +13,7 @@ func TestSettings(t *testing.T) {
 		`{"format": 1, "index": {"exclude": ["gen/", "/*.sql"]}}`,
 		"\ufeff{\r\n// ours\r\n\"Index\": {\"exclude\": [\" gen\", \"./*.sql\",],}\r\n} // end",
 	} {
-		settings, err := parseSettings([]byte(text))
+		settings, err := ParseSettings([]byte(text))
 		if err != nil {
 			t.Fatalf("%q: %v", text, err)
 		}
@@ -23,7 +23,7 @@ func TestSettings(t *testing.T) {
 			}
 		}
 	}
-	settings, _ := parseSettings([]byte(`{"index": {"include": "apps/web/**", "exclude": "dist"}}`))
+	settings, _ := ParseSettings([]byte(`{"index": {"include": "apps/web/**", "exclude": "dist"}}`))
 	for dir, want := range map[string]bool{"apps": true, "apps/web/src": true, "apps/web/dist": false, "libs": false} {
 		if settings.Enters(dir) != want {
 			t.Errorf("Enters(%s) is not %v", dir, want)
@@ -34,7 +34,7 @@ func TestSettings(t *testing.T) {
 func TestAccentsMatchInEitherForm(t *testing.T) {
 	forms := []string{"caf\u00e9", "cafe\u0301"}
 	for _, pattern := range forms {
-		settings, err := parseSettings([]byte(`{"index": {"include": "` + pattern + `/src"}}`))
+		settings, err := ParseSettings([]byte(`{"index": {"include": "` + pattern + `/src"}}`))
 		for _, dir := range forms {
 			if err != nil || !settings.Enters(dir) || !settings.Indexes(dir+"/src/a.go") {
 				t.Errorf("%+q does not match %+q (%v)", pattern, dir, err)
@@ -58,7 +58,7 @@ func TestBadSettings(t *testing.T) {
 		`{"index": {"exclude": ["a\\b"]}}`:                  "backslash",
 		`{"index": {"exclude": ["!a"]}}`:                    "negated",
 	} {
-		if _, err := parseSettings([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ParseSettings([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
 	}

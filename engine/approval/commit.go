@@ -1,0 +1,103 @@
+package approval
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"corbel/engine/store"
+)
+
+// Effect is what a decision does. It happens together with the decision or not at all, across a crash too.
+type Effect struct {
+	Writes []store.Write `json:"writes,omitempty"`
+	// Records are put in the local records. A nil value deletes its key.
+	Records map[string]any `json:"records,omitempty"`
+}
+
+// intent is an Effect as it is read back.
+type intent struct {
+	Writes  []store.Write              `json:"writes"`
+	Records map[string]json.RawMessage `json:"records"`
+}
+
+// step is called between the steps of a commit. Tests end the process in it.
+var step = func() {}
+
+func (d Desk) intentKey() string { return Key(d.Repo, "intent", "") }
+
+// commit spans two stores. The files decide: the records are first stored as an
+// intent, which settle keeps if the files were written and drops if they were not.
+func (d Desk) commit(tx *store.Tx, r *Request, effect Effect) error {
+	records := map[string]any{d.waitingKey(r.ID): nil, d.closedKey(r.ID): r, d.intentKey(): nil}
+	maps.Copy(records, effect.Records)
+	if len(effect.Writes) == 0 {
+		return tx.Put(records)
+	}
+	step()
+	if err := tx.Put(map[string]any{d.intentKey(): Effect{effect.Writes, records}}); err != nil {
+		return err
+	}
+	step()
+	if err := store.Apply(d.Repo, effect.Writes); errors.Is(err, store.ErrStale) {
+		return errors.Join(ErrChanged, tx.Put(map[string]any{d.intentKey(): nil}))
+	} else if err != nil {
+		return err // the next call settles it
+	}
+	step()
+	return tx.Put(records)
+}
+
+// settle ends a commit that was cut off.
+func (d Desk) settle(ctx context.Context, tx *store.Tx) error {
+	var cut intent
+	if found, err := tx.Get(d.intentKey(), &cut); !found {
+		return err
+	}
+	if err := store.Recover(d.Repo); err != nil {
+		return err
+	}
+	s, err := d.Index.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	records := map[string]any{d.intentKey(): nil}
+	if slices.ContainsFunc(cut.Writes, func(w store.Write) bool {
+		now := s.Declared.Files[w.Path]
+		return !w.Due(now) && bytes.Equal(now, w.After)
+	}) {
+		for key, value := range cut.Records {
+			if records[key] = value; string(value) == "null" {
+				records[key] = nil
+			}
+		}
+	}
+	return tx.Put(records)
+}
+
+func (d Desk) exclusive(ctx context.Context, work func(*store.Tx) error) error {
+	return d.Records.Exclusive(ctx, func(tx *store.Tx) error {
+		if err := d.settle(ctx, tx); err != nil {
+			return err
+		}
+		return work(tx)
+	})
+}
+
+// View is Records.View for what decisions write: it never shows half of one.
+func (d Desk) View(ctx context.Context, read func(*store.Tx) error) error {
+	var unsettled bool
+	err := d.Records.View(ctx, func(tx *store.Tx) (err error) {
+		if unsettled, err = tx.Get(d.intentKey(), new(intent)); unsettled || err != nil {
+			return err
+		}
+		return read(tx)
+	})
+	if unsettled {
+		return d.exclusive(ctx, read)
+	}
+	return err
+}

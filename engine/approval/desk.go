@@ -1,0 +1,240 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"corbel/engine/git"
+	"corbel/engine/index"
+	"corbel/engine/store"
+)
+
+// ErrChanged is the cause of an error when a request is no longer as it was shown.
+var ErrChanged = errors.New("the request has changed since it was shown, so nothing was decided")
+
+// maxWaiting is how many requests may wait in one checkout.
+const maxWaiting = 50
+
+// Kind is what is particular to one kind of request.
+type Kind struct {
+	// Show returns the items of a waiting request as they stand in a snapshot.
+	Show func(*index.Snapshot, *Request) ([]Item, error)
+	// Carry returns what the request's decision does. An error leaves the request waiting.
+	Carry func(*index.Snapshot, *Request) (Effect, error)
+}
+
+// Desk holds the requests of one checkout.
+type Desk struct {
+	Repo    git.Repo
+	Records *store.Records
+	Index   *index.Index
+	Kinds   map[string]Kind
+}
+
+// Key returns the key of a local record that belongs to one checkout. It survives a move of the checkout.
+func Key(repo git.Repo, kind, id string) string {
+	return kind + "/" + digest([]byte(strings.TrimPrefix(repo.GitDir, repo.CommonDir)))[:12] + "/" + id
+}
+
+// Waiting requests are kept apart, so that listing them does not slow with the years.
+func (d Desk) waitingKey(id string) string { return Key(d.Repo, "request", id) }
+func (d Desk) closedKey(id string) string  { return Key(d.Repo, "closed-request", id) }
+
+// Ask stores a new request and returns it, or else the one that already waits for the same.
+// replaces, if set, is the id of a waiting request to take back.
+func (d Desk) Ask(ctx context.Context, r *Request, replaces string) (*Request, error) {
+	r.State, r.Created = Waiting, time.Now().UTC()
+	err := d.exclusive(ctx, func(tx *store.Tx) error {
+		waiting, err := d.waiting(tx)
+		if err != nil {
+			return err
+		}
+		hash := r.Hash()
+		if i := slices.IndexFunc(waiting, func(other *Request) bool { return other.ID == r.ID || other.Hash() == hash }); i >= 0 {
+			r = waiting[i]
+		} else if len(waiting) >= maxWaiting && replaces == "" {
+			return fmt.Errorf("%d requests already wait; have a person decide some with `corbel approve`, or name one in replaces", len(waiting))
+		}
+		records := map[string]any{d.waitingKey(r.ID): r}
+		if replaces != "" && replaces != r.ID {
+			old, err := d.get(tx, replaces)
+			if err != nil {
+				return err
+			}
+			if old.State != Waiting && old.ReplacedBy != r.ID {
+				return fmt.Errorf("request %s is already %s, so it cannot be replaced; inspect request:%[1]s", old.ID, old.State)
+			}
+			old.State, old.ReplacedBy = Replaced, r.ID
+			records[d.waitingKey(old.ID)], records[d.closedKey(old.ID)] = nil, old
+		}
+		return tx.Put(records)
+	})
+	return r, err
+}
+
+// Waiting lists the requests that wait, the oldest first, as they were when they were made.
+func (d Desk) Waiting(ctx context.Context) (waiting []*Request, err error) {
+	err = d.View(ctx, func(tx *store.Tx) (err error) {
+		waiting, err = d.waiting(tx)
+		return err
+	})
+	return waiting, err
+}
+
+func (d Desk) waiting(tx *store.Tx) ([]*Request, error) {
+	waiting, err := store.Scan[*Request](tx, d.waitingKey(""))
+	slices.SortStableFunc(waiting, func(a, b *Request) int { return a.Created.Compare(b.Created) })
+	return waiting, err
+}
+
+// Get returns a request. One that waits is shown as it stands now.
+func (d Desk) Get(ctx context.Context, id string) (*Request, error) {
+	r, err := d.stored(ctx, id)
+	if err != nil || r.State != Waiting {
+		return r, err
+	}
+	_, err = d.refresh(ctx, r)
+	return r, err
+}
+
+func (d Desk) stored(ctx context.Context, id string) (r *Request, err error) {
+	err = d.View(ctx, func(tx *store.Tx) (err error) {
+		r, err = d.get(tx, id)
+		return err
+	})
+	return r, err
+}
+
+func (d Desk) get(tx *store.Tx, id string) (*Request, error) {
+	var r Request
+	for _, key := range []string{d.waitingKey(id), d.closedKey(id)} {
+		if found, err := tx.Get(key, &r); found || err != nil {
+			return &r, err
+		}
+	}
+	return nil, fmt.Errorf("no request %q in this checkout; status lists those that wait", id)
+}
+
+func (d Desk) refresh(ctx context.Context, r *Request) (*index.Snapshot, error) {
+	kind, ok := d.Kinds[r.Kind]
+	if !ok {
+		return nil, fmt.Errorf("request %s is of the kind %q, which this corbel does not know; upgrade corbel", r.ID, r.Kind)
+	}
+	s, err := d.Index.Snapshot(ctx)
+	if err == nil {
+		r.Items, err = kind.Show(s, r)
+	}
+	return s, err
+}
+
+// Wait returns a request once it no longer waits, or as it stands at a deadline. A moot one is returned at once.
+func (d Desk) Wait(ctx context.Context, id string, until time.Time) (*Request, error) {
+	r, err := d.Get(ctx, id)
+	if err != nil || r.Moot() {
+		return r, err
+	}
+	deadline := time.After(time.Until(until))
+	for {
+		changed := d.Records.Changed()
+		if now, err := d.stored(ctx, id); err != nil || now.State != Waiting {
+			return now, err
+		}
+		select {
+		case <-changed:
+		case <-deadline:
+			return r, nil
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+// Decide closes a request with a person's decision, and carries out what they
+// accepted. Giving the same decision again changes nothing.
+func (d Desk) Decide(ctx context.Context, id string, decision Decision) (r *Request, err error) {
+	err = d.exclusive(ctx, func(tx *store.Tx) error {
+		if r, err = d.get(tx, id); err != nil {
+			return err
+		}
+		if was := r.Decision; was != nil && was.Hash == decision.Hash && slices.Equal(was.Answers, decision.Answers) {
+			return nil
+		} else if r.State != Waiting {
+			return fmt.Errorf("request %s is already %s", id, r.State)
+		}
+		if on, err := formOn(tx); err != nil {
+			return err
+		} else if decision.By == Form && !on {
+			return errors.New("deciding by a form is turned off")
+		}
+		s, err := d.refresh(ctx, r)
+		if err != nil {
+			return err
+		}
+		if err := r.close(decision); err != nil {
+			return err
+		}
+		effect, err := d.Kinds[r.Kind].Carry(s, r)
+		if err != nil {
+			return err
+		}
+		return d.commit(tx, r, effect)
+	})
+	return r, err
+}
+
+// Enact makes and decides a request in one step, for what a person asks for themselves.
+// prepare runs as the only writer, and must give the request that was shown with hash.
+func (d Desk) Enact(ctx context.Context, id, hash string, prepare func(*index.Snapshot) (*Request, Effect, error)) (r *Request, err error) {
+	err = d.exclusive(ctx, func(tx *store.Tx) error {
+		if found, err := tx.Get(d.closedKey(id), &r); found || err != nil {
+			return err
+		}
+		s, err := d.Index.Snapshot(ctx)
+		if err != nil {
+			return err
+		}
+		var effect Effect
+		if r, effect, err = prepare(s); err != nil {
+			return err
+		}
+		r.ID, r.Created = id, time.Now().UTC()
+		if err := r.close(Decision{Hash: hash, Answers: slices.Repeat([]Answer{{Accepted: true}}, len(r.Items)), By: Terminal}); err != nil {
+			return err
+		}
+		return d.commit(tx, r, effect)
+	})
+	return r, err
+}
+
+func (r *Request) close(decision Decision) error {
+	if err := r.check(decision); err != nil {
+		return err
+	}
+	decision.At = time.Now().UTC()
+	r.State, r.Decision = Decided, &decision
+	return nil
+}
+
+// formKey is shared by the worktrees of a repository.
+const formKey = "approval/form"
+
+func formOn(tx *store.Tx) (on bool, err error) {
+	_, err = tx.Get(formKey, &on)
+	return on, err
+}
+
+// FormOn reports whether a person has allowed decisions by a form in the chat.
+func (d Desk) FormOn(ctx context.Context) (on bool, err error) {
+	err = d.View(ctx, func(tx *store.Tx) (err error) {
+		on, err = formOn(tx)
+		return err
+	})
+	return on, err
+}
+
+// SetForm returns the effect that turns the form on or off.
+func SetForm(on bool) Effect { return Effect{Records: map[string]any{formKey: on}} }

@@ -1,0 +1,206 @@
+package proposal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"corbel/engine/approval"
+	"corbel/engine/index"
+	"corbel/engine/plan"
+	"corbel/engine/store"
+)
+
+// The states of an accepted change.
+const (
+	Pending     = "pending"
+	Implemented = "implemented"
+	// Obsolete is computed and never stored, so a change comes back with its branch.
+	Obsolete = "obsolete"
+)
+
+// Planned is the stage of a node that only a waiting proposal has.
+const Planned = "planned"
+
+// Change is an accepted operation that asks for code.
+type Change struct {
+	// ID is the request's id and the operation's number, as in "k3f9x2ab.2".
+	ID    string `json:"id"`
+	State string `json:"state"`
+	Node  string `json:"node"`
+	// To is the other end, for a change to an edge, and Removal is set if the edge is to go.
+	To      string `json:"to,omitempty"`
+	Removal bool   `json:"removal,omitempty"`
+	Summary string `json:"summary"`
+	Why     string `json:"why,omitempty"`
+	// Comment is that of the person who accepted it.
+	Comment  string    `json:"comment,omitempty"`
+	Accepted time.Time `json:"accepted"`
+	// Run is the run that implemented it.
+	Run string `json:"run,omitempty"`
+}
+
+// ChangeID returns the id of the change that the item of a request at index i would be.
+func ChangeID(request string, i int) string { return fmt.Sprint(request, ".", i+1) }
+
+func changeKey(s *index.Snapshot, id string) string { return approval.Key(s.Repo, "change", id) }
+
+// changes returns the records of the draft's operations that the code does not yet follow.
+func (d *draft) changes(r *approval.Request) map[string]any {
+	records := map[string]any{}
+	for i, step := range d.steps {
+		op := d.ops[i]
+		if !d.asksForCode(op, step) {
+			continue
+		}
+		c := Change{
+			ID: ChangeID(r.ID, i), State: Pending, Node: op.ID, Summary: label(op), Why: r.Items[i].Why,
+			Comment: r.Decision.Answers[i].Comment, Accepted: r.Decision.At,
+		}
+		if op.Type == edgeType {
+			c.To, c.Removal = string(edgeOf(op, step).To), op.Op == remove
+		} else if op.Op != create {
+			c.Summary = r.Items[i].Summary
+		}
+		records[changeKey(d.base, c.ID)] = c
+	}
+	return records
+}
+
+// edgeOf returns the edge that an operation has made, changed or deleted.
+func edgeOf(op plan.Op, step *step) plan.Edge {
+	has, lacks := step.after.(*plan.Node), step.before.(*plan.Node)
+	if op.Op == remove {
+		has, lacks = lacks, has
+	}
+	for _, e := range has.Edges {
+		if !slices.ContainsFunc(lacks.Edges, func(other plan.Edge) bool { return other.To == e.To && kindOf(other) == kindOf(e) }) {
+			return e
+		}
+	}
+	return plan.Edge{}
+}
+
+// asksForCode tells a plan from a description of what is there.
+func (d *draft) asksForCode(op plan.Op, step *step) bool {
+	is, ok := step.after.(*plan.Node)
+	if !ok {
+		return false
+	}
+	was, _ := step.before.(*plan.Node)
+	if op.Type == nodeType {
+		was = cmp.Or(was, &plan.Node{})
+		return is.Stage != was.Stage || len(added(criteriaOf(was), criteriaOf(is)))+len(unbuilt(d.base, added(was.Scope, is.Scope))) > 0
+	}
+	switch e := edgeOf(op, step); {
+	case e.To == "":
+		return false
+	case kindOf(e) == plan.Code:
+		return imports(d.after, op.ID, string(e.To)) == (op.Op == remove)
+	default:
+		to := cmp.Or(plan.Of(d.after).Nodes.Get(string(e.To)), &plan.Node{})
+		return op.Op != remove && (is.Stage == plan.PlanApproved || to.Stage == plan.PlanApproved)
+	}
+}
+
+func imports(s *index.Snapshot, from, to string) bool {
+	users := filesOf(s, from)
+	return slices.ContainsFunc(filesOf(s, to), func(id index.ID) bool {
+		return slices.ContainsFunc(s.Importers(id), func(importer index.ID) bool {
+			_, uses := slices.BinarySearch(users, importer)
+			return uses
+		})
+	})
+}
+
+// Changes lists a checkout's accepted changes, the oldest first.
+func Changes(ctx context.Context, desk approval.Desk, s *index.Snapshot) (changes []Change, err error) {
+	err = desk.View(ctx, func(tx *store.Tx) (err error) {
+		changes, err = store.Scan[Change](tx, changeKey(s, ""))
+		return err
+	})
+	for i, c := range changes {
+		if c.State == Pending && c.obsolete(s) {
+			changes[i].State = Obsolete
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Or(a.Accepted.Compare(b.Accepted), len(a.ID)-len(b.ID)) })
+	return changes, err
+}
+
+func (c Change) obsolete(s *index.Snapshot) bool {
+	n := plan.Of(s).Nodes.Get(c.Node)
+	if n == nil || c.To == "" {
+		return n == nil
+	}
+	return flowOf(s, c.To) == "" || c.Removal == slices.ContainsFunc(n.Edges, func(e plan.Edge) bool { return string(e.To) == c.To })
+}
+
+// Implement records that a verified run has implemented changes.
+func Implement(tx *store.Tx, s *index.Snapshot, run string, ids ...string) error {
+	records := map[string]any{}
+	for _, id := range ids {
+		var c Change
+		if found, err := tx.Get(changeKey(s, id), &c); err != nil {
+			return err
+		} else if !found {
+			return fmt.Errorf("no change %q in this checkout", id)
+		}
+		c.State, c.Run = Implemented, run
+		records[changeKey(s, id)] = c
+	}
+	return tx.Put(records)
+}
+
+// Outlook is what the local records add to the plan.
+type Outlook struct {
+	// Planned has the nodes that waiting proposals would create, in order of id.
+	Planned []PlannedNode
+	// Pending has the pending changes of each node, by its id.
+	Pending map[string][]Change
+}
+
+// PlannedNode is a node of the stage Planned.
+type PlannedNode struct {
+	*plan.Node
+	// Request is the id of its proposal, and InFlow and Under say where it would be.
+	Request, InFlow, Under string
+}
+
+// OutlookOf reads a checkout's outlook. It costs next to nothing where no proposal was ever made.
+func OutlookOf(ctx context.Context, desk approval.Desk, s *index.Snapshot) (Outlook, error) {
+	pending, err := PendingByNode(ctx, desk, s)
+	if err != nil {
+		return Outlook{}, err
+	}
+	waiting, err := desk.Waiting(ctx)
+	planned := map[string]PlannedNode{}
+	for _, r := range waiting {
+		p, err := payloadOf(r)
+		if r.Kind != KindName || err != nil || !slices.ContainsFunc(p.Ops, func(op plan.Op) bool { return op.Op == create && op.Type == nodeType }) {
+			continue
+		}
+		_, d := restage(s, r, p)
+		for _, step := range d.steps {
+			if n, ok := step.after.(*plan.Node); ok && step.before == nil {
+				planned[n.ID] = PlannedNode{plan.Of(d.after).Nodes.Get(n.ID), r.ID, flowOf(d.after, n.ID), parentOf(d.after, n)}
+			}
+		}
+	}
+	return Outlook{slices.SortedFunc(maps.Values(planned), func(a, b PlannedNode) int { return cmp.Compare(a.ID, b.ID) }), pending}, err
+}
+
+// PendingByNode returns the pending changes of each node, by its id.
+func PendingByNode(ctx context.Context, desk approval.Desk, s *index.Snapshot) (map[string][]Change, error) {
+	changes, err := Changes(ctx, desk, s)
+	pending := map[string][]Change{}
+	for _, c := range changes {
+		if c.State == Pending {
+			pending[c.Node] = append(pending[c.Node], c)
+		}
+	}
+	return pending, err
+}

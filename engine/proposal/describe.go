@@ -1,0 +1,110 @@
+package proposal
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"corbel/engine/approval"
+	"corbel/engine/plan"
+	"corbel/engine/store"
+)
+
+// item shows an operation to the person who decides.
+func (d *draft) item(i int) approval.Item {
+	op, step := d.ops[i], d.steps[i]
+	return approval.Item{
+		Summary:     strings.Join(strings.Fields(d.summary(op, step)), " "),
+		Why:         strings.TrimSpace(op.Why),
+		Diff:        approval.Diff(step.writes...),
+		Destructive: d.loss(op, step),
+		Needs:       d.needs(i),
+	}
+}
+
+func (d *draft) summary(op plan.Op, step *step) string {
+	text := label(op)
+	switch {
+	case op.Op == move && op.Type == nodeType:
+		text += " to " + cmp.Or(op.To, "the top of "+op.Flow)
+	case op.Op == update || op.Op == move || op.Type == settingsType && op.Op == create:
+		var fields map[string]any
+		_ = json.Unmarshal(op.Fields, &fields) // normalize wrote it
+		keys := slices.Sorted(maps.Keys(fields))
+		if op.Title != nil {
+			keys = append(keys, "title")
+		}
+		if op.Text != nil {
+			keys = append(keys, "text")
+		}
+		text = strings.TrimSuffix(text+": "+strings.Join(keys, ", "), ": ")
+	}
+	if n, ok := step.after.(*plan.Node); ok && op.Type == nodeType {
+		was, _ := step.before.(*plan.Node)
+		if missing := unbuilt(d.base, added(cmp.Or(was, &plan.Node{}).Scope, n.Scope)); len(missing) > 0 {
+			text += " (planned: no code yet at " + list(missing) + ")"
+		} else if was == nil && d.planned[n.ID] {
+			text += " (planned)"
+		}
+	}
+	return text
+}
+
+// loss says what an operation would lose or loosen, or is "".
+func (d *draft) loss(op plan.Op, step *step) string {
+	switch {
+	case op.Op == remove && op.Type == nodeType && len(step.writes) > 1:
+		return "deletes the node, and the edges that lead to it"
+	case op.Op == remove:
+		return "deletes the " + op.Type
+	case op.Type == settingsType:
+		return settingsLoss(step)
+	case step.before == nil:
+		return ""
+	}
+	var lost []string
+	note := func(is bool, what string) {
+		if is {
+			lost = append(lost, what)
+		}
+	}
+	was, is := step.before.Head(), step.after.Head()
+	note(!strings.Contains(is.Text, was.Text), "replaces its text")
+	switch was := step.before.(type) {
+	case *plan.Rule:
+		note(was.Active() && encoded(was) != encoded(step.after), "changes a rule in force")
+	case *plan.Flow:
+		note(len(step.drops) > 0, "drops a group")
+	case *plan.Node:
+		is := step.after.(*plan.Node)
+		note(len(added(plan.Files(d.base, is.Scope...), plan.Files(d.base, was.Scope...))) > 0, "drops files from its scope")
+		note(slices.ContainsFunc(sorted(step.drops), func(t thing) bool { return t.kind == edgeType }), "drops an edge")
+		note(len(added(criteriaOf(is), criteriaOf(was))) > 0, "drops or changes a criterion")
+	}
+	return strings.Join(lost, ", ")
+}
+
+func criteriaOf(n *plan.Node) (all []string) {
+	for _, c := range n.Criteria {
+		all = append(all, fmt.Sprint(c.Text, "\x00", c.Check))
+	}
+	return all
+}
+
+func settingsLoss(step *step) string {
+	if step.writes == nil {
+		return ""
+	}
+	was, _ := store.ParseSettings(step.writes[0].Before) // both have been read before
+	is, _ := store.ParseSettings(step.writes[0].After)
+	switch {
+	case len(added(is.Privacy.NeverSend, was.Privacy.NeverSend))+len(added(was.Privacy.Allow, is.Privacy.Allow)) > 0:
+		return "lets the agent read more files"
+	case len(added(was.Index.Exclude, is.Index.Exclude)) > 0 || len(is.Index.Include) > 0 && !slices.Equal(was.Index.Include, is.Index.Include):
+		return "may hide files from the index, and so from the rules"
+	}
+	return ""
+}

@@ -1,0 +1,172 @@
+package proposal
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/plan"
+	"corbel/engine/store"
+)
+
+// A fact is a thing that a record holds: itself, an edge, a group, a path of its
+// scope, or a reference, whose kind is that of its target after one of these.
+const (
+	refersTo = "ref:"
+	// leadsTo is apart, as an edge goes when its target does.
+	leadsTo   = "to:"
+	scopeFact = "scope"
+)
+
+var nodePattern = regexp.MustCompile(`(?i)"node:\s*([^"\s]+)"`)
+
+// referencesOf lists what a record names, apart from the targets of its edges.
+func referencesOf(record plan.Record) (references []thing) {
+	add := func(kind string, ids ...plan.Ref) {
+		for _, id := range ids {
+			if id != "" {
+				references = append(references, thing{kind, string(id)})
+			}
+		}
+	}
+	switch r := record.(type) {
+	case *plan.Node:
+		add(nodeType, r.Parent)
+		add(flowType, r.Flow)
+		add(groupType, r.Group)
+	case *plan.Rule:
+		add(nodeType, r.Nodes...)
+		add(flowType, r.Flow)
+		add(ruleType, r.SupersededBy)
+		for _, match := range nodePattern.FindAllStringSubmatch(encoded(r), -1) {
+			add(nodeType, plan.Ref(strings.ToLower(match[1])))
+		}
+	}
+	return references
+}
+
+func encoded(value any) string {
+	data, _ := json.Marshal(value) // records hold nothing that cannot be encoded
+	return string(data)
+}
+
+func factsOf(record plan.Record) map[thing]bool {
+	if record == nil {
+		return nil
+	}
+	facts := map[thing]bool{thingOf(record): true}
+	for _, t := range referencesOf(record) {
+		facts[thing{refersTo + t.kind, t.id}] = true
+	}
+	switch r := record.(type) {
+	case *plan.Node:
+		for _, e := range r.Edges {
+			facts[thing{edgeType, r.ID + " " + string(e.To)}], facts[thing{leadsTo + nodeType, string(e.To)}] = true, true
+		}
+		for _, pattern := range r.Scope {
+			facts[thing{scopeFact, strings.TrimSuffix(strings.TrimSuffix(string(pattern), "**"), "/")}] = true
+		}
+	case *plan.Flow:
+		for _, g := range r.Groups {
+			facts[thing{groupType, g.ID}] = true
+		}
+	}
+	return facts
+}
+
+func without(all, some map[thing]bool) map[thing]bool {
+	rest := maps.Clone(all)
+	maps.DeleteFunc(rest, func(t thing, _ bool) bool { return some[t] })
+	return rest
+}
+
+// needs returns the numbers of the operations that one does not hold without.
+func (d *draft) needs(i int) (numbers []int) {
+	op, own := d.ops[i], d.steps[i]
+	var present, absent []thing
+	if own.before != nil {
+		present = append(present, thingOf(own.before))
+	}
+	if op.Type == edgeType && op.Op != create {
+		present = append(present, thing{edgeType, op.ID + " " + op.To})
+	} else if op.Type == groupType && op.Op != create {
+		present = append(present, thing{groupType, op.ID})
+	}
+	for t := range own.adds {
+		if _, kind, isReference := strings.Cut(t.kind, ":"); isReference {
+			present = append(present, thing{kind, t.id})
+		} else {
+			absent = append(absent, t)
+		}
+	}
+	for t := range own.drops {
+		absent = append(absent, thing{refersTo + t.kind, t.id})
+	}
+	for j, other := range d.steps {
+		if j != i && (slices.ContainsFunc(present, func(t thing) bool { return other.adds[t] }) ||
+			slices.ContainsFunc(absent, func(t thing) bool { return other.drops[t] }) ||
+			op.Op == remove && op.Type == nodeType && other.after != nil && other.drops[thing{leadsTo + nodeType, op.ID}]) {
+			numbers = append(numbers, j+1)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
+}
+
+// basis hashes what an operation would overwrite in a snapshot. Edits to anything else leave it fresh.
+func basis(s *index.Snapshot, op plan.Op) string {
+	sum := sha256.Sum256([]byte(encoded(overwritten(s, op))))
+	return hex.EncodeToString(sum[:12])
+}
+
+func overwritten(s *index.Snapshot, op plan.Op) (values []any) {
+	p := plan.Of(s)
+	edges := func(n *plan.Node, to string) {
+		for _, e := range n.Edges {
+			if string(e.To) == to {
+				values = append(values, n.ID, e)
+			}
+		}
+	}
+	switch op.Type {
+	case settingsType:
+		text, _ := store.Text(s.Declared.Files[store.SettingsPath]) // the snapshot has read it
+		return []any{text}
+	case edgeType:
+		edges(cmp.Or(p.Nodes.Get(op.ID), &plan.Node{}), op.To)
+		return values
+	case groupType:
+		for _, g := range cmp.Or(p.Flows.Get(cmp.Or(op.Flow, plan.Structure)), &plan.Flow{}).Groups {
+			if g.ID == op.ID {
+				values = append(values, g)
+			}
+		}
+		return values
+	}
+	record, err := (&draft{base: s}).existing(thing{op.Type, op.ID})
+	if err != nil || op.Op == create { // a file that has appeared stops the operation by itself
+		return nil
+	}
+	if op.Op == remove {
+		text, _ := store.Text(s.Declared.Files[plan.PathOf(record)]) // the record was read from it
+		for _, n := range p.Nodes.Sound {
+			if op.Type == nodeType {
+				edges(n, op.ID)
+			}
+		}
+		return append(values, text)
+	}
+	if op.Title != nil {
+		values = append(values, record.Head().Title)
+	}
+	if op.Text != nil {
+		values = append(values, record.Head().Text)
+	}
+	return append(values, plan.Overwritten(record, op.Fields))
+}

@@ -1,0 +1,257 @@
+package proposal
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"corbel/engine/graph"
+	"corbel/engine/index"
+	"corbel/engine/plan"
+	"corbel/engine/target"
+)
+
+// validate finds the mistakes that show only in the plan as a whole. It blames
+// operations for what they add, so an old mistake never stops a proposal.
+func (d *draft) validate() {
+	if len(d.mistakes) > 0 { // the rest would follow from these
+		return
+	}
+	for i, step := range d.steps {
+		d.blame(i, d.checkAdded(step))
+		d.blame(i, d.checkDropped(step))
+		if n, ok := step.after.(*plan.Node); ok && plan.Of(d.after).Nodes.Get(n.ID) != nil {
+			was, _ := step.before.(*plan.Node)
+			d.blame(i, d.checkPlace(d.ops[i], plan.Of(d.after).Nodes.Get(n.ID)))
+			d.blame(i, checkCited(d.base, was, n))
+		}
+	}
+	if len(d.mistakes) == 0 && len(d.steps) > 0 {
+		d.checkMap()
+	}
+}
+
+func (d *draft) blame(i int, err error) {
+	if err != nil && d.mistakes[i] == nil {
+		d.mistakes[i] = err
+	}
+}
+
+func sorted(facts map[thing]bool) []thing {
+	return slices.SortedFunc(maps.Keys(facts), func(a, b thing) int { return strings.Compare(a.kind+a.id, b.kind+b.id) })
+}
+
+func (d *draft) checkAdded(step *step) error {
+	for _, fact := range sorted(step.adds) {
+		_, kind, isReference := strings.Cut(fact.kind, ":")
+		t := thing{kind, fact.id}
+		if !isReference || kind == groupType || exists(d.after, t) {
+			continue
+		}
+		if exists(d.base, t) {
+			return fmt.Errorf("%s %s is gone after this change set; keep it, or name another", t.kind, t.id)
+		}
+		return unknown(d.after, t)
+	}
+	return nil
+}
+
+// checkDropped finds the records that still name what a step deleted.
+func (d *draft) checkDropped(step *step) error {
+	p := plan.Of(d.after)
+	for _, t := range sorted(step.drops) {
+		var users []string
+		switch t.kind {
+		case groupType:
+			for _, n := range p.Nodes.Sound {
+				if string(n.Group) == t.id && p.FlowOf(n) == step.before.Head().ID && !hasGroup(p, n) {
+					users = append(users, "node "+n.ID)
+				}
+			}
+		case nodeType, flowType, ruleType:
+			if !exists(d.after, t) {
+				users = append(naming(p.Nodes, t), naming(p.Rules, t)...)
+			}
+		}
+		if users != nil {
+			return fmt.Errorf("%s %s is still named by %s; update, move or delete that too", t.kind, t.id, list(users))
+		}
+	}
+	return nil
+}
+
+func naming[R plan.Record](set plan.Set[R], t thing) (users []string) {
+	for _, record := range set.Sound {
+		if user := thingOf(record); slices.Contains(referencesOf(record), t) {
+			users = append(users, user.kind+" "+user.id)
+		}
+	}
+	return users
+}
+
+func list[S ~string](items []S) string {
+	var words []string
+	for _, item := range items[:min(len(items), 4)] {
+		words = append(words, string(item))
+	}
+	if len(items) > len(words) {
+		words = append(words, fmt.Sprintf("and %d more", len(items)-len(words)))
+	}
+	return strings.Join(words, ", ")
+}
+
+func hasGroup(p *plan.Plan, n *plan.Node) bool {
+	f := p.Flows.Get(p.FlowOf(n))
+	return f != nil && slices.ContainsFunc(f.Groups, func(g plan.Group) bool { return strings.EqualFold(g.ID, string(n.Group)) })
+}
+
+// checkPlace judges the flow, the parent and the group of a node that an operation has placed.
+func (d *draft) checkPlace(op plan.Op, n *plan.Node) error {
+	p, set := plan.Of(d.after), plan.Overwritten(n, op.Fields)
+	if op.Type != nodeType || op.Op != create && set["flow"] == nil && set["parent"] == nil && set["group"] == nil {
+		return nil
+	}
+	flow := p.FlowOf(n)
+	if other := flowOf(d.after, string(n.Parent)); n.Parent != "" && other != flow {
+		return fmt.Errorf("it is in the flow %s and its parent %s in %s; give both one flow", flow, n.Parent, other)
+	}
+	if flow != plan.Structure && graph.Derived(d.base).Node(n.ID) != nil {
+		return fmt.Errorf("%s is the id of a node of the structure; give the one in %s another, such as %[2]s-%[1]s", n.ID, flow)
+	}
+	if n.Group != "" && !hasGroup(p, n) {
+		return fmt.Errorf("flow %s has no group %q; create it in this change set", flow, n.Group)
+	}
+	above := n
+	for range p.Nodes.Sound {
+		if above = p.Nodes.Get(string(above.Parent)); above == nil {
+			break
+		} else if above == n {
+			return fmt.Errorf("%s lies under this node, so it cannot be its parent", n.Parent)
+		}
+	}
+	return nil
+}
+
+// checkCited makes sure that what a node newly cites exists, unless it is code that is still planned.
+func checkCited(s *index.Snapshot, was, n *plan.Node) error {
+	if was == nil {
+		was = &plan.Node{}
+	}
+	for _, p := range added(evidenceOf(was), evidenceOf(n)) {
+		if !found(s, p) {
+			return fmt.Errorf("the evidence %s does not exist%s; cite a file, path:line or path:Symbol, or leave it out and give a confidence", p, hint(s, p))
+		}
+	}
+	if n.Stage == plan.PlanApproved {
+		return nil
+	}
+	planned := unbuilt(s, n.Scope)
+	for _, p := range added(pathsOf(was), pathsOf(n)) {
+		if !found(s, p) && !slices.ContainsFunc(planned, func(scope plan.Pattern) bool { return scope.Match(p.Path()) }) {
+			return fmt.Errorf("%s does not exist%s; correct it, or add it to scope if it is planned", p, hint(s, p))
+		}
+	}
+	return nil
+}
+
+func evidenceOf(n *plan.Node) (all []plan.Pattern) {
+	for _, e := range n.Edges {
+		all = append(all, e.Evidence...)
+	}
+	return all
+}
+
+func pathsOf(n *plan.Node) []plan.Pattern {
+	return slices.Concat(n.Shares, n.Entry, n.Roles.Core, n.Roles.Support, n.Roles.Test, n.Roles.Config)
+}
+
+func added[T comparable](was, is []T) []T {
+	return slices.DeleteFunc(slices.Clone(is), func(item T) bool { return slices.Contains(was, item) })
+}
+
+// found reports whether a pattern names a file and, if it gives one, a line or a symbol of it.
+func found(s *index.Snapshot, p plan.Pattern) bool {
+	files := p.Files(s)
+	if p.Symbol() == "" {
+		return len(files) > 0
+	}
+	first, _, _ := strings.Cut(p.Symbol(), "-")
+	line, notLine := strconv.Atoi(first)
+	return slices.ContainsFunc(files, func(id index.ID) bool {
+		if notLine == nil {
+			return 0 < line && line <= int(s.Files[id].Lines)
+		}
+		_, err := target.Find(s, s.Files[id].Path+":"+p.Symbol(), "")
+		return !errors.Is(err, target.ErrUnknown)
+	})
+}
+
+func unbuilt(s *index.Snapshot, scope []plan.Pattern) []plan.Pattern {
+	return slices.DeleteFunc(slices.Clone(scope), func(p plan.Pattern) bool { return found(s, p) })
+}
+
+func hint(s *index.Snapshot, p plan.Pattern) string {
+	if _, err := target.Find(s, string(p), ""); err != nil {
+		if _, near, ok := strings.Cut(err.Error(), "closest"); ok {
+			return " (the closest" + near + ")"
+		}
+	}
+	return ""
+}
+
+// withoutCode returns the new nodes that are plans: some of their scope does not
+// exist, or they have none and nothing else shows that they describe what is there.
+func (d *draft) withoutCode() map[string]bool {
+	planned := map[string]bool{}
+	for _, step := range d.steps {
+		n, ok := step.after.(*plan.Node)
+		switch {
+		case !ok || step.before != nil || plan.Of(d.after).Nodes.Get(n.ID) == nil:
+		case len(n.Scope) > 0:
+			planned[n.ID] = len(unbuilt(d.base, n.Scope)) > 0
+		case flowOf(d.after, n.ID) == plan.Structure:
+			planned[n.ID] = len(filesOf(d.after, n.ID)) == 0
+		default:
+			planned[n.ID] = len(n.Criteria) > 0
+		}
+	}
+	maps.DeleteFunc(planned, func(_ string, is bool) bool { return !is })
+	return planned
+}
+
+// checkMap finds the problems that the change set brings to the map, and the files that it takes from a locked node.
+func (d *draft) checkMap() {
+	before, after := graph.Of(d.base), graph.Of(d.after)
+	for _, problem := range after.Problems {
+		if !slices.ContainsFunc(before.Problems, func(old plan.Problem) bool { return old.Path == problem.Path && old.Reason == problem.Reason }) {
+			d.blame(d.culprit(func(n plan.Record) bool {
+				return plan.PathOf(n) == problem.Path || strings.Contains(problem.Reason, " "+n.Head().ID+",")
+			}), errors.New(problem.Reason))
+		}
+	}
+	for _, n := range before.Nodes() {
+		if n.Record == nil || !n.Record.Locked {
+			continue
+		}
+		files, _ := n.Covered()
+		if at := slices.IndexFunc(files, func(id index.ID) bool { return !after.Node(n.ID).Covers(after.Owner(id)) }); at >= 0 {
+			taker := after.Owner(files[at])
+			d.blame(d.culprit(func(r plan.Record) bool { return after.Node(r.Head().ID) != nil && after.Node(r.Head().ID).Covers(taker) }),
+				fmt.Errorf("it takes %s, but %w", d.base.Files[files[at]].Path, locked(n.ID)))
+		}
+	}
+}
+
+// culprit returns the last operation on a node that is suspect, or else the first of all.
+func (d *draft) culprit(suspect func(plan.Record) bool) int {
+	order := slices.Sorted(maps.Keys(d.steps))
+	for _, i := range slices.Backward(order) {
+		if n := d.steps[i].after; n != nil && d.ops[i].Type == nodeType && suspect(n) {
+			return i
+		}
+	}
+	return order[0]
+}
