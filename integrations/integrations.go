@@ -53,3 +53,18 @@ func Choose(site *setup.Site, names []string) ([]setup.Client, error) {
 	}
 	return Clients(), nil
 }
+
+// agentMarkers are the variables that clients set for the commands of their agents, and not in a person's own terminal.
+var agentMarkers = []string{
+	"CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CURSOR_AGENT", "GEMINI_CLI", "OPENCODE", "AI_AGENT",
+}
+
+// AgentMarker returns the name of a variable which shows that an agent runs this process, or "".
+func AgentMarker(getenv func(string) string) string {
+	for _, name := range agentMarkers {
+		if getenv(name) != "" {
+			return name
+		}
+	}
+	return ""
+}

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/invopop/jsonschema"
 
@@ -26,6 +27,8 @@ var All = []Tool{
 	inspectTool,
 	impactTool,
 	noteTool,
+	proposeTool,
+	waitTool,
 }
 
 // Tool is one thing that an agent can ask.
@@ -103,8 +106,10 @@ type Request struct {
 	// Env is the caller's environment, which the daemon's own is not.
 	Env []string
 	// Key is random, and is the same when a call whose answer was lost is made again.
-	Key  string
-	Host Host
+	Key string
+	// Until, if set, is when the caller gives up.
+	Until time.Time
+	Host  Host
 }
 
 // call is what a tool works with.

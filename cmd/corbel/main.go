@@ -27,6 +27,7 @@ const (
 // The groups of commands in the help.
 const (
 	groupAsk   = "ask"
+	groupDecide = "decide"
 	groupSetup = "setup"
 )
 
@@ -89,14 +90,18 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", ".", "work as if started in `DIR`")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON instead of text")
 	cobra.CheckErr(root.MarkPersistentFlagDirname("directory"))
-	root.AddGroup(&cobra.Group{ID: groupAsk, Title: "Ask about the code:"}, &cobra.Group{ID: groupSetup, Title: "Set up and run:"})
+	root.AddGroup(&cobra.Group{ID: groupAsk, Title: "Ask about the code:"}, &cobra.Group{ID: groupDecide, Title: "Decide, as a person on a terminal:"}, &cobra.Group{ID: groupSetup, Title: "Set up and run:"})
 	for _, tool := range tools.All {
 		root.AddCommand(a.toolCommand(tool, slices.Contains(args, flagName(tool.Name))))
 	}
 	for _, prompt := range prompts.All {
 		root.AddCommand(a.promptCommand(prompt))
 	}
+	for _, act := range tools.Acts {
+		root.AddCommand(a.actCommand(act))
+	}
 	root.AddCommand(
+		a.approveCommand(),
 		a.callCommand(),
 		a.exportCommand(),
 		a.initCommand(),

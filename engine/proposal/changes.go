@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"corbel/engine/approval"
+	"corbel/engine/drift"
 	"corbel/engine/index"
+	"corbel/engine/lens"
 	"corbel/engine/plan"
 	"corbel/engine/store"
 )
@@ -95,25 +97,15 @@ func (d *draft) asksForCode(op plan.Op, step *step) bool {
 		was = cmp.Or(was, &plan.Node{})
 		return is.Stage != was.Stage || len(added(criteriaOf(was), criteriaOf(is)))+len(unbuilt(d.base, added(was.Scope, is.Scope))) > 0
 	}
-	switch e := edgeOf(op, step); {
-	case e.To == "":
+	e := edgeOf(op, step)
+	if e.To == "" {
 		return false
-	case kindOf(e) == plan.Code:
-		return imports(d.after, op.ID, string(e.To)) == (op.Op == remove)
-	default:
-		to := cmp.Or(plan.Of(d.after).Nodes.Get(string(e.To)), &plan.Node{})
-		return op.Op != remove && (is.Stage == plan.PlanApproved || to.Stage == plan.PlanApproved)
 	}
-}
-
-func imports(s *index.Snapshot, from, to string) bool {
-	users := filesOf(s, from)
-	return slices.ContainsFunc(filesOf(s, to), func(id index.ID) bool {
-		return slices.ContainsFunc(s.Importers(id), func(importer index.ID) bool {
-			_, uses := slices.BinarySearch(users, importer)
-			return uses
-		})
-	})
+	state := lens.Checker(d.after).Edge(op.ID, e).State
+	if op.Op == remove {
+		return state == drift.Confirmed && kindOf(e) == plan.Code
+	}
+	return state == drift.Absent
 }
 
 // Changes lists a checkout's accepted changes, the oldest first.

@@ -6,6 +6,7 @@ import (
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lens"
 	"corbel/engine/names"
 	"corbel/engine/plan"
 )
@@ -16,9 +17,11 @@ func derived(s *index.Snapshot, t thing) plan.Record {
 	case nodeType:
 		if n := graph.Of(s).Node(t.id); n != nil && n.Record == nil {
 			return graph.Declare(s, n)[0]
+		} else if n := lens.Find(s, t.id); n != nil && n.Record == nil {
+			return &plan.Node{Header: plan.Header{ID: n.ID, Title: n.Name}, Flow: plan.Ref(n.Flow.ID)}
 		}
 	case flowType:
-		if t.id == plan.Structure {
+		if t.id == plan.Structure || lens.CanDerive(t.id) || slices.Contains(lens.Declared(s), t.id) {
 			return &plan.Flow{Header: plan.Header{ID: t.id}}
 		}
 	}
@@ -34,7 +37,7 @@ func idsOf(s *index.Snapshot, kind string) (ids []string) {
 		}
 		return appendIDs(ids, p.Nodes)
 	case flowType:
-		return appendIDs([]string{plan.Structure}, p.Flows)
+		return appendIDs(append(lens.IDs(s), plan.Structure), p.Flows)
 	default:
 		return appendIDs(nil, p.Rules)
 	}
@@ -53,23 +56,14 @@ func flowOf(s *index.Snapshot, id string) string {
 		return p.FlowOf(p.Nodes.Get(id))
 	} else if graph.Of(s).Node(id) != nil {
 		return plan.Structure
+	} else if n := lens.Find(s, id); n != nil {
+		return n.Flow.ID
 	}
 	return ""
 }
 
 func exists(s *index.Snapshot, t thing) bool {
-	return t.kind == nodeType && flowOf(s, t.id) != "" || slices.Contains(idsOf(s, t.kind), t.id)
-}
-
-// filesOf returns, in order, the files that a node stands for.
-func filesOf(s *index.Snapshot, id string) []index.ID {
-	if record := plan.Of(s).Nodes.Get(id); record != nil && flowOf(s, id) != plan.Structure {
-		return plan.Files(s, record.Scope...)
-	} else if n := graph.Of(s).Node(id); n != nil {
-		files, _ := n.Covered()
-		return files
-	}
-	return nil
+	return t.kind == nodeType && flowOf(s, t.id) != "" || t.kind == flowType && lens.CanDerive(t.id) || slices.Contains(idsOf(s, t.kind), t.id)
 }
 
 func unknown(s *index.Snapshot, t thing) error {

@@ -68,6 +68,9 @@ func stage(s *index.Snapshot, ops []plan.Op, chosen func(int) bool, planned map[
 			if err == nil && fresh && d.now.writes == nil {
 				err = errors.New("it changes nothing; leave it out")
 			}
+			if at := slices.IndexFunc(d.now.writes, func(w store.Write) bool { return s.Gate.Names(w.Path) }); at >= 0 {
+				err = fmt.Errorf("%s is a never-send file, which %w can edit", d.now.writes[at].Path, ErrReserved)
+			}
 			if err != nil {
 				d.mistakes[i] = err
 				continue

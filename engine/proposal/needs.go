@@ -6,12 +6,12 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"corbel/engine/index"
 	"corbel/engine/plan"
+	"corbel/engine/rule"
 	"corbel/engine/store"
 )
 
@@ -24,15 +24,11 @@ const (
 	scopeFact = "scope"
 )
 
-var nodePattern = regexp.MustCompile(`(?i)"node:\s*([^"\s]+)"`)
-
 // referencesOf lists what a record names, apart from the targets of its edges.
 func referencesOf(record plan.Record) (references []thing) {
-	add := func(kind string, ids ...plan.Ref) {
-		for _, id := range ids {
-			if id != "" {
-				references = append(references, thing{kind, string(id)})
-			}
+	add := func(kind string, id plan.Ref) {
+		if id != "" {
+			references = append(references, thing{kind, string(id)})
 		}
 	}
 	switch r := record.(type) {
@@ -41,11 +37,10 @@ func referencesOf(record plan.Record) (references []thing) {
 		add(flowType, r.Flow)
 		add(groupType, r.Group)
 	case *plan.Rule:
-		add(nodeType, r.Nodes...)
 		add(flowType, r.Flow)
 		add(ruleType, r.SupersededBy)
-		for _, match := range nodePattern.FindAllStringSubmatch(encoded(r), -1) {
-			add(nodeType, plan.Ref(strings.ToLower(match[1])))
+		for _, id := range rule.Nodes(r) {
+			add(nodeType, plan.Ref(id))
 		}
 	}
 	return references

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"corbel/engine/graph"
+	"corbel/engine/lens"
 	"corbel/engine/plan"
 )
 
@@ -82,6 +83,9 @@ func (d *draft) finishNode(op plan.Op, n *plan.Node) error {
 		if _, set := plan.Overwritten(n, op.Fields)["group"]; !set {
 			n.Group = "" // a group frames siblings
 		}
+	}
+	if parent := lens.Find(d.base, string(n.Parent)); parent != nil && parent.Record == nil && n.Flow == "" {
+		n.Flow = plan.Ref(parent.Flow.ID) // only a record passes its flow on
 	}
 	return checkEdges(n)
 }

@@ -1,16 +1,19 @@
 package proposal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"corbel/engine/drift"
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lens"
 	"corbel/engine/plan"
+	"corbel/engine/rule"
 	"corbel/engine/target"
 )
 
@@ -27,6 +30,8 @@ func (d *draft) validate() {
 			was, _ := step.before.(*plan.Node)
 			d.blame(i, d.checkPlace(d.ops[i], plan.Of(d.after).Nodes.Get(n.ID)))
 			d.blame(i, checkCited(d.base, was, n))
+		} else if r, ok := step.after.(*plan.Rule); ok {
+			d.blame(i, checkRule(plan.Of(d.after).Rules.Get(r.ID)))
 		}
 	}
 	if len(d.mistakes) == 0 && len(d.steps) > 0 {
@@ -48,7 +53,9 @@ func (d *draft) checkAdded(step *step) error {
 	for _, fact := range sorted(step.adds) {
 		_, kind, isReference := strings.Cut(fact.kind, ":")
 		t := thing{kind, fact.id}
-		if !isReference || kind == groupType || exists(d.after, t) {
+		if t.kind == flowType && !exists(d.base, t) && plan.Of(d.after).Flows.Get(t.id) == nil { // or a slip of the pen would make a lens
+			return unknown(d.base, t)
+		} else if !isReference || kind == groupType || exists(d.after, t) {
 			continue
 		}
 		if exists(d.base, t) {
@@ -67,12 +74,12 @@ func (d *draft) checkDropped(step *step) error {
 		switch t.kind {
 		case groupType:
 			for _, n := range p.Nodes.Sound {
-				if string(n.Group) == t.id && p.FlowOf(n) == step.before.Head().ID && !hasGroup(p, n) {
+				if string(n.Group) == t.id && p.FlowOf(n) == step.before.Head().ID && !hasGroup(d.after, n) {
 					users = append(users, "node "+n.ID)
 				}
 			}
 		case nodeType, flowType, ruleType:
-			if !exists(d.after, t) {
+			if !exists(d.after, t) || t.kind == flowType && t.id != plan.Structure && !lens.CanDerive(t.id) {
 				users = append(naming(p.Nodes, t), naming(p.Rules, t)...)
 			}
 		}
@@ -103,9 +110,14 @@ func list[S ~string](items []S) string {
 	return strings.Join(words, ", ")
 }
 
-func hasGroup(p *plan.Plan, n *plan.Node) bool {
+func hasGroup(s *index.Snapshot, n *plan.Node) bool {
+	p := plan.Of(s)
 	f := p.Flows.Get(p.FlowOf(n))
-	return f != nil && slices.ContainsFunc(f.Groups, func(g plan.Group) bool { return strings.EqualFold(g.ID, string(n.Group)) })
+	groups := cmp.Or(f, &plan.Flow{}).Groups
+	if l := lens.Get(s, p.FlowOf(n)); l != nil {
+		groups = l.Groups
+	}
+	return slices.ContainsFunc(groups, func(g plan.Group) bool { return strings.EqualFold(g.ID, string(n.Group)) })
 }
 
 // checkPlace judges the flow, the parent and the group of a node that an operation has placed.
@@ -121,7 +133,7 @@ func (d *draft) checkPlace(op plan.Op, n *plan.Node) error {
 	if flow != plan.Structure && graph.Derived(d.base).Node(n.ID) != nil {
 		return fmt.Errorf("%s is the id of a node of the structure; give the one in %s another, such as %[2]s-%[1]s", n.ID, flow)
 	}
-	if n.Group != "" && !hasGroup(p, n) {
+	if n.Group != "" && !hasGroup(d.after, n) {
 		return fmt.Errorf("flow %s has no group %q; create it in this change set", flow, n.Group)
 	}
 	above := n
@@ -157,6 +169,20 @@ func checkCited(s *index.Snapshot, was, n *plan.Node) error {
 	return nil
 }
 
+func checkRule(r *plan.Rule) error {
+	if r == nil { // a later operation has deleted it
+		return nil
+	}
+	var reasons []string
+	for _, problem := range rule.Validate(r) {
+		reasons = append(reasons, problem.Reason)
+	}
+	if reasons != nil {
+		return errors.New(strings.Join(reasons, "; "))
+	}
+	return nil
+}
+
 func evidenceOf(n *plan.Node) (all []plan.Pattern) {
 	for _, e := range n.Edges {
 		all = append(all, e.Evidence...)
@@ -174,19 +200,8 @@ func added[T comparable](was, is []T) []T {
 
 // found reports whether a pattern names a file and, if it gives one, a line or a symbol of it.
 func found(s *index.Snapshot, p plan.Pattern) bool {
-	files := p.Files(s)
-	if p.Symbol() == "" {
-		return len(files) > 0
-	}
-	first, _, _ := strings.Cut(p.Symbol(), "-")
-	line, notLine := strconv.Atoi(first)
-	return slices.ContainsFunc(files, func(id index.ID) bool {
-		if notLine == nil {
-			return 0 < line && line <= int(s.Files[id].Lines)
-		}
-		_, err := target.Find(s, s.Files[id].Path+":"+p.Symbol(), "")
-		return !errors.Is(err, target.ErrUnknown)
-	})
+	_, _, ok := drift.Locate(s, p)
+	return ok
 }
 
 func unbuilt(s *index.Snapshot, scope []plan.Pattern) []plan.Pattern {
@@ -213,7 +228,8 @@ func (d *draft) withoutCode() map[string]bool {
 		case len(n.Scope) > 0:
 			planned[n.ID] = len(unbuilt(d.base, n.Scope)) > 0
 		case flowOf(d.after, n.ID) == plan.Structure:
-			planned[n.ID] = len(filesOf(d.after, n.ID)) == 0
+			files, _ := lens.Checker(d.after).Files(n.ID)
+			planned[n.ID] = len(files) == 0
 		default:
 			planned[n.ID] = len(n.Criteria) > 0
 		}

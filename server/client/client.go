@@ -76,6 +76,13 @@ func (c *Client) Call(ctx context.Context, tool string, arguments []byte, asJSON
 	return string(answer), tools.Presentable(err)
 }
 
+// Rule carries out what a person asks for or decides, in a checkout that may be left empty.
+// The caller answers for it that a person is there.
+func (c *Client) Rule(ctx context.Context, checkout string, ruling tools.Ruling, waiting Waiting) (tools.Docket, error) {
+	docket, err := decode[tools.Docket](c.collect(ctx, checkout, service.Request{Op: service.Ruling, Ruling: ruling}, waiting))
+	return docket, tools.Presentable(err)
+}
+
 // Index returns once the checkout is indexed.
 func (c *Client) Index(ctx context.Context, waiting Waiting) (service.Indexed, error) {
 	return decode[service.Indexed](c.collect(ctx, "", service.Request{Op: service.Index}, waiting))

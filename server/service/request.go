@@ -30,6 +30,8 @@ const (
 	TopNodes Op = "top-nodes"
 	// NodeIDs writes the ids that complete Typed, as a JSON list.
 	NodeIDs Op = "node-ids"
+	// Ruling carries out a tools.Ruling, which no tool can send, and writes a tools.Docket, as JSON.
+	Ruling Op = "ruling"
 )
 
 // Request is one piece of work. It travels to the daemon as JSON.
@@ -50,7 +52,8 @@ type Request struct {
 	Arguments string `json:"arguments,omitempty"`
 	JSON      bool   `json:"json,omitempty"`
 
-	Typed string `json:"typed,omitempty"`
+	Typed  string       `json:"typed,omitempty"`
+	Ruling tools.Ruling `json:"ruling,omitzero"`
 }
 
 // Progress counts the files of the indexing under way. Total is 0 until they are listed.
@@ -95,6 +98,12 @@ func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request R
 		return tools.ExportEdges(snapshot, out)
 	case TopNodes:
 		return json.NewEncoder(out).Encode(resources.TopNodes(snapshot))
+	case Ruling:
+		docket, err := request.Ruling.Do(ctx, w, s.toolRequest(request))
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(out).Encode(docket)
 	case NodeIDs:
 		return json.NewEncoder(out).Encode(resources.NodeIDs(snapshot, request.Typed))
 	}
@@ -106,17 +115,18 @@ func (s *Service) call(ctx context.Context, w *workspace.Workspace, request Requ
 	if err != nil {
 		return err
 	}
-	text, err := tool.Call(ctx, w, tools.Request{
-		Arguments: json.RawMessage(request.Arguments),
-		JSON:      request.JSON,
-		Dir:       request.Dir,
-		Env:       request.Env,
-		Key:       request.Key,
-		Host:      s.host,
-	})
+	text, err := tool.Call(ctx, w, s.toolRequest(request))
 	if err != nil {
 		return err
 	}
 	_, err = io.WriteString(out, text)
 	return err
+}
+
+func (s *Service) toolRequest(request Request) tools.Request {
+	r := tools.Request{Arguments: json.RawMessage(request.Arguments), JSON: request.JSON, Dir: request.Dir, Env: request.Env, Key: request.Key, Host: s.host}
+	if request.Patience > 0 {
+		r.Until = time.Now().Add(request.Patience)
+	}
+	return r
 }

@@ -1,0 +1,60 @@
+package tools
+
+import (
+	"errors"
+	"strings"
+
+	"corbel/engine/approval"
+	"corbel/engine/graph"
+	"corbel/engine/plan"
+	"corbel/engine/proposal"
+	"corbel/engine/store"
+)
+
+// Acts are the changes that only a person makes. Each is a deciding command,
+// which shows what it would do and asks before it does.
+var Acts = []Act{
+	markAct("lock", "Make a node refuse an agent's changes", func(n *plan.Node) *bool { return &n.Locked }, true),
+	markAct("unlock", "Let agents propose changes to a node again", func(n *plan.Node) *bool { return &n.Locked }, false),
+	markAct("pin", "Keep a node as it is in a resync", func(n *plan.Node) *bool { return &n.Pinned }, true),
+	markAct("unpin", "Let a resync change a node again", func(n *plan.Node) *bool { return &n.Pinned }, false),
+	{Name: "form", Words: "on|off", Summary: "Allow or stop deciding by a form in the chat", prepare: prepareForm},
+}
+
+// Act is a deciding command.
+type Act struct {
+	// Words stands for the command's words in its help. NODE completes.
+	Name, Words, Summary string
+	// prepare says in a line what the act would do, and returns that. It writes nothing, and
+	// must not use the local records. An effect that changes nothing is not asked about.
+	prepare func(c *call, words []string) (string, approval.Effect, error)
+}
+
+func markAct(name, summary string, mark func(*plan.Node) *bool, value bool) Act {
+	return Act{Name: name, Words: "NODE", Summary: summary, prepare: func(c *call, words []string) (string, approval.Effect, error) {
+		if len(words) != 1 {
+			return "", approval.Effect{}, errors.New(name + " takes one node; `corbel map` shows their ids")
+		}
+		id := strings.TrimPrefix(words[0], "node:")
+		if n, err := graph.Of(c.Snapshot).Find(c.Snapshot, id); err == nil && plan.Of(c.Snapshot).Nodes.Get(id) == nil {
+			id = n.ID
+		}
+		n, err := proposal.Record(c.Snapshot, strings.ToLower(id))
+		if err != nil || *mark(n) == value {
+			return name + " node " + id, approval.Effect{}, err
+		}
+		*mark(n) = value
+		w, err := plan.Save(c.Snapshot, n)
+		return name + " node " + n.ID, approval.Effect{Writes: []store.Write{w}}, err
+	}}
+}
+
+func prepareForm(_ *call, words []string) (string, approval.Effect, error) {
+	switch strings.ToLower(strings.Join(words, " ")) {
+	case "on":
+		return "let a form in the chat decide requests in this clone; corbel cannot tell your answer from one that the client or its hooks give", approval.SetForm(true), nil
+	case "off":
+		return "stop deciding by a form in the chat", approval.SetForm(false), nil
+	}
+	return "", approval.Effect{}, errors.New("form takes on or off")
+}

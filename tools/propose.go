@@ -1,0 +1,129 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"corbel/engine/plan"
+	"corbel/engine/proposal"
+)
+
+var proposeTool = Tool{
+	Name:    "propose",
+	Summary: "Propose a change to the plan, the rules or the settings",
+	Description: "Ask a person to change the plan in .corbel. Validates the operations as a whole, in any order, writes nothing, and returns at once with a request: " +
+		"tell the person, then call wait. Cited paths must exist, but a scope may name code that is planned.",
+	Example: `{"ops": [{"op": "create", "type": "node", "id": "refunds", "fields": {"scope": ["refunds/"]}}]}`,
+	handler: handle(propose),
+}
+
+// drafted is a change set that corbel has worked out.
+type drafted struct {
+	title string
+	// ops may be empty, and notes then say why.
+	ops   []plan.Op
+	notes []string
+}
+
+// sources are the values of the argument from. Each takes the argument names.
+var sources = map[string]func(ctx context.Context, c *call, names []string) (drafted, error){
+	"resync": draftResync,
+}
+
+type proposeInput struct {
+	Title    string     `json:"title,omitempty" jsonschema_description:"One line for the person."`
+	Ops      opList     `json:"ops,omitempty" jsonschema_description:"At most 500. Each is accepted or rejected by itself."`
+	From     string     `json:"from,omitempty" jsonschema_description:"Instead of ops, have corbel work them out. resync follows the code's drift."`
+	Names    stringList `json:"names,omitempty" jsonschema_description:"With from: the flows to resync, or the template or rules to take."`
+	Replaces string     `json:"replaces,omitempty" jsonschema_description:"A waiting request to take back."`
+	Where
+}
+
+// JSONSchemaExtend lists the sources.
+func (proposeInput) JSONSchemaExtend(schema *jsonschema.Schema) {
+	from := schema.Properties.Value("from")
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		from.Enum = append(from.Enum, name)
+	}
+}
+
+// opList names the operation that cannot be read, and takes one alone.
+type opList []plan.Op
+
+func (l *opList) UnmarshalJSON(data []byte) error {
+	items := []json.RawMessage{data}
+	if data[0] != '{' && json.Unmarshal(data, &items) != nil {
+		return argumentError{errors.New("ops must be a list of objects")}
+	}
+	*l = make(opList, len(items))
+	for i, item := range items {
+		if err := decodeArguments(item, &(*l)[i]); err != nil {
+			reason := strings.NewReplacer("the arguments must", "it must", "argument", "key", "this tool takes", "a record's own keys go in fields, and an operation takes").Replace(err.Error())
+			return argumentError{fmt.Errorf("operation %d: %s", i+1, reason)}
+		}
+	}
+	return nil
+}
+
+type proposeAnswer struct {
+	// Request is null if there is nothing to propose.
+	Request *requestAnswer `json:"request"`
+	Notes   []string       `json:"notes,omitempty"`
+}
+
+func propose(ctx context.Context, c *call, in proposeInput) (*proposeAnswer, error) {
+	set, err := c.draft(ctx, in)
+	if err != nil || len(set.ops) == 0 {
+		return &proposeAnswer{Notes: set.notes}, err
+	}
+	if strings.TrimSpace(in.Title) != "" {
+		set.title = in.Title
+	}
+	r, err := proposal.New(c.Snapshot, set.title, set.ops)
+	if errors.Is(err, proposal.ErrReserved) {
+		return nil, fmt.Errorf("%w: %w", ErrRefused, err)
+	} else if err != nil {
+		return nil, err
+	}
+	r.ID = c.newID()
+	if r, err = c.desk().Ask(ctx, r, requestID(in.Replaces)); err != nil {
+		return nil, outOfReach(err, "propose")
+	}
+	a := &proposeAnswer{Notes: set.notes}
+	a.Request, err = c.describeRequest(ctx, r, false)
+	return a, err
+}
+
+func (c *call) draft(ctx context.Context, in proposeInput) (drafted, error) {
+	known := strings.Join(slices.Sorted(maps.Keys(sources)), ", ")
+	switch source := sources[strings.ToLower(strings.TrimSpace(in.From))]; {
+	case (in.From == "") == (len(in.Ops) == 0):
+		return drafted{}, fmt.Errorf("give either ops, or from with one of %s", known)
+	case in.From == "" && len(in.Names) > 0:
+		return drafted{}, errors.New("names goes with from; leave it out")
+	case in.From == "":
+		return drafted{ops: in.Ops}, nil
+	case source == nil:
+		return drafted{}, fmt.Errorf("from cannot be %q; choose from %s", in.From, known)
+	default:
+		return source(ctx, c, in.Names)
+	}
+}
+
+func (a *proposeAnswer) write(p *page) {
+	if a.Request == nil {
+		p.line("There is nothing to propose.")
+	} else {
+		a.Request.write(p)
+	}
+	for _, note := range a.Notes {
+		p.line("%s", note)
+	}
+}

@@ -1,0 +1,109 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"corbel/engine/approval"
+	"corbel/engine/index"
+	"corbel/engine/store"
+	"corbel/engine/workspace"
+)
+
+// Ruling is what a person asks to see or decides. It is not a tool, and no tool
+// leads to it. With nothing set, it lists the requests that wait.
+type Ruling struct {
+	// ID names a request to show, or with Decision to decide.
+	ID       string             `json:"id,omitempty"`
+	Decision *approval.Decision `json:"decision,omitempty"`
+	// ForForm shows the request only if it may be put in a form in the chat.
+	ForForm bool `json:"forForm,omitempty"`
+	// Act names one of Acts to show, or with the Hash of what was shown to carry out.
+	Act   string   `json:"act,omitempty"`
+	Words []string `json:"words,omitempty"`
+	Hash  string   `json:"hash,omitempty"`
+}
+
+// Docket is the answer to a Ruling. It is for a person, so it has not passed the privacy gate.
+type Docket struct {
+	Requests []*approval.Request `json:"requests"`
+	// Changed says that nothing was decided, as the request is no longer as it was shown.
+	Changed bool `json:"changed,omitempty"`
+}
+
+// Do carries out the ruling.
+func (r Ruling) Do(ctx context.Context, w *workspace.Workspace, request Request) (Docket, error) {
+	s, err := w.Index.Snapshot(ctx)
+	if err != nil {
+		return Docket{}, err
+	}
+	c := &call{s, w, request}
+	var one *approval.Request
+	switch {
+	case r.Act != "":
+		one, err = c.enact(ctx, r)
+	case r.Decision != nil:
+		one, err = c.desk().Decide(ctx, requestID(r.ID), *r.Decision)
+	case r.ForForm:
+		one, err = c.forForm(ctx, requestID(r.ID))
+	case r.ID != "":
+		one, err = c.desk().Get(ctx, requestID(r.ID))
+	default:
+		waiting, err := c.desk().Waiting(ctx)
+		return Docket{Requests: waiting}, err
+	}
+	if errors.Is(err, approval.ErrChanged) {
+		return Docket{Changed: true}, nil
+	} else if err != nil || one == nil {
+		return Docket{}, err
+	}
+	return Docket{Requests: []*approval.Request{one}}, nil
+}
+
+// forForm returns nil unless the form is on, and the client may see all that the person must.
+func (c *call) forForm(ctx context.Context, id string) (*approval.Request, error) {
+	if on, err := c.desk().FormOn(ctx); !on {
+		return nil, err
+	}
+	r, err := c.desk().Get(ctx, id)
+	if err != nil || r.State != approval.Waiting || r.Moot() || c.screen(r.Title) != r.Title ||
+		slices.ContainsFunc(r.Items, func(item approval.Item) bool { return c.screenDiff(item.Diff) != item.Diff }) {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (c *call) enact(ctx context.Context, r Ruling) (*approval.Request, error) {
+	i := slices.IndexFunc(Acts, func(act Act) bool { return act.Name == r.Act })
+	if i < 0 {
+		return nil, fmt.Errorf("corbel %s cannot do %q; run `corbel daemon stop` and try again", c.request.Host.Version, r.Act)
+	}
+	prepare := func(s *index.Snapshot) (*approval.Request, approval.Effect, error) {
+		summary, effect, err := Acts[i].prepare(c.at(s), r.Words)
+		effect.Writes = slices.DeleteFunc(effect.Writes, func(w store.Write) bool { return w.Due(w.After) })
+		request := &approval.Request{Kind: r.Act, Title: summary}
+		if len(effect.Writes)+len(effect.Records) > 0 {
+			request.Items = []approval.Item{{Summary: summary, Diff: approval.Diff(effect.Writes...)}}
+		}
+		return request, effect, err
+	}
+	if r.Hash != "" {
+		return c.desk().Enact(ctx, c.newID(), r.Hash, prepare)
+	}
+	request, _, err := prepare(c.Snapshot)
+	return request, err
+}
+
+// Visible keeps a text from steering a terminal, or from showing in another order than it has.
+func Visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) {
+			return unicode.ReplacementChar
+		}
+		return visible(r)
+	}, text)
+}

@@ -1,0 +1,70 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+
+	"corbel/engine/proposal"
+	"corbel/engine/store"
+)
+
+// recordsStatus is what the local records add to status.
+type recordsStatus struct {
+	Requests part[waitingRequest]  `json:"requests,omitzero"`
+	Pending  part[proposal.Change] `json:"pending,omitzero"`
+	// RecordsGap says why the local records were not read, or what they have lost.
+	RecordsGap string `json:"recordsGap,omitempty"`
+}
+
+type waitingRequest struct {
+	ID    string `json:"id"`
+	Kind  string `json:"kind"`
+	Title string `json:"title"`
+	Items int    `json:"items"`
+}
+
+func (c *call) recordsStatus(ctx context.Context, limit int) (a recordsStatus) {
+	var lost int64
+	err := c.desk().View(ctx, func(tx *store.Tx) error {
+		lost = tx.Lost()
+		return nil
+	})
+	if err == nil {
+		err = a.fill(ctx, c, limit)
+	}
+	if err != nil {
+		a.RecordsGap = fmt.Sprintf("requests and pending changes are not shown, as %v", err)
+	} else if lost > 0 {
+		a.RecordsGap = fmt.Sprintf("damage to the local records has cost %s, so a request or a decision may be missing; .corbel is not affected", count(int(lost), "write"))
+	}
+	return a
+}
+
+func (a *recordsStatus) fill(ctx context.Context, c *call, limit int) error {
+	waiting, err := c.desk().Waiting(ctx)
+	if err != nil {
+		return err
+	}
+	a.Requests.Total = len(waiting)
+	for _, r := range first(waiting, limit) {
+		a.Requests.Items = append(a.Requests.Items, waitingRequest{r.ID, r.Kind, c.screen(r.Title), len(r.Items)})
+	}
+	changes, err := proposal.Changes(ctx, c.desk(), c.Snapshot)
+	a.Pending = c.pendingOf(changes, limit, func(string) bool { return true })
+	return err
+}
+
+func (a *recordsStatus) write(p *page) {
+	if a.RecordsGap != "" {
+		p.line("Note: %s.", a.RecordsGap)
+	}
+	writeSection(p, fmt.Sprintf("Waiting for a person, who decides with `corbel approve` (%d):", a.Requests.Total), a.Requests.Items, func(p *page, r waitingRequest) {
+		p.line("request:%s, a %s with %s", r.ID, r.Kind, count(r.Items, "item"))
+		p.quote(r.Title)
+	})
+	p.cut(len(a.Requests.Items), a.Requests.Total, "raise limit for more")
+	writeSection(p, fmt.Sprintf("Pending changes, accepted and not yet implemented (%d):", a.Pending.Total), a.Pending.Items, func(p *page, c proposal.Change) {
+		p.line("  %s", c.Summary)
+	})
+	p.cut(len(a.Pending.Items), a.Pending.Total, "raise limit for more")
+}
