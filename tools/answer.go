@@ -87,6 +87,9 @@ func (c *call) renderText(result answer) string {
 	if len(text) > maxAnswer {
 		text = text[:strings.LastIndexByte(text[:maxAnswer], '\n')+1] + "The answer was cut here; ask for less with a lower limit or a narrower target.\n"
 	}
+	if d, ok := result.(interface{ isDocument() bool }); ok && d.isDocument() { // it is pasted elsewhere as it is
+		return text
+	}
 	return text + "checkout: " + c.Repo.Root + "\n"
 }
 

@@ -74,19 +74,23 @@ func (c *call) review(ctx context.Context, set *change.Set, g *impact.Graph, lim
 	for _, s := range first(untested, limit) {
 		r.Untested.Items = append(r.Untested.Items, declarationOf(c.Snapshot, s))
 	}
+	r.Files = changedFiles(set.Files, (limit+1)/2, 2*limit)
+	return r, nil
+}
+
+func changedFiles(changed []*change.File, mostSymbols, limit int) part[changedFile] {
 	var files []changedFile
-	for _, f := range set.Files {
+	for _, f := range changed {
 		var symbols []changedSymbol
 		for _, s := range f.Symbols {
 			symbols = append(symbols, changedSymbol{s.Name, s.How})
 		}
-		files = append(files, changedFile{Path: f.Path(), How: f.How, Symbols: partOf(symbols, (limit+1)/2)})
+		files = append(files, changedFile{Path: f.Path(), How: f.How, Symbols: partOf(symbols, mostSymbols)})
 		if f.How == change.Moved {
 			files[len(files)-1].Was = f.Old.Path
 		}
 	}
-	r.Files = partOf(files, 2*limit)
-	return r, nil
+	return partOf(files, limit)
 }
 
 func (c *call) staleTargets(set *change.Set, stale []change.Stale, limit int) (targets []staleTarget) {

@@ -49,11 +49,15 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 		return topic(ctx, c, limit)
 	}
 	if err != nil {
-		return c.inspectWiring(in.Target, limit, err)
+		a, err := c.inspectWiring(in.Target, limit, err)
+		if err != nil {
+			return c.inspectUnbuilt(ctx, in.Target, limit, err)
+		}
+		return a, nil
 	}
 	switch t.Kind {
 	case target.Node, target.Folder:
-		return c.describeLevel(t.Node, 1, max(limit, usualMapLimit)), nil
+		return c.describeNode(ctx, t.Node, 1, max(limit, usualMapLimit), true)
 	case target.Lens:
 		return c.describeLensNode(t.Lens, max(limit, usualMapLimit)), nil
 	case target.Symbol:

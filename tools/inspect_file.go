@@ -24,6 +24,8 @@ type fileAnswer struct {
 	Lines    int32      `json:"lines"`
 	Node     string     `json:"node"`
 	Doc      string     `json:"doc"`
+	// Nodes has every node that the file belongs to, where nodes are declared.
+	Nodes []belonging `json:"nodes,omitempty"`
 	// Skipped says why the file was not read, and Gap why it was read only in part.
 	Skipped string             `json:"skipped,omitempty"`
 	Gap     string             `json:"gap,omitempty"`
@@ -56,7 +58,7 @@ func (c *call) inspectFile(ctx context.Context, id index.ID, limit int) (*fileAn
 	a := &fileAnswer{
 		Kind: "file", Path: file.Path, Language: file.Language, Role: file.Role, Lines: file.Lines, Node: c.nodeOf(id),
 		Doc: c.screen(file.Facts.Doc), Skipped: file.Skipped, Gap: file.Facts.Gap, BlindSpots: c.blindSpots(),
-		Outside: []string{}, Unresolved: []index.UnresolvedImport{},
+		Outside: []string{}, Unresolved: []index.UnresolvedImport{}, Nodes: c.belongings(id),
 	}
 	a.docLinks = c.docLinksOf(prose.Place{File: id}, limit)
 	a.Outline = c.outline(g.Whole(id)[1:], 4*limit)
@@ -151,7 +153,7 @@ func (a *fileAnswer) write(p *page) {
 	} else {
 		p.line("%s: %s, %s, in node %s", a.Path, what, count(int(a.Lines), "line"), a.Node)
 	}
-	if a.Gap != "" {
+	if writeBelongings(p, a.Nodes); a.Gap != "" {
 		p.line("Partly read: %s.", a.Gap)
 	}
 	if p.quote(a.Doc); a.Source != nil {

@@ -15,7 +15,7 @@ import (
 var mapTool = Tool{
 	Name:    "map",
 	Summary: "Show the repository's parts and how they depend on each other",
-	Description: "The architecture, one level at a time: each part's id, size and purpose, and the strongest imports between parts. " +
+	Description: "The architecture, one level at a time: each part's id, size and purpose, the strongest imports between parts, and drift from the plan. " +
 		"Call it with no node to get your bearings, then with an id to go deeper; the lowest level lists files and tests.",
 	Example:    `{"depth": 2}`,
 	Positional: "node",
@@ -49,6 +49,9 @@ type mapAnswer struct {
 	Unresolved int `json:"unresolved"`
 	// Flows has, at the top level, the ids of the lenses.
 	Flows []string `json:"flows,omitempty"`
+	// Plan is nil where nothing is declared, and Detail is set only by inspect.
+	Plan   *levelPlan  `json:"plan,omitempty"`
+	Detail *nodeDetail `json:"detail,omitempty"`
 }
 
 type mapNode struct {
@@ -62,6 +65,7 @@ type mapNode struct {
 	// Parts counts the children, which are listed only down to the depth asked for.
 	Parts    int       `json:"parts"`
 	Children []mapNode `json:"children,omitempty"`
+	marks
 }
 
 type mapEdge struct {
@@ -73,7 +77,7 @@ type mapEdge struct {
 	Line int32  `json:"line"`
 }
 
-func showMap(_ context.Context, c *call, in mapInput) (answer, error) {
+func showMap(ctx context.Context, c *call, in mapInput) (answer, error) {
 	depth, err := bounded("depth", in.Depth, 1, 1, 4)
 	if err != nil {
 		return nil, err
@@ -87,9 +91,9 @@ func showMap(_ context.Context, c *call, in mapInput) (answer, error) {
 	}
 	n, err := c.findNode(in.Node)
 	if err != nil {
-		return nil, err
+		return c.inspectUnbuilt(ctx, in.Node, limit, err)
 	}
-	return c.describeLevel(n, depth, limit), nil
+	return c.describeNode(ctx, n, depth, limit, false)
 }
 
 // findNode takes an id, a name, a path or a node's URI, and "" for the root.
@@ -129,7 +133,7 @@ func (c *call) describeLevel(n *graph.Node, depth, limit int) *mapAnswer {
 }
 
 func (c *call) mapNode(n *graph.Node, depth int) mapNode {
-	out := mapNode{n.ID, n.Name, n.Kind, n.Dir, n.Peripheral, n.Size, n.Purpose(c.Snapshot), len(n.Children), nil}
+	out := mapNode{n.ID, c.screen(n.Name), n.Kind, n.Dir, n.Peripheral, n.Size, n.Purpose(c.Snapshot), len(n.Children), nil, marksOf(n.Record)}
 	out.Purpose.Text = c.screen(out.Purpose.Text)
 	if depth > 0 {
 		for _, child := range n.Children {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -8,7 +9,7 @@ import (
 )
 
 func (a *mapAnswer) write(p *page) {
-	if a.Size == (graph.Size{}) {
+	if a.Size == (graph.Size{}) && a.Plan == nil {
 		p.line("The repository has no files yet, so the map is empty.")
 		return
 	}
@@ -16,8 +17,11 @@ func (a *mapAnswer) write(p *page) {
 	if len(a.Trail) > 0 {
 		p.line("In: %s", strings.Join(a.Trail, " > "))
 	}
-	if a.Purpose.Source != "" {
+	if a.Purpose.Source != "" && (a.Detail == nil || a.Detail.Doc == "") {
 		p.quote(a.Purpose.Text + " (" + a.Purpose.Source + ")")
+	}
+	if a.Detail != nil {
+		a.Detail.writeRecord(p, a.Stage)
 	}
 	for i, child := range a.Children {
 		if i == 0 && (!child.Peripheral || a.Peripheral) {
@@ -28,8 +32,18 @@ func (a *mapAnswer) write(p *page) {
 		child.writeEntry(p, "")
 	}
 	a.writeEdges(p)
-	writeOwned(p, "Files", a.Files, a.Parts > 0)
-	writeOwned(p, "Tests", a.Tests, a.Parts > 0)
+	if a.Plan != nil {
+		a.Plan.write(p)
+	}
+	if a.Detail != nil {
+		a.Detail.writeAttached(p)
+	}
+	if a.Detail != nil && a.Detail.Roles != nil {
+		a.Detail.writeRoles(p, a.Parts > 0)
+	} else {
+		writeOwned(p, "Files", a.Files, a.Parts > 0)
+		writeOwned(p, "Tests", a.Tests, a.Parts > 0)
+	}
 	if a.ID == graph.RootID {
 		p.heading("For entry points, commands, services, routes and dependencies, inspect %s.", topicPrefix+overview)
 	}
@@ -63,7 +77,7 @@ func (n mapNode) title() string {
 			sizes = append(sizes, count(size.n, size.noun))
 		}
 	}
-	return title + ": " + strings.Join(sizes, ", ")
+	return title + ": " + cmp.Or(strings.Join(sizes, ", "), "no files") + n.brief()
 }
 
 func (n mapNode) writeEntry(p *page, indent string) {

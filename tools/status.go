@@ -39,6 +39,7 @@ type statusAnswer struct {
 	Partial    part[lang.Problem]           `json:"partial"`
 	Unresolved part[index.UnresolvedImport] `json:"unresolved"`
 	Questions  part[noteThread]             `json:"questions,omitzero"`
+	Plan       *planStatus                  `json:"plan,omitempty"`
 }
 
 type daemonStatus struct {
@@ -83,6 +84,9 @@ func status(ctx context.Context, c *call, in statusInput) (*statusAnswer, error)
 	}
 	if open := note.Questions(c.Snapshot); len(open) > 0 {
 		a.Questions = c.noteThreads(open, limit)
+	}
+	if a.Plan, err = c.planStatus(ctx, limit); err != nil {
+		return nil, err
 	}
 	if pid := c.request.Host.DaemonPID; pid != 0 {
 		a.Daemon = &daemonStatus{pid}
@@ -151,6 +155,7 @@ func (a *statusAnswer) write(p *page) {
 	for _, note := range a.Index.Notes {
 		p.line("Note: %s.", note)
 	}
+	a.Plan.write(p)
 	writeThreads(p, "Open questions", a.Questions)
 	writeProblems(p, "Skipped", a.Skipped)
 	writeProblems(p, "Partly read", a.Partial)

@@ -26,6 +26,7 @@ var All = []Tool{
 	searchTool,
 	inspectTool,
 	impactTool,
+	diffTool,
 	noteTool,
 	proposeTool,
 	waitTool,
@@ -77,6 +78,9 @@ type Where struct {
 
 // Find returns the tool of a name. The error lists the tools that there are.
 func Find(name string) (Tool, error) {
+	if name == SaveMap.Name {
+		return SaveMap, nil
+	}
 	i := slices.IndexFunc(All, func(t Tool) bool { return t.Name == name })
 	if i < 0 {
 		var known []string

@@ -62,6 +62,9 @@ func (a *app) toolCommand(tool tools.Tool, named bool) *cobra.Command {
 		}
 		return a.printAnswer(cmd.Context(), tool.Name, encoded.String())
 	}
+	if tool.Name == "map" {
+		a.addSave(cmd)
+	}
 	return cmd
 }
 

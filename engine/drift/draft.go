@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -209,7 +208,7 @@ func edgeOps(old, now *plan.Node, why func(plan.Edge) string) (ops []plan.Op) {
 
 // differing returns a JSON object of the keys in which now differs from old, with null for those that it lacks, or nil.
 func differing(old, now any, except ...string) json.RawMessage {
-	was, fields := keysOf(old), keysOf(now)
+	was, fields := plan.Keys(old), plan.Keys(now)
 	for key := range was {
 		if fields[key] == nil {
 			fields[key] = json.RawMessage("null")
@@ -223,15 +222,4 @@ func differing(old, now any, except ...string) json.RawMessage {
 	}
 	encoded, _ := json.Marshal(fields) // they were read from JSON
 	return encoded
-}
-
-// keysOf returns the front matter of a record, or the keys of an item in it, as JSON.
-func keysOf(record any) map[string]json.RawMessage {
-	keys := map[string]json.RawMessage{}
-	for field, value := range reflect.Indirect(reflect.ValueOf(record)).Fields() {
-		if key := keyOf(field); key != "-" && !value.IsZero() && (value.Kind() != reflect.Slice || value.Len() > 0) {
-			keys[key], _ = json.Marshal(value.Interface()) // a record holds only text, flags and numbers in range
-		}
-	}
-	return keys
 }

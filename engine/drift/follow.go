@@ -79,6 +79,3 @@ func readable(patterns ...plan.Pattern) []plan.Pattern {
 func matchAny(patterns []plan.Pattern, file string) bool {
 	return slices.ContainsFunc(patterns, func(p plan.Pattern) bool { return p.Match(file) })
 }
-
-// folderOf returns the folder that a derived node with an id stood for, if its path had no dots.
-func folderOf(id string) plan.Pattern { return plan.Pattern(strings.ReplaceAll(id, ".", "/") + "/") }

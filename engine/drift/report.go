@@ -67,7 +67,7 @@ func (c Checker) Report(ctx context.Context) (*Report, error) {
 		return &Report{}, nil
 	}
 	h := newHistory(ctx, c.Snapshot)
-	r := &Report{Paths: c.paths(h), Dangling: c.Dangling()}
+	r := &Report{Paths: c.paths(h)}
 	m := graph.Of(c.Snapshot)
 	for _, id := range m.Unowned {
 		name := c.Snapshot.Files[id].Path
@@ -75,11 +75,22 @@ func (c Checker) Report(ctx context.Context) (*Report, error) {
 			r.Unowned = append(r.Unowned, Unowned{name, m.Owner(id).ID})
 		}
 	}
-	// An edge is not astray just because the files at one end have moved.
+	// A move is reported once, and not again for each edge and reference that it breaks.
 	d := &draft{Checker: c, why: map[string][]string{}}
 	d.follow(r.Paths)
+	r.Paths = append(r.Paths, d.followIDs(h)...)
 	r.Edges = d.astray()
+	remaining := d.Dangling()
+	r.Dangling = keep(c.Dangling(), func(p plan.Problem) bool {
+		return slices.ContainsFunc(remaining, func(other plan.Problem) bool { return other.Path == p.Path && subject(other) == subject(p) })
+	})
 	return r, h.err
+}
+
+// subject is a problem without its advice.
+func subject(p plan.Problem) string {
+	what, _, _ := strings.Cut(p.Reason, ";")
+	return what
 }
 
 // astray returns the edges that are absent, and not merely planned, or undeclared.

@@ -54,7 +54,7 @@ func (c Checker) Resync(ctx context.Context, x *index.Index, flows []string) (*R
 	}
 	r.moved = keep(paths, func(p Path) bool { return p.MovedTo != nil })
 	r.follow(r.moved)
-	r.followIDs()
+	r.followIDs(r.history)
 	r.adopt()
 	r.mendEdges()
 	r.prune(keep(paths, func(p Path) bool { return p.MovedTo == nil }))
@@ -104,62 +104,6 @@ func (r *resync) symbolMoved(p Path) (found []plan.Pattern) {
 		return nil
 	}
 	return readable(found...)
-}
-
-// followIDs mends references to derived nodes, whose ids change with their folders.
-func (r *resync) followIDs() {
-	m, changed := graph.Of(r.Snapshot), edits{}
-	renamed := func(record plan.Record, id plan.Ref) plan.Ref {
-		if id == "" || r.exists(string(id)) || !r.chosen(record) {
-			return id
-		}
-		folders := r.history.follow(folderOf(string(id)), r.history.since(record), false)
-		if len(folders) == 0 || !strings.HasSuffix(folders[0].Path(), "/") {
-			return id
-		}
-		n := m.At(r.Snapshot, strings.TrimSuffix(folders[0].Path(), "/"))
-		if n == nil || n == m.Root || n.ID == record.Head().ID {
-			return id
-		}
-		reason := fmt.Sprintf("the node %s is now %s", id, n.ID)
-		if !r.may(record, reason) {
-			return id
-		}
-		r.because(plan.PathOf(record), reason)
-		return plan.Ref(n.ID)
-	}
-	for _, n := range r.plan().Nodes.Sound {
-		now := *n
-		now.Parent, now.Edges = renamed(n, n.Parent), nil
-		for _, e := range n.Edges {
-			was := e.To
-			e.To = renamed(n, was)
-			if e.To == was || !slices.ContainsFunc(n.Edges, func(other plan.Edge) bool { return edgeKey("", other) == edgeKey("", e) }) {
-				now.Edges = append(now.Edges, e)
-			}
-		}
-		if differing(n, &now) != nil {
-			changed[n.Path] = &now
-		}
-	}
-	for _, rule := range r.plan().Rules.Sound {
-		now := rewrite(rule, func(_ string, p plan.Pattern) []plan.Pattern {
-			if id, ok := strings.CutPrefix(string(p), nodePrefix); ok {
-				if to := renamed(rule, plan.Ref(strings.ToLower(id))); !strings.EqualFold(string(to), id) {
-					p = plan.Pattern(nodePrefix + to)
-				}
-			}
-			return []plan.Pattern{p}
-		})
-		now.Nodes = nil
-		for _, id := range rule.Nodes {
-			now.Nodes = append(now.Nodes, renamed(rule, id))
-		}
-		if differing(rule, now) != nil {
-			changed[rule.Path] = now
-		}
-	}
-	r.apply(changed)
 }
 
 // adopt gives new files an owner: a new node for a new folder of a complete structure, and otherwise the node around them.

@@ -44,8 +44,13 @@ func (r Repo) Tree(ctx context.Context, commit string) (map[string]Entry, error)
 }
 
 // Dirty returns the tracked paths that differ from HEAD, staged or not.
-func (r Repo) Dirty(ctx context.Context) (map[string]bool, error) {
-	out, err := r.Run(ctx, "", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty")
+func (r Repo) Dirty(ctx context.Context) (map[string]bool, error) { return r.status(ctx, "no") }
+
+// Uncommitted is Dirty with the untracked files too.
+func (r Repo) Uncommitted(ctx context.Context) (map[string]bool, error) { return r.status(ctx, "all") }
+
+func (r Repo) status(ctx context.Context, untracked string) (map[string]bool, error) {
+	out, err := r.Run(ctx, "", "status", "--porcelain", "-z", "--no-renames", "--untracked-files="+untracked, "--ignore-submodules=dirty")
 	dirty := map[string]bool{}
 	for _, line := range splitNUL(out) {
 		dirty[line[len("XY "):]] = true

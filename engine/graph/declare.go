@@ -1,11 +1,13 @@
 package graph
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
 	"corbel/engine/index"
 	"corbel/engine/plan"
+	"corbel/engine/store"
 )
 
 // Declare returns records that say what derived nodes are now, so that saving them
@@ -25,6 +27,41 @@ func Declare(s *index.Snapshot, nodes ...*Node) (records []*plan.Node) {
 		records = append(records, record)
 	}
 	return records
+}
+
+// SaveAll returns the writes that give a file to each node that has none, and that mark the
+// structure as complete unless its file says otherwise. taken has the nodes whose id is that of
+// a broken record or of a node in a lens.
+func SaveAll(s *index.Snapshot) (writes []store.Write, taken []string, err error) {
+	p, used := plan.Of(s), map[string]bool{}
+	for _, record := range slices.Concat(p.Nodes.Sound, p.Nodes.Broken) {
+		used[record.ID] = true
+	}
+	var nodes []*Node
+	for _, n := range Of(s).Nodes() {
+		if n.Record == nil && used[n.ID] {
+			taken = append(taken, n.ID)
+		} else if n.Record == nil {
+			nodes = append(nodes, n)
+		}
+	}
+	var records []plan.Record
+	for _, record := range Declare(s, nodes...) {
+		records = append(records, record)
+	}
+	structure := *cmp.Or(p.Flows.Get(plan.Structure), &plan.Flow{Header: plan.Header{ID: plan.Structure, Title: "Structure"}})
+	if stated := structure.At("complete", "").Line > 1; !stated {
+		structure.Complete = true
+		records = append(records, &structure)
+	}
+	for _, record := range records {
+		w, err := plan.Save(s, record)
+		if err != nil {
+			return nil, nil, err
+		}
+		writes = append(writes, w)
+	}
+	return writes, taken, nil
 }
 
 // unclaimed returns the files under n that no declared node under it stands for.

@@ -1,0 +1,78 @@
+package plan_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/invopop/jsonschema"
+
+	"corbel/engine/plan"
+	"corbel/engine/rule"
+	"corbel/engine/store"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/schemas")
+
+// TestSchemas keeps the published schemas as the types are.
+func TestSchemas(t *testing.T) {
+	for _, format := range []struct {
+		name, title string
+		value       any
+	}{
+		{"node", "The front matter of .corbel/nodes/ID.md", plan.Node{}},
+		{"flow", "The front matter of .corbel/flows/ID.md", plan.Flow{}},
+		{"rule", "The front matter of .corbel/rules/ID.md", plan.Rule{}},
+		{"note", "The front matter of .corbel/notes/ID.md", plan.Note{}},
+		{"project", store.SettingsPath, store.Settings{}},
+		{"baseline", "One line of " + rule.BaselinePath, rule.Key{}},
+	} {
+		reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true, RequiredFromJSONSchemaTags: true, Mapper: colors}
+		schema := reflector.Reflect(format.value)
+		switch schema.Title = format.title; format.name {
+		case "baseline":
+			schema.Required = []string{"rule", "from"}
+		case "project":
+		default:
+			allowOwnKeys(schema)
+		}
+		got, err := json.MarshalIndent(schema, "", "  ")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, '\n')
+		file := filepath.Join("../../docs/schemas", format.name+".schema.json")
+		if want, _ := os.ReadFile(file); *update {
+			if err := os.WriteFile(file, got, 0o644); err != nil {
+				t.Fatal(err)
+			}
+		} else if !bytes.Equal(got, want) {
+			t.Errorf("%s is out of date; run `go test ./engine/plan -update`", file)
+		}
+	}
+}
+
+func colors(t reflect.Type) *jsonschema.Schema {
+	if t != reflect.TypeFor[plan.Color]() {
+		return nil
+	}
+	return &jsonschema.Schema{Type: "string", Pattern: "^(" + strings.Join(plan.Colors, "|") + "|#([0-9a-fA-F]{3}){1,2})$"}
+}
+
+// allowOwnKeys admits the keys that start with x-, at any depth.
+func allowOwnKeys(schema *jsonschema.Schema) {
+	if schema.Items != nil {
+		allowOwnKeys(schema.Items)
+	}
+	if schema.Type == "object" {
+		schema.PatternProperties = map[string]*jsonschema.Schema{"^x-": jsonschema.TrueSchema}
+		for _, property := range schema.Properties.FromOldest() {
+			allowOwnKeys(property)
+		}
+	}
+}

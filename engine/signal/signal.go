@@ -1,0 +1,136 @@
+// Package signal computes the marks that say which nodes to look at. None is ever stored.
+package signal
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"corbel/engine/drift"
+	"corbel/engine/graph"
+	"corbel/engine/index"
+	"corbel/engine/lens"
+	"corbel/engine/note"
+	"corbel/engine/plan"
+	"corbel/engine/store"
+)
+
+// Signal is one mark on a node.
+type Signal string
+
+// The signals, in the order that they are shown.
+const (
+	// Changed is for a node whose record is not as committed, or that has a pending change.
+	Changed Signal = "changed"
+	// Diff is for a node with a file that is not as committed.
+	Diff Signal = "has-diff"
+	// Unverified is for a declared node with criteria or pending changes whose code has a diff.
+	Unverified Signal = "unverified"
+	Question   Signal = "open-question"
+	// Attention is for a node with drift, a mistake in its record, or an open note of high priority.
+	Attention Signal = "needs-attention"
+)
+
+var all = []Signal{Changed, Diff, Unverified, Question, Attention}
+
+// Board has the signals of the nodes of all flows, by id. A node also has those of the nodes under it.
+type Board map[string][]Signal
+
+// Of computes the board. pending has the ids of the nodes with pending changes.
+func Of(ctx context.Context, s *index.Snapshot, report *drift.Report, pending []string) (Board, error) {
+	changed, err := s.Repo.Uncommitted(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b, p := Board{}, plan.Of(s)
+	for _, id := range pending {
+		b.mark(s, id, Changed)
+	}
+	for name := range changed {
+		for _, id := range holders(s, name) {
+			b.mark(s, id, Diff)
+			if file := s.File(name); file == nil || file.Role == index.Source || file.Role == index.Test {
+				for _, above := range trail(s, id) {
+					if n := p.Nodes.Get(above); n != nil && (n.Criteria != nil || slices.Contains(pending, above)) {
+						b.mark(s, above, Unverified)
+					}
+				}
+			}
+		}
+	}
+	for _, n := range slices.Concat(p.Nodes.Sound, p.Nodes.Broken) {
+		if changed[n.Path] {
+			b.mark(s, n.ID, Changed)
+		}
+		if n.Faults != nil || n.Warnings != nil || slices.ContainsFunc(report.Dangling, func(p plan.Problem) bool { return p.Path == n.Path }) {
+			b.mark(s, n.ID, Attention)
+		}
+	}
+	for _, u := range report.Unowned {
+		b.mark(s, u.Node, Attention)
+	}
+	for _, moved := range report.Paths {
+		b.mark(s, moved.Node, Attention)
+	}
+	for _, e := range report.Edges {
+		b.mark(s, e.From, Attention)
+	}
+	for _, t := range note.Threads(s) {
+		if t.IsOpenQuestion() {
+			b.mark(s, t.NodeID(s), Question)
+		}
+		if !t.Resolved && t.Priority == "high" {
+			b.mark(s, t.NodeID(s), Attention)
+		}
+	}
+	return b, nil
+}
+
+func (b Board) mark(s *index.Snapshot, id string, signal Signal) {
+	for _, above := range trail(s, id) {
+		if !slices.Contains(b[above], signal) {
+			b[above] = append(b[above], signal)
+			slices.SortFunc(b[above], func(x, y Signal) int { return slices.Index(all, x) - slices.Index(all, y) })
+		}
+	}
+}
+
+// trail returns the ids of a node and of those above it.
+func trail(s *index.Snapshot, id string) (ids []string) {
+	for n := lens.Find(s, id); n != nil; n = n.Parent {
+		ids = append(ids, n.ID)
+	}
+	if ids != nil {
+		return ids
+	}
+	for n := graph.Of(s).Node(id); n != nil; n = n.Parent {
+		ids = append(ids, n.ID)
+	}
+	return ids
+}
+
+// holders returns the owner of a file and its nodes in declared lenses. One that was deleted
+// goes to the nodes whose scopes name it, or else to what is left of its folder.
+func holders(s *index.Snapshot, name string) (ids []string) {
+	if id, ok := s.ID(name); ok {
+		for _, n := range lens.Holding(s, id) {
+			ids = append(ids, n.ID)
+		}
+		return append(ids, graph.Of(s).Owner(id).ID)
+	}
+	if !s.Settings.Indexes(name) || strings.HasPrefix(name, store.Dir+"/") {
+		return nil
+	}
+	for _, n := range plan.Of(s).Nodes.Sound {
+		if slices.ContainsFunc(n.Scope, func(p plan.Pattern) bool { return p.Match(name) }) {
+			ids = append(ids, n.ID)
+		}
+	}
+	for dir := path.Dir(name); ids == nil && dir != "."; dir = path.Dir(dir) {
+		if n := graph.Of(s).At(s, dir); n != nil {
+			ids = append(ids, n.ID)
+		}
+	}
+	return ids
+}

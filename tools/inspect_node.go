@@ -1,0 +1,268 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"corbel/engine/drift"
+	"corbel/engine/graph"
+	"corbel/engine/index"
+	"corbel/engine/lang"
+	"corbel/engine/lens"
+	"corbel/engine/note"
+	"corbel/engine/plan"
+	"corbel/engine/proposal"
+	"corbel/engine/rule"
+	"corbel/engine/target"
+)
+
+// maxDoc is the most bytes shown of a node's doc.
+const maxDoc = 8000
+
+// nodeDetail is what a node's record says, and what else is attached to the node.
+type nodeDetail struct {
+	// Path is that of its record, which a derived or a planned node lacks.
+	Path        string           `json:"path,omitempty"`
+	Doc         string           `json:"doc,omitempty"`
+	Scope       []string         `json:"scope,omitempty"`
+	Shares      []string         `json:"shares,omitempty"`
+	Entry       []string         `json:"entry,omitempty"`
+	Tags        []string         `json:"tags,omitempty"`
+	Stack       []string         `json:"stack,omitempty"`
+	Attachments []string         `json:"attachments,omitempty"`
+	Color       plan.Color       `json:"color,omitempty"`
+	Shape       string           `json:"shape,omitempty"`
+	Criteria    []plan.Criterion `json:"criteria,omitempty"`
+	// Roles has the files that a declared node itself owns, by role.
+	Roles   map[graph.Role]part[string] `json:"roles,omitempty"`
+	Rules   part[nodeRule]              `json:"rules"`
+	Notes   part[noteThread]            `json:"notes"`
+	Pending part[proposal.Change]       `json:"pending"`
+}
+
+type nodeRule struct {
+	ID    string `json:"id"`
+	Kind  string `json:"kind"`
+	Title string `json:"title"`
+}
+
+// nodeDetail takes nil for the record of a derived node.
+func (c *call) nodeDetail(id string, r *plan.Node, st *standing, limit int) *nodeDetail {
+	d := &nodeDetail{Notes: c.noteThreads(note.Open(c.Snapshot, id), limit), Pending: partOf(st.Pending[id], limit)}
+	var rules []nodeRule
+	for _, r := range rule.ForNode(c.Snapshot, id) {
+		rules = append(rules, nodeRule{r.ID, r.Sort(), oneLine(c.screen(r.Name()))})
+	}
+	if d.Rules = partOf(rules, limit); r == nil {
+		return d
+	}
+	d.Path, d.Doc, d.Color, d.Shape = r.Path, lang.Cut(c.screen(r.Text), maxDoc), r.Color, r.Shape
+	d.Scope, d.Shares, d.Entry = screenEach(c, r.Scope), screenEach(c, r.Shares), screenEach(c, r.Entry)
+	d.Tags, d.Stack, d.Attachments = screenEach(c, r.Tags), screenEach(c, r.Stack), screenEach(c, r.Attachments)
+	for _, criterion := range r.Criteria {
+		d.Criteria = append(d.Criteria, plan.Criterion{Text: c.screen(criterion.Text), Check: c.screen(criterion.Check)})
+	}
+	return d
+}
+
+func screenEach[T ~string](c *call, items []T) (screened []string) {
+	for _, item := range items {
+		screened = append(screened, flat(c.screen(string(item))))
+	}
+	return screened
+}
+
+func (c *call) filesByRole(n *graph.Node, limit int) map[graph.Role]part[string] {
+	if n.Record == nil {
+		return nil
+	}
+	roles := map[graph.Role]part[string]{}
+	for role, ids := range n.ByRole(c.Snapshot) {
+		roles[role] = c.ownPaths(ids, limit)
+	}
+	return roles
+}
+
+// writeRecord writes what comes before the node's parts.
+func (d *nodeDetail) writeRecord(p *page, stage string) {
+	if d.Path != "" {
+		p.line("Stage: %s. Declared in %s", stage, d.Path)
+	}
+	p.quote(d.Doc)
+	for _, list := range []struct {
+		name  string
+		items []string
+	}{
+		{"Scope", d.Scope}, {"Shares", d.Shares}, {"Entry points", d.Entry}, {"Tags", d.Tags}, {"Stack", d.Stack}, {"Attachments", d.Attachments},
+		{"Drawn as", strings.Fields(string(d.Color) + " " + d.Shape)},
+	} {
+		if len(list.items) > 0 {
+			p.line("%s: %s", list.name, lang.Cut(strings.Join(list.items, ", "), 2000))
+		}
+	}
+	writeSection(p, "Criteria:", d.Criteria, func(p *page, criterion plan.Criterion) {
+		if p.quote("- " + criterion.Text); criterion.Check != "" {
+			p.quote("  check: " + criterion.Check)
+		}
+	})
+}
+
+func (d *nodeDetail) writeRoles(p *page, hasParts bool) {
+	for _, role := range graph.Roles {
+		writeOwned(p, strings.ToUpper(string(role[:1]))+string(role[1:])+" files", d.Roles[role], hasParts)
+	}
+}
+
+func (d *nodeDetail) writeAttached(p *page) {
+	writeSection(p, "Rules; inspect rule:ID for more:", d.Rules.Items, func(p *page, r nodeRule) { p.line("  %s (%s) %q", r.ID, r.Kind, r.Title) })
+	p.cut(len(d.Rules.Items), d.Rules.Total, "raise limit for more")
+	writeSection(p, "Pending changes:", d.Pending.Items, func(p *page, change proposal.Change) {
+		p.line("  %s: %s", change.ID, flat(change.Summary))
+		p.quote(strings.TrimSpace(change.Why + "\n" + change.Comment))
+	})
+	p.cut(len(d.Pending.Items), d.Pending.Total, "raise limit for more")
+	writeThreads(p, "Open notes", d.Notes)
+}
+
+// plannedAnswer shows a node that only a waiting proposal has.
+type plannedAnswer struct {
+	plannedNode
+	marks
+	Flow   string           `json:"flow"`
+	Detail *nodeDetail      `json:"detail"`
+	Edges  part[drift.Edge] `json:"declared_edges"`
+}
+
+// inspectUnbuilt looks for a name among planned nodes, broken records and the paths that nodes claim. It fails with notFound if it is none of them.
+func (c *call) inspectUnbuilt(ctx context.Context, name string, limit int, notFound error) (answer, error) {
+	id := strings.ToLower(bareNode(name))
+	for _, n := range plan.Of(c.Snapshot).Nodes.Broken {
+		if n.ID == id {
+			return nil, fmt.Errorf("the node %s cannot be read: %s", id, n.Faults[0])
+		}
+	}
+	outlook, _, err := c.outlook(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range outlook.Planned {
+		if n.ID != id {
+			continue
+		}
+		a := &plannedAnswer{plannedNode{id, oneLine(c.screen(n.Name())), n.Under, n.Request}, marksOf(n.Node), n.InFlow, c.nodeDetail(id, n.Node, &standing{}, limit), part[drift.Edge]{}}
+		var edges []drift.Edge
+		for _, e := range n.Edges {
+			edges = append(edges, drift.Edge{From: id, To: string(e.To), Kind: cmp.Or(e.Kind, plan.Code), Label: e.Label, State: drift.Absent, Planned: true})
+		}
+		a.Stage, a.Detail.Path, a.Edges = proposal.Planned, "", c.declaredEdges(edges, limit)
+		return a, nil
+	}
+	if a := c.inspectClaimed(name, outlook); a != nil {
+		return a, nil
+	}
+	return nil, notFound
+}
+
+func (a *plannedAnswer) write(p *page) {
+	p.line("%s (%s)%s", a.ID, a.Name, a.brief())
+	p.line("It waits in request %s, and would be in the flow %s%s.", a.Request, a.Flow, strings.TrimSuffix(" under "+a.Parent, " under "))
+	a.Detail.writeRecord(p, a.Stage)
+	writeDeclared(p, a.Edges)
+}
+
+// belonging says how a node has a file.
+type belonging struct {
+	ID   string `json:"id"`
+	Flow string `json:"flow"`
+	// How is owns, covers, shares, holds for a node of a lens, or claims for a node that is still to be built.
+	How   string `json:"how"`
+	Stage string `json:"stage,omitempty"`
+}
+
+// belongings names every node that has a file, in a repository with declared nodes.
+func (c *call) belongings(id index.ID) (nodes []belonging) {
+	if len(plan.Of(c.Snapshot).Nodes.Sound) == 0 {
+		return nil
+	}
+	m := graph.Of(c.Snapshot)
+	add := func(id, flow, how string, record *plan.Node) {
+		nodes = append(nodes, belonging{id, flow, how, marksOf(record).Stage})
+	}
+	add(m.Owner(id).ID, plan.Structure, "owns", m.Owner(id).Record)
+	for n := m.Owner(id).Parent; n != nil; n = n.Parent {
+		add(n.ID, plan.Structure, "covers", n.Record)
+	}
+	for _, n := range m.Nodes() {
+		if _, shares := slices.BinarySearch(n.Shares, id); shares {
+			add(n.ID, plan.Structure, "shares", n.Record)
+		}
+	}
+	for _, n := range lens.Holding(c.Snapshot, id) {
+		add(n.ID, n.Flow.ID, "holds", n.Record)
+	}
+	return nodes
+}
+
+func writeBelongings(p *page, nodes []belonging) {
+	var clauses []string
+	for i, n := range nodes {
+		name := n.ID
+		if n.Flow != plan.Structure {
+			name += " (" + n.Flow + ")"
+		}
+		if n.Stage != "" && n.Stage != plan.Approved {
+			name += " [" + n.Stage + "]"
+		}
+		if i > 0 && nodes[i-1].How == n.How {
+			clauses[len(clauses)-1] += ", " + name
+		} else {
+			verbs := map[string]string{"owns": "owned by", "covers": "covered by", "shares": "shared by", "holds": "in lenses:", "claims": "claimed by"}
+			clauses = append(clauses, verbs[n.How]+" "+name)
+		}
+	}
+	if clauses != nil {
+		p.line("Nodes: %s", strings.Join(clauses, "; "))
+	}
+}
+
+type claimedAnswer struct {
+	Kind  string      `json:"kind"`
+	Path  string      `json:"path"`
+	Nodes []belonging `json:"nodes"`
+}
+
+// inspectClaimed answers for a path that does not exist, if a node that is still to be built claims it.
+func (c *call) inspectClaimed(name string, outlook proposal.Outlook) *claimedAnswer {
+	p := plan.Of(c.Snapshot)
+	for _, file := range target.Paths(c.Snapshot, strings.TrimSpace(name), c.request.Dir) {
+		a := &claimedAnswer{Kind: "claimed", Path: file}
+		claim := func(n *plan.Node, flow, stage string) {
+			if slices.ContainsFunc(n.Scope, func(scope plan.Pattern) bool {
+				base, _ := scope.Base()
+				return base != "." && (base == file || scope.Match(file))
+			}) {
+				a.Nodes = append(a.Nodes, belonging{n.ID, flow, "claims", stage})
+			}
+		}
+		for _, n := range p.Nodes.Sound {
+			if n.Stage == plan.PlanApproved {
+				claim(n, p.FlowOf(n), n.Stage)
+			}
+		}
+		for _, n := range outlook.Planned {
+			claim(n.Node, n.InFlow, proposal.Planned)
+		}
+		if a.Nodes != nil && c.File(file) == nil && !strings.Contains(file, ":") {
+			return a
+		}
+	}
+	return nil
+}
+
+func (a *claimedAnswer) write(p *page) {
+	p.line("%s does not exist yet.", flat(a.Path))
+	writeBelongings(p, a.Nodes)
+}
