@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"corbel/engine/inventory/document"
+	"corbel/engine/document"
 	"corbel/engine/names"
 )
 

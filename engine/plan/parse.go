@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"corbel/engine/inventory/document"
+	"corbel/engine/document"
 	"corbel/engine/store"
 )
 

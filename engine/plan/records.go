@@ -1,6 +1,6 @@
 package plan
 
-import "corbel/engine/inventory/document"
+import "corbel/engine/document"
 
 // Header is what every record has apart from its front matter.
 type Header struct {

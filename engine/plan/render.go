@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"corbel/engine/inventory/document"
+	"corbel/engine/document"
 	"corbel/engine/store"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"corbel/engine/document"
 	"corbel/engine/index"
-	"corbel/engine/inventory/document"
 	"corbel/engine/wiring/sketch"
 )
 

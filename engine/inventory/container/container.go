@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"corbel/engine/inventory/document"
+	"corbel/engine/document"
 )
 
 // Service is something that runs in a container.

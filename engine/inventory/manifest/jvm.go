@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"corbel/engine/inventory/document"
+	"corbel/engine/document"
 )
 
 func readPOM(m *Manifest, root document.Value) {

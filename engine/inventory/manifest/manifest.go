@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"corbel/engine/inventory/document"
+	"corbel/engine/document"
 )
 
 // Ecosystem is a family of manifests whose dependencies share their names.

@@ -10,7 +10,7 @@ import (
 
 	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
-	"corbel/engine/inventory/document"
+	"corbel/engine/document"
 	"corbel/engine/lang/syntax"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"corbel/engine/inventory/document"
+	"corbel/engine/document"
 )
 
 // require records a table of dependencies, each a version or a table that may have one.
