@@ -8,6 +8,7 @@ import (
 	_ "embed" // for the instructions
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -40,6 +41,8 @@ type server struct {
 	patience Patience
 	// listedShort is set while a client holds a list of resources that lacks the map's.
 	listedShort atomic.Bool
+	// offered has the requests that were put in a form, and forms those forms that await their answer, by nonce.
+	offered, forms sync.Map
 }
 
 // New returns a server that answers through c.
@@ -65,6 +68,10 @@ func New(c *client.Client, patience Patience) *mcp.Server {
 }
 
 func (s *server) addTool(tool tools.Tool) {
+	handler := s.callTool
+	if tool.Name == "wait" {
+		handler = s.callWait
+	}
 	s.host.AddTool(&mcp.Tool{
 		Name:        tool.Name,
 		Description: tool.Description + " Example: " + tool.Example,
@@ -76,7 +83,7 @@ func (s *server) addTool(tool tools.Tool) {
 			DestructiveHint: new(false),
 			OpenWorldHint:   new(false),
 		},
-	}, s.callTool)
+	}, handler)
 }
 
 // callTool answers with text alone, since clients hide the text of a structured result.

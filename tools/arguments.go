@@ -12,6 +12,9 @@ import (
 // maxArguments is the most bytes of JSON that a call may carry.
 const maxArguments = 256 << 10
 
+// argumentError is what an argument's own UnmarshalJSON returns when it has worded the mistake itself.
+type argumentError struct{ error }
+
 // decodeArguments fills the struct that in points to. Its errors say how to mend the call.
 func decodeArguments(arguments json.RawMessage, in any) error {
 	if len(arguments) > maxArguments {
@@ -28,6 +31,9 @@ func decodeArguments(arguments json.RawMessage, in any) error {
 	err := decoder.Decode(in)
 	if err == nil {
 		return nil
+	}
+	if worded, ok := errors.AsType[argumentError](err); ok {
+		return worded.error
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
 		return fmt.Errorf("the argument %q must be %s", wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:], describeType(wrong.Type))
@@ -51,6 +57,8 @@ func describeType(t reflect.Type) string {
 		return "a whole number"
 	case reflect.Bool:
 		return "true or false"
+	case reflect.Map:
+		return "an object"
 	case reflect.Slice:
 		return "a list of strings"
 	default:

@@ -33,8 +33,9 @@ type contextInput struct {
 type contextAnswer struct {
 	*pack.Pack
 	// Changes is set for a diff or a range.
-	Changes *review    `json:"changes,omitempty"`
-	Notes   *packNotes `json:"notes,omitempty"`
+	Changes *review      `json:"changes,omitempty"`
+	Notes   *packNotes   `json:"notes,omitempty"`
+	Pending *packPending `json:"pending,omitempty"`
 	// Since is the code to pass in a later call.
 	Since string `json:"since"`
 	// Unchanged counts the files that were taken out because an earlier pack has them.
@@ -88,6 +89,7 @@ func packContext(ctx context.Context, c *call, in contextInput) (*contextAnswer,
 	for i := range a.Nodes {
 		a.Nodes[i].Purpose.Text = c.screen(a.Nodes[i].Purpose.Text)
 	}
+	a.Pending = c.pendingFor(ctx, a.Pack, s.task, s.focus)
 	a.Notes = c.notesFor(a.Pack, s.focus)
 	a.Fit(budget*bytesPerTenTokens/10, a.size)
 	if c.request.JSON { // the budget is on text, so here it bounds only the source

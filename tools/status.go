@@ -40,6 +40,7 @@ type statusAnswer struct {
 	Unresolved part[index.UnresolvedImport] `json:"unresolved"`
 	Questions  part[noteThread]             `json:"questions,omitzero"`
 	Plan       *planStatus                  `json:"plan,omitempty"`
+	recordsStatus
 }
 
 type daemonStatus struct {
@@ -88,6 +89,7 @@ func status(ctx context.Context, c *call, in statusInput) (*statusAnswer, error)
 	if a.Plan, err = c.planStatus(ctx, limit); err != nil {
 		return nil, err
 	}
+	a.recordsStatus = c.recordsStatus(ctx, limit)
 	if pid := c.request.Host.DaemonPID; pid != 0 {
 		a.Daemon = &daemonStatus{pid}
 	}
@@ -155,6 +157,7 @@ func (a *statusAnswer) write(p *page) {
 	for _, note := range a.Index.Notes {
 		p.line("Note: %s.", note)
 	}
+	a.recordsStatus.write(p)
 	a.Plan.write(p)
 	writeThreads(p, "Open questions", a.Questions)
 	writeProblems(p, "Skipped", a.Skipped)

@@ -26,9 +26,9 @@ const (
 
 // The groups of commands in the help.
 const (
-	groupAsk   = "ask"
+	groupAsk    = "ask"
 	groupDecide = "decide"
-	groupSetup = "setup"
+	groupSetup  = "setup"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }

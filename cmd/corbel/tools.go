@@ -65,6 +65,9 @@ func (a *app) toolCommand(tool tools.Tool, named bool) *cobra.Command {
 	if tool.Name == "map" {
 		a.addSave(cmd)
 	}
+	if tool.Name == "propose" {
+		a.readOps(cmd)
+	}
 	return cmd
 }
 

@@ -122,6 +122,20 @@ func (r *Request) Blocked(accepted func(i int) bool) []string {
 	return reasons
 }
 
+// Reconcile turns down the accepted answers that do not hold with the others.
+// It returns the reason for each of those, and "" for the rest.
+func (r *Request) Reconcile(answers []Answer) []string {
+	reasons := r.Blocked(func(i int) bool { return answers[i].Accepted })
+	for i, reason := range reasons {
+		if !answers[i].Accepted {
+			reasons[i] = ""
+		} else if reason != "" {
+			answers[i].Accepted = false
+		}
+	}
+	return reasons
+}
+
 // check says why a decision does not fit the request.
 func (r *Request) check(d Decision) error {
 	if d.Hash != r.Hash() {
