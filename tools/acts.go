@@ -18,6 +18,7 @@ var Acts = []Act{
 	markAct("unlock", "Let agents propose changes to a node again", func(n *plan.Node) *bool { return &n.Locked }, false),
 	markAct("pin", "Keep a node as it is in a resync", func(n *plan.Node) *bool { return &n.Pinned }, true),
 	markAct("unpin", "Let a resync change a node again", func(n *plan.Node) *bool { return &n.Pinned }, false),
+	baselineAct,
 	{Name: "form", Words: "on|off", Summary: "Allow or stop deciding by a form in the chat", prepare: prepareForm},
 }
 

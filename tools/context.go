@@ -36,6 +36,7 @@ type contextAnswer struct {
 	Changes *review      `json:"changes,omitempty"`
 	Notes   *packNotes   `json:"notes,omitempty"`
 	Pending *packPending `json:"pending,omitempty"`
+	Rules   *packRules   `json:"rules,omitempty"`
 	// Since is the code to pass in a later call.
 	Since string `json:"since"`
 	// Unchanged counts the files that were taken out because an earlier pack has them.
@@ -89,6 +90,7 @@ func packContext(ctx context.Context, c *call, in contextInput) (*contextAnswer,
 	for i := range a.Nodes {
 		a.Nodes[i].Purpose.Text = c.screen(a.Nodes[i].Purpose.Text)
 	}
+	a.Rules = c.rulesFor(a.Pack, s.focus)
 	a.Pending = c.pendingFor(ctx, a.Pack, s.task, s.focus)
 	a.Notes = c.notesFor(a.Pack, s.focus)
 	a.Fit(budget*bytesPerTenTokens/10, a.size)

@@ -22,6 +22,7 @@ func (a *contextAnswer) write(p *page) {
 		if a.Changes == nil {
 			p.line("Nothing matches in the text, paths or history of the %s here. Use the code's own words, or start from map.", count(a.searched, "file"))
 		}
+		a.Rules.write(p)
 		a.Pending.write(p)
 		a.Notes.write(p)
 		return
@@ -50,6 +51,7 @@ func (a *contextAnswer) write(p *page) {
 		p.line("%s", strings.TrimSuffix(c.Line+"  # "+strings.Join(notes, "; "), "  # "))
 	})
 	writeSection(p, "Nodes:", a.Nodes[:a.Shown.Nodes], writePackNode)
+	a.Rules.write(p)
 	a.Pending.write(p)
 	a.Notes.write(p)
 	writeSection(p, "Conventions:", a.Conventions[:a.Shown.Conventions], func(p *page, c pack.Convention) {

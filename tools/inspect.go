@@ -40,6 +40,9 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if id, ok := cutRule(in.Target); ok {
+		return c.inspectRule(id, limit)
+	}
 	if a, err := c.inspectFlowOrNote(in.Target, limit); a != nil || err != nil {
 		return a, err
 	}

@@ -53,7 +53,7 @@ type nodeRule struct {
 func (c *call) nodeDetail(id string, r *plan.Node, st *standing, limit int) *nodeDetail {
 	d := &nodeDetail{Notes: c.noteThreads(note.Open(c.Snapshot, id), limit), Pending: partOf(st.Pending[id], limit)}
 	var rules []nodeRule
-	for _, r := range rule.ForNode(c.Snapshot, id) {
+	for _, r := range rule.For(c.Snapshot, nil, []string{id}) {
 		rules = append(rules, nodeRule{r.ID, r.Sort(), oneLine(c.screen(r.Name()))})
 	}
 	if d.Rules = partOf(rules, limit); r == nil {

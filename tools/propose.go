@@ -34,7 +34,8 @@ type drafted struct {
 
 // sources are the values of the argument from. Each takes the argument names.
 var sources = map[string]func(ctx context.Context, c *call, names []string) (drafted, error){
-	"resync": draftResync,
+	"resync":    draftResync,
+	"suggested": draftSuggested,
 }
 
 type proposeInput struct {

@@ -26,6 +26,7 @@ var All = []Tool{
 	searchTool,
 	inspectTool,
 	impactTool,
+	checkTool,
 	diffTool,
 	noteTool,
 	proposeTool,

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -54,8 +52,5 @@ func (a *app) exportEdges(ctx context.Context, file string) error {
 	if err := a.client().ExportEdges(ctx, &whole, a.bar.waiting()); err != nil {
 		return err
 	}
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(a.dir, file)
-	}
-	return os.WriteFile(file, whole.Bytes(), 0o666)
+	return a.output(file, whole.String())
 }

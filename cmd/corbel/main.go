@@ -56,6 +56,9 @@ func run(args []string) int {
 	if err == nil {
 		return 0
 	}
+	if code, said := errors.AsType[verdict](err); said {
+		return int(code)
+	}
 	fmt.Fprintln(os.Stderr, "corbel:", err)
 	refused := errors.Is(err, tools.ErrRefused)
 	if a.json || asksForJSON(args) {

@@ -16,6 +16,9 @@ import (
 // toolCommand makes a tool into a command. Its flags come from reflection, so
 // they are made only if the command line has named it.
 func (a *app) toolCommand(tool tools.Tool, named bool) *cobra.Command {
+	if tool.Name == tools.CheckRules {
+		return a.checkCommand()
+	}
 	cmd := &cobra.Command{
 		Use:               flagName(tool.Name),
 		Short:             tool.Summary,

@@ -8,19 +8,18 @@ import (
 	"corbel/engine/plan"
 )
 
-// For returns the rules in force that bear on some files: those that are about them or
-// their nodes, and then those of the whole project. Within each, enforced policies lead.
-func For(s *index.Snapshot, files ...index.ID) []*plan.Rule {
-	return sceneOf(s).applying(files, "")
-}
-
-// ForNode is For for a node of any flow, which may have no files yet.
-func ForNode(s *index.Snapshot, id string) []*plan.Rule {
+// For returns the rules in force that bear on some files, or on some nodes of any flow, which
+// may have no files yet. Those of the whole project come last, and within each enforced policies lead.
+func For(s *index.Snapshot, files []index.ID, nodes []string) []*plan.Rule {
 	scene := sceneOf(s)
 	if len(scene.plan.Rules.Sound) == 0 {
 		return nil
 	}
-	return scene.applying(scene.filesOfNode(id), id)
+	files = slices.Clip(files)
+	for _, id := range nodes {
+		files = append(files, scene.filesOfNode(id)...)
+	}
+	return scene.applying(files, nodes)
 }
 
 // ProjectWide reports whether a rule is about no part in particular.
@@ -28,9 +27,9 @@ func ProjectWide(r *plan.Rule) bool {
 	return entriesOf(r) == nil && r.Layers == nil && (r.Flow == "" || r.Flow == plan.Structure)
 }
 
-func (s scene) applying(files []index.ID, node string) (rules []*plan.Rule) {
+func (s scene) applying(files []index.ID, nodes []string) (rules []*plan.Rule) {
 	for _, r := range s.plan.Rules.Sound {
-		if r.Active() && (s.bearsOnFiles(r, files) || node != "" && s.bearsOnNode(r, node)) {
+		if r.Active() && (s.bearsOnFiles(r, files) || slices.ContainsFunc(nodes, func(id string) bool { return s.bearsOnNode(r, id) })) {
 			rules = append(rules, r)
 		}
 	}

@@ -35,7 +35,7 @@ var baselineOf = index.PerDeclared(func(s *index.Snapshot) (b baseline) {
 		switch line = strings.TrimSpace(line); {
 		case line == "", line == "=======", strings.HasPrefix(line, ">>>>>>>"), strings.HasPrefix(line, "|||||||"):
 		case strings.HasPrefix(line, "<<<<<<<"):
-			at.Reason = "a merge conflict is not resolved, so both sides count; `corbel baseline --prune` mends it"
+			at.Reason = "a merge conflict is not resolved, so both sides count; `corbel baseline prune` mends it"
 			b.markers = append(b.markers, at)
 		case json.Unmarshal([]byte(line), &key) != nil || key.Rule == "" || key.From == "":
 			at.Reason = `this line is not read; an entry looks like {"rule":"ID","from":"PATH","to":"PATH"}`

@@ -26,7 +26,15 @@ func (k Key) compare(other Key) int {
 
 func (k Key) id() string {
 	sum := sha256.Sum256([]byte(k.Rule + "\x00" + k.From + "\x00" + k.To))
-	return hex.EncodeToString(sum[:6])
+	return hex.EncodeToString(sum[:idBytes])
+}
+
+const idBytes = 6
+
+// IsID reports whether a name has the form of a violation's id.
+func IsID(name string) bool {
+	sum, err := hex.DecodeString(name)
+	return err == nil && len(sum) == idBytes
 }
 
 // Violation is one place where a policy is not kept.
@@ -64,7 +72,9 @@ func (v Violation) Traced() Violation {
 }
 
 // Fails reports whether the violation makes a check fail.
-func (v Violation) Fails() bool { return v.New && v.Enforced && v.Severity == plan.Error }
+func (v Violation) Fails() bool { return v.New && v.blocks() }
+
+func (v Violation) blocks() bool { return v.Enforced && v.Severity == plan.Error }
 
 // Problem is a reason that a rule, or the baseline, does not do all that it seems to.
 type Problem struct {
@@ -90,6 +100,8 @@ type Outcome struct {
 	State string
 	// Judged counts the files or the nodes, and Imports those of the files that lead somewhere known.
 	Judged, Imports int
+	// ByBase is set for a rule as the base has it.
+	ByBase bool
 }
 
 // judge applies one rule.

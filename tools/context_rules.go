@@ -1,0 +1,93 @@
+package tools
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"corbel/engine/index"
+	"corbel/engine/lang"
+	"corbel/engine/pack"
+	"corbel/engine/plan"
+	"corbel/engine/rank"
+	"corbel/engine/rule"
+)
+
+// ruleBrief is a rule in two lines.
+type ruleBrief struct {
+	ID       string `json:"id"`
+	Standing string `json:"standing"`
+	Title    string `json:"title"`
+	Reason   string `json:"reason"`
+	// Terms says what a policy checks.
+	Terms string `json:"terms,omitempty"`
+}
+
+// packRules is a pack's share of the rules.
+type packRules struct {
+	part[ruleBrief]
+	section *pack.Section
+}
+
+const (
+	// maxTerms is the most bytes of a policy's keys in a brief.
+	maxTerms = 300
+	// maxPackRules is the most rules in a pack.
+	maxPackRules = 20
+)
+
+// rulesFor adds the rules that bear on the nodes that were asked for, and on the pack's
+// leading files. It returns nil if there are none.
+func (c *call) rulesFor(p *pack.Pack, focus rank.Focus) *packRules {
+	if len(plan.Of(c.Snapshot).Rules.Sound) == 0 {
+		return nil
+	}
+	var nodes []string
+	for _, area := range focus.Areas {
+		if id, ok := strings.CutPrefix(area.Name, "node:"); ok {
+			nodes = append(nodes, id)
+		}
+	}
+	var files []index.ID
+	for _, node := range p.Nodes {
+		for _, name := range node.Owns {
+			if id, ok := c.ID(name); ok {
+				files = append(files, id)
+			}
+		}
+	}
+	rules := &packRules{part: c.ruleBriefs(rule.For(c.Snapshot, files, nodes), maxPackRules)}
+	if rules.Total == 0 {
+		return nil
+	}
+	rules.section = p.AddSection(len(rules.Items), func(shown int) string { return fmt.Sprint(rules.Items[:shown]) })
+	return rules
+}
+
+func (r *packRules) write(p *page) {
+	if r != nil && !r.section.Repeated {
+		writeRuleBriefs(p, part[ruleBrief]{r.Total, r.Items[:r.section.Shown]}, "raise budget, or inspect a file or node for its own")
+	}
+}
+
+func (c *call) ruleBriefs(rules []*plan.Rule, limit int) part[ruleBrief] {
+	briefs := part[ruleBrief]{len(rules), []ruleBrief{}}
+	for _, r := range first(rules, limit) {
+		terms := strings.TrimPrefix(strings.Join(termsOf(r), "; "), "check: ")
+		briefs.Items = append(briefs.Items, ruleBrief{r.ID, ruleStanding(r), c.screen(r.Title), c.reasonOf(r), lang.Cut(terms, maxTerms)})
+	}
+	return briefs
+}
+
+func writeRuleBriefs(p *page, briefs part[ruleBrief], remedy string) {
+	if briefs.Total > 0 {
+		p.heading("Rules:")
+	}
+	for _, r := range briefs.Items {
+		p.line("%s", strings.TrimSuffix(fmt.Sprintf("rule:%s (%s): %s", r.ID, r.Standing, r.Terms), ": "))
+		if words := slices.DeleteFunc([]string{strings.TrimSuffix(r.Title, "."), r.Reason}, func(s string) bool { return s == "" }); len(words) > 0 {
+			p.line("  > %s", strings.Join(words, ". "))
+		}
+	}
+	p.cut(len(briefs.Items), briefs.Total, remedy)
+}

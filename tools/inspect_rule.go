@@ -1,0 +1,129 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"corbel/engine/lang"
+	"corbel/engine/names"
+	"corbel/engine/plan"
+	"corbel/engine/rule"
+)
+
+// maxRuleText is the most bytes that are shown of a rule's text.
+const maxRuleText = 8000
+
+// cutRule returns the id in a target that names a rule.
+func cutRule(name string) (id string, ok bool) {
+	name = strings.ToLower(strings.TrimSpace(name))
+	id, ok = strings.CutPrefix(name, "rule:")
+	return strings.TrimSpace(id), ok
+}
+
+// findRule also finds a broken one.
+func (c *call) findRule(id string) (*plan.Rule, error) {
+	rules := plan.Of(c.Snapshot).Rules
+	var known []string
+	for _, r := range slices.Concat(rules.Sound, rules.Broken) {
+		if known = append(known, r.ID); r.ID == id {
+			return r, nil
+		}
+	}
+	if known == nil {
+		return nil, fmt.Errorf("no rule %q; .corbel/rules has none", id)
+	}
+	if near := names.Nearest(id, slices.Values(known), 3); near != nil {
+		return nil, fmt.Errorf("no rule %q; the closest: %s", id, strings.Join(near, ", "))
+	}
+	return nil, fmt.Errorf("no rule %q; the rules are %s", id, strings.Join(first(known, 50), ", "))
+}
+
+type ruleAnswer struct {
+	Kind  string `json:"kind"`
+	ID    string `json:"id"`
+	Path  string `json:"path"`
+	Title string `json:"title"`
+	Text  string `json:"text"`
+	// Fields is the front matter.
+	Fields *plan.Rule `json:"fields"`
+	// Checked is a check of this rule alone. It is nil for one that is sound and is not a policy in force.
+	Checked *Checked `json:"checked,omitempty"`
+}
+
+func (c *call) inspectRule(id string, limit int) (*ruleAnswer, error) {
+	r, err := c.findRule(id)
+	if err != nil {
+		return nil, err
+	}
+	fields := *r
+	fields.Alternatives, fields.Consequences = slices.Clone(r.Alternatives), slices.Clone(r.Consequences)
+	for _, list := range [][]string{fields.Alternatives, fields.Consequences} {
+		for i := range list {
+			list[i] = c.screen(list[i])
+		}
+	}
+	a := &ruleAnswer{Kind: "rule", ID: r.ID, Path: r.Path, Title: c.screen(r.Title), Text: lang.Cut(c.screen(r.Text), maxRuleText), Fields: &fields}
+	all := rule.Check(c.Snapshot)
+	own := &rule.Report{
+		Outcomes:   slices.DeleteFunc(slices.Clone(all.Outcomes), func(o rule.Outcome) bool { return o.Rule.ID != id }),
+		Problems:   slices.DeleteFunc(slices.Clone(all.Problems), func(p rule.Problem) bool { return p.Rule != id }),
+		Stale:      slices.DeleteFunc(slices.Clone(all.Stale), func(k rule.Key) bool { return k.Rule != id }),
+		Violations: all.Violations,
+	}
+	if len(own.Outcomes)+len(own.Problems) > 0 {
+		a.Checked = c.describeCheck(own, func(v rule.Violation) bool { return v.Rule == id }, limit)
+	}
+	return a, nil
+}
+
+func (a *ruleAnswer) write(p *page) {
+	r := a.Fields
+	p.line("rule:%s (%s), in %s", a.ID, ruleStanding(r), a.Path)
+	p.quote(strings.TrimSpace(a.Title + "\n\n" + a.Text))
+	if r.Nodes != nil {
+		p.line("nodes: %s", strings.Join(texts(r.Nodes), ", "))
+	}
+	if r.Flow != "" {
+		p.line("flow: %s", r.Flow)
+	}
+	for _, line := range termsOf(r) {
+		p.line("%s", line)
+	}
+	writeSection(p, "Alternatives:", r.Alternatives, (*page).quote)
+	writeSection(p, "Consequences:", r.Consequences, (*page).quote)
+	checked := a.Checked
+	if checked == nil {
+		return
+	}
+	writeSection(p, "Problems:", checked.Problems, func(p *page, problem rule.Problem) { p.line("%v", problem.Problem) })
+	if len(checked.Rules) == 0 || checked.Rules[0].State == rule.Broken {
+		return
+	}
+	o, total := checked.Rules[0], checked.Counts.New+checked.Counts.Old
+	p.heading("Now %s: %s, %d in the baseline; %d judged.", o.State, count(checked.Counts.New, "new violation"), checked.Counts.Old, o.Judged)
+	for _, v := range checked.Violations {
+		if v.New {
+			p.line("%s:%d: %s [%s]", v.Path, v.Line, v.Message, v.ID)
+		} else {
+			p.line("%s:%d: %s [%s, old]", v.Path, v.Line, v.Message, v.ID)
+		}
+	}
+	p.cut(len(checked.Violations), total, "raise limit")
+}
+
+// ruleStanding says how much a rule binds, in a few words.
+func ruleStanding(r *plan.Rule) string {
+	switch {
+	case r.Faults != nil:
+		return "broken"
+	case r.SupersededBy != "" && !r.Active():
+		return fmt.Sprintf("%s, superseded by rule:%s", r.Sort(), r.SupersededBy)
+	case !r.Active():
+		return r.Sort() + ", " + r.Status
+	case r.Sort() == plan.Policy:
+		return r.Level() + ", " + cmp.Or(r.Enforcement, "enforced")
+	}
+	return r.Sort()
+}
