@@ -36,13 +36,14 @@ type drafted struct {
 var sources = map[string]func(ctx context.Context, c *call, names []string) (drafted, error){
 	"resync":    draftResync,
 	"suggested": draftSuggested,
+	"template":  draftTemplate,
 }
 
 type proposeInput struct {
 	Title    string     `json:"title,omitempty" jsonschema_description:"One line for the person."`
 	Ops      opList     `json:"ops,omitempty" jsonschema_description:"At most 500. Each is accepted or rejected by itself."`
-	From     string     `json:"from,omitempty" jsonschema_description:"Instead of ops, have corbel work them out. resync follows the code's drift."`
-	Names    stringList `json:"names,omitempty" jsonschema_description:"With from: the flows to resync, or the template or rules to take."`
+	From     string     `json:"from,omitempty" jsonschema_description:"Instead of ops, have corbel work them out. resync follows the code's drift; template starts an empty repository."`
+	Names    stringList `json:"names,omitempty" jsonschema_description:"With from: the flows to resync, the rules to take, or web-app, service or cli and optionally its folder."`
 	Replaces string     `json:"replaces,omitempty" jsonschema_description:"A waiting request to take back."`
 	Where
 }
