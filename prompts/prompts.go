@@ -3,7 +3,7 @@
 package prompts
 
 import (
-	_ "embed" // for the bodies
+	"embed"
 	"strings"
 )
 
@@ -20,8 +20,13 @@ type Prompt struct {
 	Body string
 }
 
-//go:embed explain.md
-var explain string
+//go:embed *.md
+var bodies embed.FS
+
+func body(name string) string {
+	text, _ := bodies.ReadFile(name + ".md") // a test finds one that is missing
+	return string(text)
+}
 
 // All lists the prompts.
 var All = []Prompt{{
@@ -29,7 +34,31 @@ var All = []Prompt{{
 	Description: "Explain a part of the repository: what it is for, how it works and what depends on it",
 	Argument:    "subject",
 	Hint:        "A node, a path, a symbol or a topic.",
-	Body:        explain,
+	Body:        body("explain"),
+}, {
+	Name:        "map",
+	Description: "Name and describe the parts of the repository, and propose its features and user journeys",
+	Argument:    "subject",
+	Hint:        "A node, a folder or a subject to keep to.",
+	Body:        body("map"),
+}, {
+	Name:        "plan",
+	Description: "Plan a change as nodes, edges and criteria, for you to approve before any code is written",
+	Argument:    "change",
+	Hint:        "What is to be built.",
+	Body:        body("plan"),
+}, {
+	Name:        "resync",
+	Description: "Bring the plan up to date with the code",
+	Argument:    "flows",
+	Hint:        "The flows to keep to.",
+	Body:        body("resync"),
+}, {
+	Name:        "review",
+	Description: "Review a range of commits against the plan, or the plan itself for gaps, contradictions and missing criteria",
+	Argument:    "subject",
+	Hint:        "A range of commits, the word graph, a node or a flow.",
+	Body:        body("review"),
 }}
 
 // Render returns the body with the person's text in its place.

@@ -5,16 +5,48 @@ package resources
 import (
 	"encoding/json"
 	"net/url"
+	"slices"
 	"strings"
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lens"
+	"corbel/engine/plan"
 )
 
-const nodePrefix = "corbel://node/"
+const scheme = "corbel://"
 
-// NodeTemplate is the URI template of every node.
-const NodeTemplate = nodePrefix + "{id}"
+// Kind is a type of resource. Its name and a colon make an id into a target of inspect.
+type Kind struct {
+	Name, Description string
+	ids               func(*index.Snapshot) []string
+}
+
+// The kinds that callers single out.
+const (
+	NodeKind = "node"
+	FlowKind = "flow"
+	// RequestKind has its ids in the local records, and none in a snapshot.
+	RequestKind = "request"
+)
+
+// Kinds lists them all.
+var Kinds = []Kind{
+	{NodeKind, "A part of the repository: its doc, criteria, parts, files, edges, rules and open notes.", nodeIDs},
+	{FlowKind, "A diagram: the structure, or a lens such as runtime or features.", func(s *index.Snapshot) []string { return append([]string{plan.Structure}, lens.IDs(s)...) }},
+	{"rule", "Guidance, a decision or a policy, with its reason.", func(s *index.Snapshot) []string { return idsOf(plan.Of(s).Rules) }},
+	{"note", "A remark or a question, with its replies.", func(s *index.Snapshot) []string { return idsOf(plan.Of(s).Notes) }},
+	{RequestKind, "What a person is asked to decide, and their decision.", func(*index.Snapshot) []string { return nil }},
+}
+
+// Template returns the URI template of the kind's resources.
+func (k Kind) Template() string { return scheme + k.Name + "/{id}" }
+
+// KindOf returns the name of the kind of a URI or a template.
+func KindOf(uri string) string {
+	kind, _, _ := strings.Cut(strings.TrimPrefix(uri, scheme), "/")
+	return kind
+}
 
 // Node describes a node of the map in a list.
 type Node struct {
@@ -27,16 +59,17 @@ type Node struct {
 var Root = Node{ID: graph.RootID, Name: "The whole repository", Purpose: "The top level of the map."}
 
 // URI returns the node's address.
-func (n Node) URI() string { return nodePrefix + n.ID }
+func (n Node) URI() string { return scheme + NodeKind + "/" + n.ID }
 
-// Call returns the tool call whose answer is the text at a node's URI.
+// Call returns the tool call whose answer is the text at a URI.
 func Call(uri string) (tool string, arguments []byte, err error) {
-	id, err := url.PathUnescape(strings.TrimPrefix(uri, nodePrefix))
+	kind := KindOf(uri)
+	id, err := url.PathUnescape(strings.TrimPrefix(uri, scheme+kind+"/"))
 	if err != nil {
 		return "", nil, err
 	}
-	arguments, err = json.Marshal(map[string]string{"node": id})
-	return "map", arguments, err
+	arguments, err = json.Marshal(map[string]string{"target": kind + ":" + id})
+	return "inspect", arguments, err
 }
 
 // TopNodes lists the root's children. Their texts have passed the privacy gate.
@@ -51,15 +84,38 @@ func TopNodes(s *index.Snapshot) (nodes []Node) {
 	return nodes
 }
 
-// NodeIDs lists the ids that hold typed, in the map's order, with those that start with it first.
-func NodeIDs(s *index.Snapshot, typed string) []string {
+// IDs lists the ids that a snapshot has of a kind.
+func IDs(s *index.Snapshot, kind string) []string {
+	if i := slices.IndexFunc(Kinds, func(k Kind) bool { return k.Name == kind }); i >= 0 {
+		return Kinds[i].ids(s)
+	}
+	return nil
+}
+
+// nodeIDs has those of the map in its order, and then the declared nodes of lenses.
+func nodeIDs(s *index.Snapshot) (ids []string) {
+	for _, n := range graph.Of(s).Nodes() {
+		ids = append(ids, n.ID)
+	}
+	return append(ids, slices.DeleteFunc(idsOf(plan.Of(s).Nodes), func(id string) bool { return graph.Of(s).Node(id) != nil })...)
+}
+
+func idsOf[R plan.Record](set plan.Set[R]) (ids []string) {
+	for _, record := range set.Sound {
+		ids = append(ids, record.Head().ID)
+	}
+	return ids
+}
+
+// Completing returns the ids that hold typed, with those that start with it first.
+func Completing(ids []string, typed string) []string {
 	typed = strings.ToLower(typed)
 	var starting, holding []string
-	for _, n := range graph.Of(s).Nodes() {
-		if strings.HasPrefix(n.ID, typed) {
-			starting = append(starting, n.ID)
-		} else if strings.Contains(n.ID, typed) {
-			holding = append(holding, n.ID)
+	for _, id := range ids {
+		if strings.HasPrefix(id, typed) {
+			starting = append(starting, id)
+		} else if strings.Contains(id, typed) {
+			holding = append(holding, id)
 		}
 	}
 	return append(starting, holding...)

@@ -16,12 +16,9 @@ const maxCompletions = 100
 
 func (s *server) addResources() {
 	s.addRoot()
-	s.host.AddResourceTemplate(&mcp.ResourceTemplate{
-		URITemplate: resources.NodeTemplate,
-		Name:        "node",
-		Description: "A part of the repository: its purpose, parts, files and dependencies, as the map tool gives them.",
-		MIMEType:    "text/plain",
-	}, s.readResource)
+	for _, kind := range resources.Kinds {
+		s.host.AddResourceTemplate(&mcp.ResourceTemplate{URITemplate: kind.Template(), Name: kind.Name, Description: kind.Description, MIMEType: "text/plain"}, s.readResource)
+	}
 	s.host.AddReceivingMiddleware(s.listTopNodes)
 }
 
@@ -78,11 +75,17 @@ func (s *server) readResource(ctx context.Context, request *mcp.ReadResourceRequ
 	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{MIMEType: "text/plain", Text: text}}}, nil
 }
 
-// complete offers node ids, which the template and the prompts all take.
+// complete offers the ids of a template's kind. For a prompt those are nodes, or flows where it takes them.
 func (s *server) complete(ctx context.Context, request *mcp.CompleteRequest) (*mcp.CompleteResult, error) {
 	ctx, cancel := limit(ctx, s.patience.List)
 	defer cancel()
-	ids, _ := s.client.NodeIDs(ctx, request.Params.Argument.Value) // with no index yet, there is nothing to offer
+	kind := resources.NodeKind
+	if ref := request.Params.Ref; ref != nil && ref.URI != "" {
+		kind = resources.KindOf(ref.URI)
+	} else if request.Params.Argument.Name == "flows" {
+		kind = resources.FlowKind
+	}
+	ids, _ := s.client.IDs(ctx, kind, request.Params.Argument.Value) // with no index yet, there is nothing to offer
 	return &mcp.CompleteResult{Completion: mcp.CompletionResultDetails{
 		Values:  append([]string{}, ids[:min(len(ids), maxCompletions)]...),
 		Total:   len(ids),

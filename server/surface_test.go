@@ -48,7 +48,9 @@ func TestInstructions(t *testing.T) {
 		t.Errorf("the opening must name the first call in 250 bytes, and the whole fit 4096; they take %d and %d", len(opening), len(text))
 	}
 	for _, prompt := range prompts.All {
-		text += prompt.Body
+		if text += prompt.Body; strings.Count(prompt.Body, "$ARGUMENTS") != 1 {
+			t.Errorf("the prompt %s needs a body, with one place for its argument", prompt.Name)
+		}
 	}
 	for _, match := range regexp.MustCompile("`([a-z_]+)`").FindAllStringSubmatch(text, -1) {
 		if _, err := tools.Find(match[1]); err != nil && match[1] != "checkout" {
@@ -114,10 +116,10 @@ func TestReference(t *testing.T) {
 
 const referenceClosing = `
 In Claude Code, type ` + "`" + `/mcp__corbel__explain "how orders are paid"` + "`" + `; without the quotes it passes on only the first word.
-Codex lists no prompts, so give it the output of the command: ` + "`" + `codex "$(corbel explain billing)"` + "`" + `.
+Codex lists no prompts, so give it the output of the command: ` + "`" + `codex "$(corbel prompt explain billing)"` + "`" + `.
 
 ## Resources
 
-` + "`corbel://node/ID`" + ` is the answer of ` + "`map`" + ` for that node, and its ids complete. The list of resources has the root and,
-once the checkout is indexed, the top level.
+` + "`corbel://KIND/ID`" + ` is the answer of ` + "`inspect`" + ` for ` + "`KIND:ID`" + `, and its ids complete. The kinds are node, flow, rule, note and request.
+The list of resources has the root and, once the checkout is indexed, the top level.
 `

@@ -10,6 +10,7 @@ import (
 	"github.com/invopop/jsonschema"
 	"github.com/spf13/cobra"
 
+	"corbel/resources"
 	"corbel/server/client"
 )
 
@@ -44,6 +45,6 @@ func (a *app) completeNodes(cmd *cobra.Command, _ []string, typed string) ([]str
 	ctx, cancel := context.WithTimeout(cmd.Context(), maxCompletion)
 	defer cancel()
 	a.opened = client.New(client.Options{Dir: a.dir, NoDaemon: true, DaemonOnly: true})
-	ids, _ := a.opened.NodeIDs(ctx, typed)
+	ids, _ := a.opened.IDs(ctx, resources.NodeKind, typed)
 	return slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, typed) }), cobra.ShellCompDirectiveDefault
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	_ "corbel/cmd/corbel/ballast" // speeds up the start
-	"corbel/prompts"
 	"corbel/server/build"
 	"corbel/server/client"
 	"corbel/tools"
@@ -97,15 +96,14 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	for _, tool := range tools.All {
 		root.AddCommand(a.toolCommand(tool, slices.Contains(args, flagName(tool.Name))))
 	}
-	for _, prompt := range prompts.All {
-		root.AddCommand(a.promptCommand(prompt))
-	}
 	for _, act := range tools.Acts {
 		root.AddCommand(a.actCommand(act))
 	}
 	root.AddCommand(
 		a.approveCommand(),
 		a.callCommand(),
+		a.resyncCommand(),
+		a.promptCommand(),
 		a.exportCommand(),
 		a.initCommand(),
 		a.uninstallCommand(),

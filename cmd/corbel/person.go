@@ -14,6 +14,7 @@ import (
 
 	"corbel/engine/approval"
 	"corbel/integrations"
+	"corbel/resources"
 	"corbel/tools"
 )
 
@@ -107,7 +108,7 @@ func (a *app) actCommand(act tools.Act) *cobra.Command {
 func (a *app) completeAct(act tools.Act) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, words []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
 		if len(words) == 0 && act.Words == "NODE" {
-			offers, _ = a.client().NodeIDs(cmd.Context(), typed) // with no index, there is nothing to offer
+			offers, _ = a.client().IDs(cmd.Context(), resources.NodeKind, typed) // with no index, there is nothing to offer
 		} else if len(words) == 0 && strings.Contains(act.Words, "|") {
 			offers = strings.Split(act.Words, "|")
 		}

@@ -93,9 +93,9 @@ func (c *Client) TopNodes(ctx context.Context) ([]resources.Node, error) {
 	return decode[[]resources.Node](c.collect(ctx, "", service.Request{Op: service.TopNodes}, Waiting{}))
 }
 
-// NodeIDs lists the ids that could complete what was typed, the likeliest first.
-func (c *Client) NodeIDs(ctx context.Context, typed string) ([]string, error) {
-	return decode[[]string](c.collect(ctx, "", service.Request{Op: service.NodeIDs, Typed: typed}, Waiting{}))
+// IDs lists the ids of a kind of resource that could complete what was typed, the likeliest first.
+func (c *Client) IDs(ctx context.Context, kind, typed string) ([]string, error) {
+	return decode[[]string](c.collect(ctx, "", service.Request{Op: service.IDs, Kind: kind, Typed: typed}, Waiting{}))
 }
 
 func decode[T any](answer []byte, err error) (value T, _ error) {

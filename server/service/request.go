@@ -28,8 +28,8 @@ const (
 	Edges Op = "edges"
 	// TopNodes writes the top level of the map, as a JSON list of resources.Node.
 	TopNodes Op = "top-nodes"
-	// NodeIDs writes the ids that complete Typed, as a JSON list.
-	NodeIDs Op = "node-ids"
+	// IDs writes the ids of a Kind of resource that complete Typed, as a JSON list.
+	IDs Op = "ids"
 	// Ruling carries out a tools.Ruling, which no tool can send, and writes a tools.Docket, as JSON.
 	Ruling Op = "ruling"
 )
@@ -52,6 +52,7 @@ type Request struct {
 	Arguments string `json:"arguments,omitempty"`
 	JSON      bool   `json:"json,omitempty"`
 
+	Kind   string       `json:"kind,omitempty"`
 	Typed  string       `json:"typed,omitempty"`
 	Ruling tools.Ruling `json:"ruling,omitzero"`
 }
@@ -104,8 +105,15 @@ func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request R
 			return err
 		}
 		return json.NewEncoder(out).Encode(docket)
-	case NodeIDs:
-		return json.NewEncoder(out).Encode(resources.NodeIDs(snapshot, request.Typed))
+	case IDs:
+		ids := resources.IDs(snapshot, request.Kind)
+		if request.Kind == resources.RequestKind {
+			docket, _ := tools.Ruling{}.Do(ctx, w, s.toolRequest(request)) // records that are out of reach complete to nothing
+			for _, waiting := range docket.Requests {
+				ids = append(ids, waiting.ID)
+			}
+		}
+		return json.NewEncoder(out).Encode(resources.Completing(ids, request.Typed))
 	}
 	return fmt.Errorf("corbel %s cannot do %q; restart this session", s.host.Version, request.Op)
 }
