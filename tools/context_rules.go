@@ -66,7 +66,7 @@ func (c *call) rulesFor(p *pack.Pack, focus rank.Focus) *packRules {
 
 func (r *packRules) write(p *page) {
 	if r != nil && !r.section.Repeated {
-		writeRuleBriefs(p, part[ruleBrief]{r.Total, r.Items[:r.section.Shown]}, "raise budget, or inspect a file or node for its own")
+		writeRuleBriefs(p, part[ruleBrief]{r.Total, r.Items[:r.section.Shown]})
 	}
 }
 
@@ -79,7 +79,7 @@ func (c *call) ruleBriefs(rules []*plan.Rule, limit int) part[ruleBrief] {
 	return briefs
 }
 
-func writeRuleBriefs(p *page, briefs part[ruleBrief], remedy string) {
+func writeRuleBriefs(p *page, briefs part[ruleBrief]) {
 	if briefs.Total > 0 {
 		p.heading("Rules:")
 	}
@@ -89,5 +89,5 @@ func writeRuleBriefs(p *page, briefs part[ruleBrief], remedy string) {
 			p.line("  > %s", strings.Join(words, ". "))
 		}
 	}
-	p.cut(len(briefs.Items), briefs.Total, remedy)
+	p.cut(len(briefs.Items), briefs.Total, "raise budget, or inspect a node for its own")
 }

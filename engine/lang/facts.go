@@ -143,7 +143,8 @@ const (
 	// Qualified marks a path that is written out in code, such as crate::db::open(),
 	// where the language has a statement for importing. It is a dependency all the same.
 	Qualified
-	// Declares marks an Implicit import that bears on what other files can name, as a module declared in a macro does.
+	// Declares marks an import that uses nothing, and bears on what other files can name
+	// even if it is Implicit, as Rust's `mod x;` does.
 	Declares
 )
 

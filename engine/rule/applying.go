@@ -22,8 +22,8 @@ func For(s *index.Snapshot, files []index.ID, nodes []string) []*plan.Rule {
 	return scene.applying(files, nodes)
 }
 
-// ProjectWide reports whether a rule is about no part in particular.
-func ProjectWide(r *plan.Rule) bool {
+// projectWide reports whether a rule is about no part in particular.
+func projectWide(r *plan.Rule) bool {
 	return entriesOf(r) == nil && r.Layers == nil && (r.Flow == "" || r.Flow == plan.Structure)
 }
 
@@ -34,7 +34,7 @@ func (s scene) applying(files []index.ID, nodes []string) (rules []*plan.Rule) {
 		}
 	}
 	rank := func(r *plan.Rule) (n int) {
-		if ProjectWide(r) {
+		if projectWide(r) {
 			n += 2
 		}
 		if r.Sort() != plan.Policy || !r.Enforced() {
@@ -65,7 +65,7 @@ func (s scene) bearsOnNode(r *plan.Rule, node string) bool {
 		return slices.Contains(s.subjects(r, c.name != "required-relation"), record)
 	}
 	if node == graph.RootID || record == nil || len(s.filesOfNode(node)) > 0 {
-		return r.Check == "" && ProjectWide(r)
+		return r.Check == "" && projectWide(r)
 	}
 	// The node is still to be built, so its scope stands for its files.
 	about := slices.Clone(s.entries(r))

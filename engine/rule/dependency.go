@@ -12,13 +12,12 @@ func forbiddenDependency(j *judge) {
 	allowed := j.set(j.Rule.Allow...)
 	seen := map[Step]bool{}
 	for _, entry := range j.Rule.To {
-		inside, banned, wider := j.set(entry), j.set(entry), false
-		for id, file := range j.Files {
+		inside, banned := j.set(entry), j.set(entry)
+		for id := range banned {
 			banned[id] = inside[id] && !allowed[id]
-			wider = wider || j.from[id] && !inside[id] && isCode(file)
 		}
-		// A part may import itself, unless the rule is about nothing else.
-		isJudged := func(id index.ID) bool { return j.from[id] && (!wider || !inside[id]) }
+		singled := j.singledOut(entry)
+		isJudged := func(id index.ID) bool { return j.from[id] && (!inside[id] || singled[id]) }
 		j.remarkSplitPackage(entry, banned, isJudged)
 		var ways map[index.ID]dependency
 		if j.Rule.Transitive {
@@ -37,6 +36,19 @@ func forbiddenDependency(j *judge) {
 			}
 		}
 	}
+}
+
+// singledOut returns the files of an entry of to that may not import the rest of it, as a part
+// otherwise may: those of a smaller part that from names, or all if from is that entry alone.
+func (j *judge) singledOut(entry plan.Pattern) fileSet {
+	inside, from := j.set(entry), j.entries(j.Rule)
+	if len(from) == 1 && from[0] == entry {
+		return inside
+	}
+	return j.set(slices.DeleteFunc(slices.Clone(from), func(p plan.Pattern) bool {
+		files := j.files(p)
+		return len(files) >= len(j.files(entry)) || slices.ContainsFunc(files, func(id index.ID) bool { return !inside[id] })
+	})...)
 }
 
 // remarkSplitPackage says so if the two sides of a rule share a package, whose files use each other without imports.

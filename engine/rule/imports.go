@@ -33,16 +33,16 @@ type dependency struct {
 
 // imports yields the imports of a file that are not exempt.
 func (s scene) imports(id index.ID, exempt []string) iter.Seq2[lang.Import, lang.Resolution] {
-	var skipped lang.ImportFlags
-	if slices.Contains(exempt, exemptTypeOnly) {
+	file, skipped := s.Files[id], lang.Declares
+	noTests, noTypes := slices.Contains(exempt, exemptTests), slices.Contains(exempt, exemptTypeOnly)
+	if noTypes {
 		skipped |= lang.TypeOnly
 	}
 	if slices.Contains(exempt, exemptDynamic) {
 		skipped |= lang.Dynamic
 	}
-	file, noTests := s.Files[id], slices.Contains(exempt, exemptTests)
 	return func(yield func(lang.Import, lang.Resolution) bool) {
-		if !isCode(file) || noTests && isTest(file) {
+		if !isCode(file) || noTests && isTest(file) || noTypes && onlyTypes(file) {
 			return
 		}
 		for imp, to := range s.Imports(id) {
@@ -51,6 +51,11 @@ func (s scene) imports(id index.ID, exempt []string) iter.Seq2[lang.Import, lang
 			}
 		}
 	}
+}
+
+// onlyTypes reports whether a file is one of declarations, which is never run.
+func onlyTypes(file *index.File) bool {
+	return slices.ContainsFunc([]string{".d.ts", ".d.mts", ".d.cts", ".pyi"}, func(end string) bool { return strings.HasSuffix(file.Path, end) })
 }
 
 // inTestModule reports whether a line is among the tests that a Rust file has inside it.

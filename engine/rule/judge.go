@@ -141,8 +141,8 @@ func (j *judge) remark(key, format string, args ...any) {
 // giveUp reports why the rule cannot be judged.
 func (j *judge) giveUp(problem plan.Problem) {
 	r := j.Rule
-	// A file that could not be read at all may hold anything.
-	mayBePolicy := r.Kind == plan.Policy || policyKeys(r) != nil || r.Kind == "" && r.Faults != nil
+	// What could not be read may have been its check.
+	mayBePolicy := r.Kind == plan.Policy || policyKeys(r) != nil || r.Kind == "" && len(r.Faults)+len(r.Warnings) > 0
 	j.problems = append(j.problems, Problem{problem, r.ID, mayBePolicy && r.Enforced()})
 	j.State = Broken
 }
@@ -248,7 +248,7 @@ func (r *Report) noteGaps(s *index.Snapshot, read fileSet) {
 		}
 	}
 	for id, file := range s.Files {
-		if read[id] && (file.Role == index.Source || file.Role == index.Test) && (file.Skipped != "" || file.Facts.Gap != "") {
+		if read[id] && (file.Role == index.Source || file.Role == index.Test) && (file.Skipped != "" && file.Skipped != index.SkippedBinary || file.Facts.Gap != "") {
 			r.Unread = append(r.Unread, file.Path)
 		}
 	}

@@ -88,18 +88,19 @@ func candidate(id, title, text string, r plan.Rule) *plan.Rule {
 
 // folder is one that holds code of the product at any depth.
 type folder struct {
-	dir   string
-	files []index.ID
+	// top is the highest folder below the root with no other code than dir has, such as a Maven module.
+	dir, top string
+	files    []index.ID
 }
 
 func (f folder) name() string {
 	if f.dir == "." {
 		return "the project"
 	}
-	return f.dir
+	return f.top
 }
 
-func (f folder) everything() plan.Pattern { return plan.Pattern(strings.TrimPrefix(f.dir+"/**", "./")) }
+func everything(dir string) plan.Pattern { return plan.Pattern(strings.TrimPrefix(dir+"/**", "./")) }
 
 // folders returns them with the largest first, and without those whose code is all in one below.
 func (g suggester) folders() (all []folder) {
@@ -118,7 +119,11 @@ func (g suggester) folders() (all []folder) {
 	}
 	for dir, ids := range files {
 		if !wrappers[dir] {
-			all = append(all, folder{dir, ids})
+			top := dir
+			for path.Dir(top) != "." && wrappers[path.Dir(top)] {
+				top = path.Dir(top)
+			}
+			all = append(all, folder{dir, top, ids})
 		}
 	}
 	slices.SortFunc(all, func(a, b folder) int { return cmp.Or(len(b.files)-len(a.files), cmp.Compare(a.dir, b.dir)) })
@@ -128,73 +133,14 @@ func (g suggester) folders() (all []folder) {
 // leniencies are tried in order, so that a rule exempts no more than it has to.
 var leniencies = [][]string{{exemptTests}, {exemptTests, exemptTypeOnly}, {exemptTests, exemptTypeOnly, exemptDynamic}}
 
-// layering orders the subfolders of each folder by what they import. The best is the one that the most imports obey.
-func (g suggester) layering() (rules []*plan.Rule) {
-	weights, folders := map[*plan.Rule]int{}, g.folders()
-	for _, f := range folders {
-		if 20*len(f.files) < len(folders[0].files) {
-			break
-		}
-		units := make([]string, len(g.Files))
-		for _, id := range f.files {
-			if sub, _, ok := strings.Cut(strings.TrimPrefix(g.Files[id].Path, f.dir+"/"), "/"); ok {
-				units[id] = string(folder{dir: path.Join(f.dir, sub)}.everything())
-			}
-		}
-		var best *plan.Rule
-		for _, exempt := range leniencies {
-			layers, weight := g.network(units, exempt).layers()
-			if weight >= fewestImports && (best == nil || len(layers) > len(best.Layers)) {
-				best = candidate("layers "+f.dir, "The parts of "+f.name()+" import only downwards",
-					"A layer may use itself and those listed after it. Move what a lower layer needs down, or pass it in.",
-					plan.Rule{Check: "layers", Layers: layers, Exempt: exempt})
-				weights[best] = weight
-			}
-		}
-		if best != nil {
-			rules = append(rules, best)
-		}
-	}
-	slices.SortStableFunc(rules, func(a, b *plan.Rule) int { return weights[b] - weights[a] })
-	return rules
-}
-
-// layers puts each unit that has an edge just above the highest that it imports, and counts the imports between layers.
-func (n *network) layers() (layers []plan.Layer, imports int) {
-	tangle, order := n.tangles(), make([]int, len(n.arcs))
-	for unit := range order {
-		order[unit] = unit
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return tangle[a] - tangle[b] })
-	height, linked := map[int]int{}, map[int]bool{}
-	for _, unit := range order {
-		for _, a := range n.arcs[unit] {
-			if linked[unit], linked[a.to] = true, true; tangle[a.to] != tangle[unit] {
-				height[tangle[unit]] = max(height[tangle[unit]], height[tangle[a.to]]+1)
-				imports++
-			}
-		}
-	}
-	if imports == 0 || len(linked) > maxEntries {
-		return nil, 0
-	}
-	layers = make([]plan.Layer, slices.Max(slices.Collect(maps.Values(height)))+1)
-	for unit, name := range n.names {
-		if layer := &layers[len(layers)-1-height[tangle[unit]]]; linked[unit] {
-			layer.Paths = append(layer.Paths, plan.Pattern(name))
-		}
-	}
-	return layers, imports
-}
-
 // acyclic offers one rule for the largest folders that have no cycle. Go's compiler refuses those itself.
 func (g suggester) acyclic() []*plan.Rule {
 	var best *plan.Rule
-	most := 0
+	most, folders := 0, g.folders()
 	for _, exempt := range leniencies {
 		r, covered := plan.Rule{Check: "no-cycles", Exempt: exempt}, 0
 		var dirs []string
-		for _, f := range g.folders() {
+		for _, f := range folders {
 			if len(f.files) < fewestImports || len(dirs) == 8 {
 				break
 			}
@@ -202,7 +148,7 @@ func (g suggester) acyclic() []*plan.Rule {
 				continue
 			}
 			trial := r
-			trial.From = append(slices.Clone(r.From), f.everything())
+			trial.From = append(slices.Clone(r.From), everything(f.top))
 			inner := make([]string, len(g.Files))
 			for _, id := range f.files {
 				inner[id] = g.Files[id].Path
@@ -211,7 +157,7 @@ func (g suggester) acyclic() []*plan.Rule {
 				r, dirs, covered = trial, append(dirs, f.dir), covered+len(f.files)
 			}
 		}
-		if 2*covered > 3*most {
+		if 2*covered > 3*most && 10*covered >= len(folders[0].files) {
 			slices.Sort(r.From)
 			best, most = candidate("no-cycles", "Files do not import each other in a circle",
 				"Files on a cycle load in an order that is hard to foresee, and cannot be used apart. Move what both need into a third.", r), covered
@@ -259,7 +205,7 @@ func (g suggester) confined() (rules []*plan.Rule) {
 			if ids := users[name]; len(ids) < 3 || 4*len(f.files) > len(folders[0].files) {
 				break
 			} else if 5*len(ids) >= len(f.files) && !slices.ContainsFunc(ids, func(id index.ID) bool { return !within(g.Files[id].Path, f.dir) }) {
-				packages[f.dir], weights[f.dir] = append(packages[f.dir], name), weights[f.dir]+len(ids)
+				packages[f.top], weights[f.top] = append(packages[f.top], name), weights[f.top]+len(ids)
 				break
 			}
 		}
@@ -271,7 +217,7 @@ func (g suggester) confined() (rules []*plan.Rule) {
 		}
 		rules = append(rules, candidate("outside-packages-of "+dir, "Only "+dir+" imports "+what,
 			"A package that one folder keeps to itself can be replaced there. Go through that folder.",
-			plan.Rule{Check: "forbidden-import", Except: []plan.Pattern{folder{dir: dir}.everything()}, Imports: packages[dir], Exempt: []string{exemptTests}}))
+			plan.Rule{Check: "forbidden-import", Except: []plan.Pattern{everything(dir)}, Imports: packages[dir], Exempt: []string{exemptTests}}))
 	}
 	return rules
 }

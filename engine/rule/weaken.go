@@ -10,9 +10,7 @@ import (
 	"corbel/engine/store"
 )
 
-// Weakened says how the declared files of after let pass what those of before do not. Both must be of the same code.
-func Weakened(before, after *index.Snapshot) []plan.Problem { return weakened(before, after, nil) }
-
+// weakened says how the declared files of after let pass what those of before do not. Both must be of the same code.
 func weakened(before, after *index.Snapshot, moved map[string]string) (all []plan.Problem) {
 	was, now := sceneOf(before), sceneOf(after)
 	inForce := false

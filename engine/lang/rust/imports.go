@@ -118,10 +118,10 @@ func (e *extractor) mod(n syntax.Node) {
 	if !body.OK() {
 		s := spec{form: modFile, path: name, scope: e.module.scope}
 		for _, s.at = range paths {
-			e.addImport(s, e.line(n), 0)
+			e.addImport(s, e.line(n), lang.Declares)
 		}
 		if s.at = e.module.dir; len(paths) == 0 {
-			e.addImport(s, e.line(n), 0)
+			e.addImport(s, e.line(n), lang.Declares)
 		} else if conditional {
 			e.addImport(s, e.line(n), lang.Implicit|lang.Declares)
 		}
