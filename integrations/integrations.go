@@ -59,10 +59,10 @@ var agentMarkers = []string{
 	"CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED", "CURSOR_AGENT", "GEMINI_CLI", "OPENCODE", "AI_AGENT",
 }
 
-// AgentMarker returns the name of a variable which shows that an agent runs this process, or "".
-func AgentMarker(getenv func(string) string) string {
-	for _, name := range agentMarkers {
-		if getenv(name) != "" {
+// AgentMarker returns the name of a variable in env which shows that an agent runs the process, or "".
+func AgentMarker(env []string) string {
+	for _, variable := range env {
+		if name, value, _ := strings.Cut(variable, "="); value != "" && slices.Contains(agentMarkers, name) {
 			return name
 		}
 	}

@@ -24,6 +24,9 @@ var proposeTool = Tool{
 	handler: handle(propose),
 }
 
+// maxOps bounds the operations that an agent gives. What corbel works out has no limit.
+const maxOps = 500
+
 // drafted is a change set that corbel has worked out.
 type drafted struct {
 	title string
@@ -110,6 +113,8 @@ func (c *call) draft(ctx context.Context, in proposeInput) (drafted, error) {
 		return drafted{}, fmt.Errorf("give either ops, or from with one of %s", known)
 	case in.From == "" && len(in.Names) > 0:
 		return drafted{}, errors.New("names goes with from; leave it out")
+	case len(in.Ops) > maxOps:
+		return drafted{}, fmt.Errorf("ops takes at most %d operations, and this has %d; split the change set", maxOps, len(in.Ops))
 	case in.From == "":
 		return drafted{ops: in.Ops}, nil
 	case source == nil:

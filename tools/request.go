@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"corbel/engine/approval"
@@ -57,6 +58,9 @@ type requestItem struct {
 	Comment string `json:"comment,omitempty"`
 	// Change is pending, implemented or obsolete, for an accepted item that asks for code.
 	Change string `json:"change,omitempty"`
+
+	// lacks is the number of a rejected item that this one needs.
+	lacks int
 }
 
 func (c *call) describeRequest(ctx context.Context, r *approval.Request, inFull bool) (a *requestAnswer, err error) {
@@ -71,6 +75,7 @@ func (c *call) describeRequest(ctx context.Context, r *approval.Request, inFull 
 		}
 	}
 	for i, item := range r.Items {
+		item.Summary, item.Stale = c.screen(item.Summary), c.screen(item.Stale)
 		shown := requestItem{Item: item, Change: states[proposal.ChangeID(r.ID, i)]}
 		if shown.Why, shown.Diff = c.screen(item.Why), ""; inFull {
 			shown.Diff = c.screenDiff(item.Diff)
@@ -81,6 +86,8 @@ func (c *call) describeRequest(ctx context.Context, r *approval.Request, inFull 
 				shown.Verdict = "accepted"
 			} else if item.Stale != "" {
 				shown.Verdict = "stale"
+			} else if at := slices.IndexFunc(item.Needs, func(n int) bool { return !r.Decision.Answers[n-1].Accepted }); at >= 0 {
+				shown.lacks = item.Needs[at]
 			}
 		}
 		a.Items = append(a.Items, shown)
@@ -151,6 +158,8 @@ func (item requestItem) write(p *page, number int, inFull bool) {
 		p.line("%d. %s: %s", number, strings.TrimSuffix(item.Verdict+", "+item.Change, ", "), item.Summary)
 		if item.Stale != "" {
 			p.line("   %s", item.Stale)
+		} else if item.lacks > 0 {
+			p.line("   it needs %d", item.lacks)
 		}
 	}
 	if p.quote(item.Comment); inFull && item.Why != "" {

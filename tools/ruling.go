@@ -28,6 +28,14 @@ type Ruling struct {
 	Hash  string   `json:"hash,omitempty"`
 }
 
+// ByForm reports whether the ruling is part of a form in the chat, which is all that an agent's process may send.
+func (r Ruling) ByForm() bool {
+	if r.Decision != nil {
+		return r.Act == "" && r.Decision.By == approval.Form
+	}
+	return r.Act == "" && r.ForForm
+}
+
 // Docket is the answer to a Ruling. It is for a person, so it has not passed the privacy gate.
 type Docket struct {
 	Requests []*approval.Request `json:"requests"`

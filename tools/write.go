@@ -25,7 +25,7 @@ func (c *call) newID() string {
 // exclusive calls work as the only writer, with a snapshot that shows every earlier write.
 // tool names the MCP tool that can do the same for a command that cannot reach the records.
 func (c *call) exclusive(ctx context.Context, tool string, work func(*call, *store.Tx) error) error {
-	err := c.workspace.Records.Exclusive(ctx, func(tx *store.Tx) error {
+	err := c.desk().Exclusive(ctx, func(tx *store.Tx) error {
 		now, err := c.workspace.Index.Snapshot(ctx)
 		if err != nil {
 			return err

@@ -14,7 +14,6 @@ import (
 
 	"corbel/engine/approval"
 	"corbel/integrations"
-	"corbel/resources"
 	"corbel/tools"
 )
 
@@ -33,7 +32,7 @@ func (a *app) person(command string) (*person, error) {
 	if a.json {
 		out = os.Stderr
 	}
-	if marker := integrations.AgentMarker(os.Getenv); marker != "" {
+	if marker := integrations.AgentMarker(os.Environ()); marker != "" {
 		return nil, fmt.Errorf("%w: `corbel %s` is for a person, and %s shows that an agent runs it; ask the person to run it in their own terminal", tools.ErrRefused, command, marker)
 	}
 	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(out.Fd())) {
@@ -108,7 +107,7 @@ func (a *app) actCommand(act tools.Act) *cobra.Command {
 func (a *app) completeAct(act tools.Act) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, words []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
 		if len(words) == 0 && act.Words == "NODE" {
-			offers, _ = a.client().IDs(cmd.Context(), resources.NodeKind, typed) // with no index, there is nothing to offer
+			offers, _ = a.completeNodes(cmd, words, typed)
 		} else if len(words) == 0 && strings.Contains(act.Words, "|") {
 			offers = strings.Split(act.Words, "|")
 		}

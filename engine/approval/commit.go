@@ -24,9 +24,6 @@ type intent struct {
 	Records map[string]json.RawMessage `json:"records"`
 }
 
-// step is called between the steps of a commit. Tests end the process in it.
-var step = func() {}
-
 func (d Desk) intentKey() string { return Key(d.Repo, "intent", "") }
 
 // commit spans two stores. The files decide: the records are first stored as an
@@ -37,17 +34,14 @@ func (d Desk) commit(tx *store.Tx, r *Request, effect Effect) error {
 	if len(effect.Writes) == 0 {
 		return tx.Put(records)
 	}
-	step()
 	if err := tx.Put(map[string]any{d.intentKey(): Effect{effect.Writes, records}}); err != nil {
 		return err
 	}
-	step()
 	if err := store.Apply(d.Repo, effect.Writes); errors.Is(err, store.ErrStale) {
 		return errors.Join(ErrChanged, tx.Put(map[string]any{d.intentKey(): nil}))
 	} else if err != nil {
 		return err // the next call settles it
 	}
-	step()
 	return tx.Put(records)
 }
 
@@ -78,7 +72,8 @@ func (d Desk) settle(ctx context.Context, tx *store.Tx) error {
 	return tx.Put(records)
 }
 
-func (d Desk) exclusive(ctx context.Context, work func(*store.Tx) error) error {
+// Exclusive is Records.Exclusive, once a decision that was cut off has been settled.
+func (d Desk) Exclusive(ctx context.Context, work func(*store.Tx) error) error {
 	return d.Records.Exclusive(ctx, func(tx *store.Tx) error {
 		if err := d.settle(ctx, tx); err != nil {
 			return err
@@ -97,7 +92,7 @@ func (d Desk) View(ctx context.Context, read func(*store.Tx) error) error {
 		return read(tx)
 	})
 	if unsettled {
-		return d.exclusive(ctx, read)
+		return d.Exclusive(ctx, read)
 	}
 	return err
 }

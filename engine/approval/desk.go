@@ -48,7 +48,7 @@ func (d Desk) closedKey(id string) string  { return Key(d.Repo, "closed-request"
 // replaces, if set, is the id of a waiting request to take back.
 func (d Desk) Ask(ctx context.Context, r *Request, replaces string) (*Request, error) {
 	r.State, r.Created = Waiting, time.Now().UTC()
-	err := d.exclusive(ctx, func(tx *store.Tx) error {
+	err := d.Exclusive(ctx, func(tx *store.Tx) error {
 		waiting, err := d.waiting(tx)
 		if err != nil {
 			return err
@@ -156,7 +156,7 @@ func (d Desk) Wait(ctx context.Context, id string, until time.Time) (*Request, e
 // Decide closes a request with a person's decision, and carries out what they
 // accepted. Giving the same decision again changes nothing.
 func (d Desk) Decide(ctx context.Context, id string, decision Decision) (r *Request, err error) {
-	err = d.exclusive(ctx, func(tx *store.Tx) error {
+	err = d.Exclusive(ctx, func(tx *store.Tx) error {
 		if r, err = d.get(tx, id); err != nil {
 			return err
 		}
@@ -167,8 +167,8 @@ func (d Desk) Decide(ctx context.Context, id string, decision Decision) (r *Requ
 		}
 		if on, err := formOn(tx); err != nil {
 			return err
-		} else if decision.By == Form && !on {
-			return errors.New("deciding by a form is turned off")
+		} else if decision.By != Terminal && (decision.By != Form || !on) {
+			return fmt.Errorf("deciding by %q is not turned on; a person decides with `corbel approve`", decision.By)
 		}
 		s, err := d.refresh(ctx, r)
 		if err != nil {
@@ -189,7 +189,7 @@ func (d Desk) Decide(ctx context.Context, id string, decision Decision) (r *Requ
 // Enact makes and decides a request in one step, for what a person asks for themselves.
 // prepare runs as the only writer, and must give the request that was shown with hash.
 func (d Desk) Enact(ctx context.Context, id, hash string, prepare func(*index.Snapshot) (*Request, Effect, error)) (r *Request, err error) {
-	err = d.exclusive(ctx, func(tx *store.Tx) error {
+	err = d.Exclusive(ctx, func(tx *store.Tx) error {
 		if found, err := tx.Get(d.closedKey(id), &r); found || err != nil {
 			return err
 		}

@@ -106,12 +106,49 @@ func (d *draft) needs(i int) (numbers []int) {
 	for j, other := range d.steps {
 		if j != i && (slices.ContainsFunc(present, func(t thing) bool { return other.adds[t] }) ||
 			slices.ContainsFunc(absent, func(t thing) bool { return other.drops[t] }) ||
-			op.Op == remove && op.Type == nodeType && other.after != nil && other.drops[thing{leadsTo + nodeType, op.ID}]) {
+			op.Op == remove && op.Type == nodeType && other.after != nil && other.drops[thing{leadsTo + nodeType, op.ID}] ||
+			d.buildsOn(i, j) || d.followsMove(own, other)) {
 			numbers = append(numbers, j+1)
 		}
 	}
 	slices.Sort(numbers)
 	return numbers
+}
+
+// buildsOn reports whether operation i overwrites what j has changed before it. Alone, i would
+// do more than its diff and its mark show, and could bring back what was rejected with j.
+func (d *draft) buildsOn(i, j int) bool {
+	op, own, other := d.ops[i], d.steps[i], d.steps[j]
+	switch {
+	case cmp.Or(phaseOf(d.ops[j])-phaseOf(op), j-i) > 0:
+		return false
+	case op.Type == settingsType:
+		return d.ops[j].Type == settingsType
+	case own.after == nil || other.before == nil || other.after == nil || thingOf(other.after) != (thing{op.Type, op.ID}):
+		return false
+	}
+	if was, ok := other.before.(*plan.Rule); ok && was.Active() != other.after.(*plan.Rule).Active() {
+		return true
+	}
+	return encoded(setBy(op, other.before)) != encoded(setBy(op, other.after))
+}
+
+// followsMove reports whether a step counts on another's taking a node to a different flow:
+// it goes under that node, claims what the node had, or gives it a new scope.
+func (d *draft) followsMove(own, other *step) bool {
+	was, ok := other.before.(*plan.Node)
+	is, _ := other.after.(*plan.Node)
+	if !ok || is == nil || was.Flow == is.Flow && was.Parent == is.Parent || flowOf(d.base, is.ID) == flowOf(d.after, is.ID) {
+		return false
+	}
+	n, _ := own.after.(*plan.Node)
+	had := factsOf(was)
+	for t := range own.adds {
+		if n != nil && (t == thing{refersTo + nodeType, is.ID} || t.kind == scopeFact && (had[t] || n.ID == is.ID)) {
+			return true
+		}
+	}
+	return false
 }
 
 // basis hashes what an operation would overwrite in a snapshot. Edits to anything else leave it fresh.
@@ -157,6 +194,11 @@ func overwritten(s *index.Snapshot, op plan.Op) (values []any) {
 		}
 		return append(values, text)
 	}
+	return setBy(op, record)
+}
+
+// setBy returns the values of a record that an update would replace.
+func setBy(op plan.Op, record plan.Record) (values []any) {
 	if op.Title != nil {
 		values = append(values, record.Head().Title)
 	}

@@ -23,12 +23,8 @@ const KindName = "proposal"
 // Kind shows proposals and carries them out.
 var Kind = approval.Kind{Show: show, Carry: carry}
 
-const (
-	// MaxOps is the most operations in a change set.
-	MaxOps = 500
-	// maxMistakes is how many of a change set's mistakes its error lists.
-	maxMistakes = 12
-)
+// maxMistakes is how many of a change set's mistakes its error lists.
+const maxMistakes = 12
 
 // ErrReserved is the cause of an error when an operation does what only a person may.
 var ErrReserved = errors.New("only a person")
@@ -49,8 +45,8 @@ func payloadOf(r *approval.Request) (p payload, err error) {
 
 // New validates a change set as a whole, and returns the request for it, which has no id yet.
 func New(s *index.Snapshot, title string, ops []plan.Op) (*approval.Request, error) {
-	if len(ops) == 0 || len(ops) > MaxOps {
-		return nil, fmt.Errorf("a change set takes from 1 to %d operations, and this has %d", MaxOps, len(ops))
+	if len(ops) == 0 {
+		return nil, errors.New("the change set has no operations")
 	}
 	p, mistakes := payload{Ops: slices.Clone(ops)}, map[int]error{}
 	for i := range p.Ops {
@@ -94,7 +90,7 @@ func explain(outcome string, ops []plan.Op, mistakes map[int]error) error {
 // label names an operation, as in "create edge a -> b".
 func label(op plan.Op) string {
 	text := strings.Join(strings.Fields(op.Op+" "+op.Type+" "+op.ID), " ")
-	if op.Type == edgeType {
+	if op.Type == edgeType && op.To != "" {
 		text += " -> " + op.To
 	}
 	return text

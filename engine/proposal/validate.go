@@ -127,11 +127,11 @@ func (d *draft) checkPlace(op plan.Op, n *plan.Node) error {
 		return nil
 	}
 	flow := p.FlowOf(n)
-	if other := flowOf(d.after, string(n.Parent)); n.Parent != "" && other != flow {
-		return fmt.Errorf("it is in the flow %s and its parent %s in %s; give both one flow", flow, n.Parent, other)
-	}
 	if flow != plan.Structure && graph.Derived(d.base).Node(n.ID) != nil {
 		return fmt.Errorf("%s is the id of a node of the structure; give the one in %s another, such as %[2]s-%[1]s", n.ID, flow)
+	}
+	if other := flowOf(d.after, string(n.Parent)); n.Parent != "" && other != flow {
+		return fmt.Errorf("it is in the flow %s and its parent %s in %s; give both one flow", flow, n.Parent, other)
 	}
 	if n.Group != "" && !hasGroup(d.after, n) {
 		return fmt.Errorf("flow %s has no group %q; create it in this change set", flow, n.Group)
@@ -211,7 +211,7 @@ func unbuilt(s *index.Snapshot, scope []plan.Pattern) []plan.Pattern {
 func hint(s *index.Snapshot, p plan.Pattern) string {
 	if _, err := target.Find(s, string(p), ""); err != nil {
 		if _, near, ok := strings.Cut(err.Error(), "closest"); ok {
-			return " (the closest" + near + ")"
+			return " (closest" + near + ")"
 		}
 	}
 	return ""
@@ -255,7 +255,9 @@ func (d *draft) checkMap() {
 		files, _ := n.Covered()
 		if at := slices.IndexFunc(files, func(id index.ID) bool { return !after.Node(n.ID).Covers(after.Owner(id)) }); at >= 0 {
 			taker := after.Owner(files[at])
-			d.blame(d.culprit(func(r plan.Record) bool { return after.Node(r.Head().ID) != nil && after.Node(r.Head().ID).Covers(taker) }),
+			d.blame(d.culprit(func(r plan.Record) bool {
+				return after.Node(r.Head().ID) != nil && after.Node(r.Head().ID).Covers(taker)
+			}),
 				fmt.Errorf("it takes %s, but %w", d.base.Files[files[at]].Path, locked(n.ID)))
 		}
 	}

@@ -75,12 +75,14 @@ func (t *Tx) Put(values map[string]any) error {
 	if err != nil {
 		return err
 	}
+	Step()
 	if err := surviving(func() error { return batch.Commit(pebble.Sync) }); err != nil {
 		return errors.Join(fmt.Errorf("write the local records: %w", err), r.release())
 	}
 	r.meta = next
 	close(r.changed)
 	r.changed = make(chan struct{})
+	Step()
 	_ = r.acknowledge() // the write stands; an older number only hides a later loss of it
 	return nil
 }

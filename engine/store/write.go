@@ -30,8 +30,8 @@ type Write struct {
 	After  []byte `json:"after"`
 }
 
-// step is called before each change to the disk. Tests end the process in it.
-var step = func() {}
+// Step is called before each change to the disk. Tests end the process in it.
+var Step = func() {}
 
 func journalPath(repo git.Repo) string { return filepath.Join(repo.GitDir, "corbel", "journal.json") }
 
@@ -144,7 +144,7 @@ func writeJournal(name string, writes []Write) error {
 	if err != nil {
 		return err
 	}
-	step()
+	Step()
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
 	}
@@ -162,14 +162,14 @@ func stage(root *os.Root, writes []Write) error {
 		if w.After == nil {
 			continue
 		}
-		step()
+		Step()
 		if err := root.MkdirAll(path.Dir(w.Path), 0o777); err != nil {
 			return err
 		}
 		if err := root.WriteFile(staged(w.Path), w.After, 0o666); err != nil {
 			return err
 		}
-		step()
+		Step()
 		if err := synced(root.Open(staged(w.Path))); err != nil {
 			return err
 		}
@@ -180,7 +180,7 @@ func stage(root *os.Root, writes []Write) error {
 func finish(repo git.Repo, root *os.Root, writes []Write) (err error) {
 	dirs := map[string]bool{}
 	for _, w := range writes {
-		if step(); w.After == nil {
+		if Step(); w.After == nil {
 			err = root.Remove(w.Path)
 		} else {
 			err = root.Rename(staged(w.Path), w.Path)
@@ -195,7 +195,7 @@ func finish(repo git.Repo, root *os.Root, writes []Write) (err error) {
 			return err
 		}
 	}
-	step()
+	Step()
 	return os.Remove(journalPath(repo))
 }
 

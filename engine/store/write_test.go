@@ -56,7 +56,7 @@ func onDisk(t *testing.T, repo gittest.Repo) map[string]string {
 
 func TestKillAtEveryStepLeavesAllOrNone(t *testing.T) {
 	if steps, err := strconv.Atoi(os.Getenv("KILL_AT")); err == nil {
-		step = func() {
+		Step = func() {
 			if steps--; steps < 0 {
 				must(t, syscall.Kill(os.Getpid(), syscall.SIGKILL))
 				select {}

@@ -11,6 +11,7 @@ import (
 	"corbel/engine/git"
 	"corbel/engine/pack"
 	"corbel/engine/workspace"
+	"corbel/integrations"
 	"corbel/resources"
 	"corbel/tools"
 )
@@ -100,6 +101,9 @@ func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request R
 	case TopNodes:
 		return json.NewEncoder(out).Encode(resources.TopNodes(snapshot))
 	case Ruling:
+		if marker := integrations.AgentMarker(request.Env); marker != "" && !request.Ruling.ByForm() {
+			return fmt.Errorf("%w: only a person decides, and %s shows that an agent asks", tools.ErrRefused, marker)
+		}
 		docket, err := request.Ruling.Do(ctx, w, s.toolRequest(request))
 		if err != nil {
 			return err
