@@ -52,6 +52,8 @@ const (
 type Checked struct {
 	Result string `json:"result"`
 	Base   string `json:"base,omitempty"`
+	// Targets, if set, narrow the violations and their counts.
+	Targets []string `json:"targets,omitempty"`
 	// Counts are of all violations, shown or not. Failing is a part of New.
 	Counts struct {
 		New     int `json:"new"`
@@ -122,7 +124,7 @@ func checkRules(ctx context.Context, c *call, in checkInput) (answer, error) {
 		return nil, err
 	}
 	a := c.describeCheck(report, wanted, limit)
-	a.Base, a.ListOld = in.Base, in.Old
+	a.Base, a.Targets, a.ListOld = in.Base, in.Targets, in.Old
 	return a, nil
 }
 

@@ -81,6 +81,9 @@ func (a *Checked) summary() string {
 		found += fmt.Sprintf(", %d %s", a.Counts.Old, where)
 	}
 	verdict := map[string]string{CheckPassed: "Passed", CheckFailed: "Failed", CheckBroken: "Incomplete"}[a.Result]
+	if a.Targets != nil {
+		verdict += " for the targets"
+	}
 	return fmt.Sprintf("%s: %s. %s", verdict, found, strings.TrimSuffix(count(rules, "rule")+": "+strings.Join(tally, ", "), ": ")+".")
 }
 

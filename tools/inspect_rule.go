@@ -116,7 +116,7 @@ func (a *ruleAnswer) write(p *page) {
 // ruleStanding says how much a rule binds, in a few words.
 func ruleStanding(r *plan.Rule) string {
 	switch {
-	case r.Faults != nil:
+	case r.Faults != nil || r.Warnings != nil && r.Sort() == plan.Policy:
 		return "broken"
 	case r.SupersededBy != "" && !r.Active():
 		return fmt.Sprintf("%s, superseded by rule:%s", r.Sort(), r.SupersededBy)
