@@ -43,7 +43,7 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 	if id, ok := cutRule(in.Target); ok {
 		return c.inspectRule(id, limit)
 	}
-	if a, err := c.inspectFlowOrNote(in.Target, limit); a != nil || err != nil {
+	if a, err := c.inspectFlowOrNote(ctx, in.Target, limit); a != nil || err != nil {
 		return a, err
 	}
 	if a, err := c.inspectRequest(ctx, in.Target); a != nil || err != nil {
@@ -65,7 +65,7 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 	case target.Node, target.Folder:
 		return c.describeNode(ctx, t.Node, 1, max(limit, usualMapLimit), true)
 	case target.Lens:
-		return c.describeLensNode(t.Lens, max(limit, usualMapLimit)), nil
+		return c.describeLens(ctx, t.Lens.Flow, t.Lens, max(limit, usualMapLimit))
 	case target.Symbol:
 		return c.inspectSymbol(ctx, t, limit)
 	case target.Lines:

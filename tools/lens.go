@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/lang"
 	"corbel/engine/lens"
-	"corbel/engine/note"
 	"corbel/engine/plan"
 )
 
@@ -21,10 +21,12 @@ type lensAnswer struct {
 	About   string       `json:"about,omitempty"`
 	Groups  []plan.Group `json:"groups,omitempty"`
 	// Node is set if the answer is about one. Nodes and Edges are then those under it and those that touch it.
-	Node     *lensDetail     `json:"node,omitempty"`
-	Nodes    part[lensNode]  `json:"nodes"`
-	Edges    part[lens.Edge] `json:"edges"`
-	Problems []plan.Problem  `json:"problems,omitempty"`
+	Node  *lensDetail     `json:"node,omitempty"`
+	Nodes part[lensNode]  `json:"nodes"`
+	Edges part[lens.Edge] `json:"edges"`
+	// Planned and Drift are set where something is declared or proposed.
+	Planned []plannedNode `json:"planned,omitempty"`
+	Drift   driftPart     `json:"drift,omitzero"`
 }
 
 type lensNode struct {
@@ -32,9 +34,8 @@ type lensNode struct {
 	Name   string `json:"name"`
 	Kind   string `json:"kind,omitempty"`
 	Parent string `json:"parent,omitempty"`
-	Group  string `json:"group,omitempty"`
-	Stage  string `json:"stage,omitempty"`
-	// About is derived, and Doc is from the node's record.
+	marks
+	// About is derived, and Doc is the opening of the text in the node's record.
 	About string `json:"about,omitempty"`
 	Doc   string `json:"doc,omitempty"`
 	// Size counts the files that it covers.
@@ -48,20 +49,18 @@ type lensNode struct {
 
 type lensDetail struct {
 	lensNode
-	// Record has the front matter of a declared node.
-	Record *plan.Node       `json:"record,omitempty"`
-	Files  part[string]     `json:"files"`
-	Notes  part[noteThread] `json:"notes"`
+	Files  part[string] `json:"files"`
+	Detail *nodeDetail  `json:"detail"`
 }
 
 // showLens answers map for a flow other than the structure, or for a node of one. It returns nil for any other call.
-func (c *call) showLens(flow, node string, limit int) (*lensAnswer, error) {
+func (c *call) showLens(ctx context.Context, flow, node string, limit int) (*lensAnswer, error) {
 	flow, node = strings.ToLower(strings.TrimSpace(flow)), bareNode(node)
 	if id, ok := flowID(node); ok {
 		flow, node = id, ""
 	}
 	if n := lens.Find(c.Snapshot, node); n != nil && (flow == "" || flow == n.Flow.ID) {
-		return c.describeLensNode(n, limit), nil
+		return c.describeLens(ctx, n.Flow, n, limit)
 	}
 	if flow == "" && node != "" && graph.Of(c.Snapshot).Node(node) == nil && !c.IsDir(node) && c.File(node) == nil && lens.Get(c.Snapshot, node) != nil {
 		flow, node = node, ""
@@ -76,10 +75,10 @@ func (c *call) showLens(flow, node string, limit int) (*lensAnswer, error) {
 	case f == nil:
 		return nil, fmt.Errorf("no flow %q; the flows are %s", flow, flows)
 	case node == "":
-		return c.describeLens(f, nil, limit), nil
+		return c.describeLens(ctx, f, nil, limit)
 	}
 	if i := slices.IndexFunc(f.Nodes, func(n *lens.Node) bool { return strings.EqualFold(n.Name, node) }); i >= 0 {
-		return c.describeLensNode(f.Nodes[i], limit), nil
+		return c.describeLens(ctx, f, f.Nodes[i], limit)
 	}
 	return nil, fmt.Errorf("no node %q in the flow %s; leave out node to list them", node, flow)
 }
@@ -90,12 +89,12 @@ func flowID(name string) (id string, ok bool) {
 }
 
 // inspectFlowOrNote answers for flow:ID and note:ID, and returns nil for any other target.
-func (c *call) inspectFlowOrNote(name string, limit int) (answer, error) {
+func (c *call) inspectFlowOrNote(ctx context.Context, name string, limit int) (answer, error) {
 	switch id, isFlow := flowID(name); {
 	case isFlow && cmp.Or(id, plan.Structure) == plan.Structure:
-		return c.describeLevel(graph.Of(c.Snapshot).Root, 1, max(limit, usualMapLimit)), nil
+		return c.describeNode(ctx, graph.Of(c.Snapshot).Root, 1, max(limit, usualMapLimit), false)
 	case isFlow:
-		return c.showLens(id, "", max(limit, usualMapLimit))
+		return c.showLens(ctx, id, "", max(limit, usualMapLimit))
 	case strings.HasPrefix(id, "note:"):
 		a := &noteAnswer{}
 		return a, c.listNotes(a, noteInput{ID: id})
@@ -104,11 +103,26 @@ func (c *call) inspectFlowOrNote(name string, limit int) (answer, error) {
 }
 
 // describeLens lists what lies under a node or, for nil, all of a flow.
-func (c *call) describeLens(f *lens.Flow, under *lens.Node, limit int) *lensAnswer {
-	a := &lensAnswer{Flow: f.ID, Name: oneLine(c.screen(f.Name)), Derived: f.Derived, Groups: f.Groups, Problems: f.Problems}
+func (c *call) describeLens(ctx context.Context, f *lens.Flow, under *lens.Node, limit int) (*lensAnswer, error) {
+	a := &lensAnswer{Flow: f.ID, Name: oneLine(c.screen(f.Name)), Derived: f.Derived, Groups: f.Groups}
+	st, err := c.standing(ctx)
+	if err != nil {
+		return nil, err
+	}
+	st = cmp.Or(st, &standing{})
+	within := func(id string) bool { return f.Node(id) != nil && (under == nil || under.Covers(f.Node(id))) }
+	if st.drift != nil {
+		a.Drift = c.driftPart(st.drift.Only(c.Snapshot, within), limit)
+	}
+	for _, n := range st.Planned {
+		if n.InFlow == f.ID && (under == nil || within(n.Under)) {
+			a.Planned = append(a.Planned, plannedNode{n.ID, oneLine(c.screen(n.Name())), cmp.Or(n.Under, f.ID), n.Request})
+		}
+	}
 	top, shown := f.Top, 2
 	if under != nil {
 		top, shown = under.Children, 5
+		a.Node = &lensDetail{c.lensNode(under, st, limit), c.ownPaths(under.Files, limit), c.nodeDetail(under.ID, under.Record, st, limit)}
 	} else {
 		a.About = c.screen(f.About)
 	}
@@ -119,9 +133,8 @@ func (c *call) describeLens(f *lens.Flow, under *lens.Node, limit int) *lensAnsw
 	var visit func([]*lens.Node, int)
 	visit = func(level []*lens.Node, depth int) {
 		for _, n := range slices.SortedStableFunc(slices.Values(level), func(a, b *lens.Node) int { return order(a) - order(b) }) {
-			entry := c.lensNode(n, 1)
-			entry.Doc, _, _ = strings.Cut(entry.Doc, "\n\n")
-			entry.Doc, entry.depth = oneLine(entry.Doc), depth
+			entry := c.lensNode(n, st, 1)
+			entry.depth = depth
 			nodes = append(nodes, entry)
 			visit(n.Children, depth+1)
 		}
@@ -141,25 +154,21 @@ func (c *call) describeLens(f *lens.Flow, under *lens.Node, limit int) *lensAnsw
 		}
 	}
 	a.Edges = partOf(edges, limit)
-	return a
+	return a, nil
 }
 
-func (c *call) describeLensNode(n *lens.Node, limit int) *lensAnswer {
-	a := c.describeLens(n.Flow, n, limit)
-	a.Node = &lensDetail{c.lensNode(n, limit), n.Record, c.ownPaths(n.Files, limit), c.noteThreads(note.Open(c.Snapshot, n.ID), limit)}
-	return a
-}
-
-func (c *call) lensNode(n *lens.Node, evidence int) lensNode {
+func (c *call) lensNode(n *lens.Node, st *standing, evidence int) lensNode {
 	out := lensNode{
-		ID: n.ID, Name: oneLine(c.screen(n.Name)), Kind: oneLine(n.Kind), Group: oneLine(n.Group), About: lang.Cut(c.screen(n.About), briefNote),
+		ID: n.ID, Name: oneLine(c.screen(n.Name)), Kind: oneLine(n.Kind), marks: marksOf(n.Record), About: lang.Cut(c.screen(n.About), briefNote),
 		Size: len(n.Covered()), Confidence: n.Confidence, Evidence: partOf(n.Evidence, evidence), Missing: n.Missing,
 	}
+	out.DeclaredKind, out.Group, out.Signals = "", oneLine(n.Group), st.signals[n.ID]
 	if n.Parent != nil {
 		out.Parent = n.Parent.ID
 	}
 	if n.Record != nil {
-		out.Stage, out.Doc = cmp.Or(n.Record.Stage, plan.Approved), c.screen(n.Record.Text)
+		opening, _, _ := strings.Cut(c.screen(n.Record.Text), "\n\n")
+		out.Doc = oneLine(opening)
 	}
 	return out
 }

@@ -31,11 +31,11 @@ func (a *lensAnswer) write(p *page) {
 	p.cut(len(a.Nodes.Items), a.Nodes.Total, "raise limit, or give a node")
 	writeSection(p, "Edges:", a.Edges.Items, writeLensEdge)
 	p.cut(len(a.Edges.Items), a.Edges.Total, "raise limit, or give a node")
-	if a.Node != nil {
+	writePlanned(p, a.Planned)
+	if a.Drift.write(p); a.Node != nil {
+		a.Node.Detail.writeAttached(p)
 		writeOwned(p, "Files", a.Node.Files, false)
-		writeThreads(p, "Open notes", a.Node.Notes)
 	}
-	writeSection(p, "Problems:", a.Problems, func(p *page, problem plan.Problem) { p.line("  %s", problem) })
 }
 
 func (a *lensAnswer) groupName(id string) string {
@@ -54,13 +54,11 @@ func (n lensNode) title() string {
 	if n.Size > 0 {
 		facts = append(facts, count(n.Size, "file"))
 	}
-	if n.Stage == plan.PlanApproved {
-		facts = append(facts, n.Stage)
-	}
 	if n.Confidence > 0 {
 		facts = append(facts, fmt.Sprintf("inferred, confidence %g", n.Confidence))
 	}
-	return title + ": " + strings.Join(facts, ", ")
+	n.Group = "" // the list's headings give it
+	return title + ": " + strings.Join(facts, ", ") + n.brief()
 }
 
 func (n lensNode) writeEntry(p *page, indent string) {
@@ -81,8 +79,6 @@ func (n lensNode) writeFindings(p *page, indent string) {
 	}
 	if n.Missing != nil && n.Stage == plan.PlanApproved {
 		p.line("%sYet to be written: %s", indent, joined(n.Missing))
-	} else if n.Missing != nil {
-		p.line("%sNames nothing that exists: %s", indent, joined(n.Missing))
 	}
 }
 
@@ -100,23 +96,8 @@ func (d *lensDetail) write(p *page, flow string) {
 		flow += ", under " + d.Parent
 	}
 	p.line("In the flow %s", flow)
-	p.quote(d.Doc)
 	d.writeFindings(p, "")
-	if r := d.Record; r != nil {
-		for _, field := range [][2]string{{"Scope", joined(r.Scope)}, {"Start at", joined(r.Entry)}, {"Tags", joined(r.Tags)}, {"Stack", joined(r.Stack)}, {"Attached", joined(r.Attachments)}} {
-			if field[1] != "" {
-				p.line("%s: %s", field[0], field[1])
-			}
-		}
-		if r.Locked {
-			p.line("Locked: only a person changes it.")
-		}
-		writeSection(p, "Criteria:", r.Criteria, func(p *page, c plan.Criterion) {
-			if p.quote(c.Text); c.Check != "" {
-				p.quote("  check: " + c.Check)
-			}
-		})
-	}
+	d.Detail.writeRecord(p, d.Stage)
 	writeSection(p, "Evidence:", d.Evidence.Items, func(p *page, e lens.Evidence) { p.line("  %s", oneLine(e.String())) })
 	p.cut(len(d.Evidence.Items), d.Evidence.Total, "raise limit for more")
 }

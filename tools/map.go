@@ -86,7 +86,7 @@ func showMap(ctx context.Context, c *call, in mapInput) (answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if a, err := c.showLens(in.Flow, in.Node, limit); a != nil || err != nil {
+	if a, err := c.showLens(ctx, in.Flow, in.Node, limit); a != nil || err != nil {
 		return a, err
 	}
 	n, err := c.findNode(in.Node)

@@ -181,13 +181,17 @@ func (c *call) declaredEdges(edges []drift.Edge, limit int) part[drift.Edge] {
 
 func (l *levelPlan) write(p *page) {
 	writeSection(p, "Groups:", l.Groups, func(p *page, g plan.Group) { p.line("  %s %q", g.ID, cmp.Or(g.Name, g.ID)) })
-	writeSection(p, "Planned, in proposals that wait:", l.Planned, func(p *page, n plannedNode) {
-		p.line("  %s %q under %s, in request %s", n.ID, n.Name, n.Parent, n.Request)
-	})
+	writePlanned(p, l.Planned)
 	writeDeclared(p, l.Declared)
 	if l.Drift.write(p); l.Gap != "" {
 		p.heading("Note: %s.", l.Gap)
 	}
+}
+
+func writePlanned(p *page, nodes []plannedNode) {
+	writeSection(p, "Planned, in proposals that wait:", nodes, func(p *page, n plannedNode) {
+		p.line("  %s %q under %s, in request %s", n.ID, n.Name, n.Parent, n.Request)
+	})
 }
 
 func writeDeclared(p *page, edges part[drift.Edge]) {

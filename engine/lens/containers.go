@@ -9,8 +9,48 @@ import (
 	"corbel/engine/inventory"
 )
 
-// byName is the confidence that a container runs the program whose name it or its image has.
+// byName is the confidence that a container or a host is the program whose name it has.
 const byName = 0.7
+
+// runs labels the edge from a container to what it runs.
+const runs = "runs"
+
+// containers leaves out those that are only for tests.
+func containers(s *index.Snapshot) []inventory.Service {
+	return slices.DeleteFunc(inventory.Services(s), func(c inventory.Service) bool {
+		words := strings.FieldsFunc(strings.ToLower(c.Path), func(r rune) bool { return strings.ContainsRune("/.-_", r) })
+		return slices.ContainsFunc(words, func(word string) bool { return word == "test" || word == "tests" || word == "e2e" })
+	})
+}
+
+// contextOf returns the folder that a container is built from. Where no Compose file says, whoever builds it
+// chooses: that is taken to be the folder, from the Dockerfile's own up, that has most of what it copies.
+func contextOf(s *index.Snapshot, c inventory.Service) string {
+	if c.Context != "" {
+		return c.Context
+	}
+	best, most := "", -1
+	for dir := path.Dir(c.Dockerfile); ; dir = path.Dir(dir) {
+		found := 0
+		for _, copied := range c.Copies(s) {
+			if name := path.Join(dir, copied.Source); s.File(name) != nil || s.IsDir(name) {
+				found++
+			}
+		}
+		if found > most {
+			best, most = dir, found
+		}
+		if dir == "." {
+			return best
+		}
+	}
+}
+
+// imageOf leaves out the digest.
+func imageOf(c inventory.Service) string {
+	image, _, _ := strings.Cut(c.Image, "@")
+	return image
+}
 
 // hosting is a container's tie to a program.
 type hosting struct {
@@ -26,20 +66,17 @@ func hosted(s *index.Snapshot, c inventory.Service) (found []hosting) {
 		image, _, _ := strings.Cut(path.Base(c.Image), ":")
 		for _, p := range programsOf(s) {
 			if c.Store() == "" && (image == p.name || c.Name == p.name && c.Image == "") {
-				found = append(found, hosting{p, "runs", byName, Evidence{c.Path, c.Line, "has its name"}})
+				found = append(found, hosting{p, runs, byName, Evidence{c.Path, c.Line, "has its name"}})
 			}
 		}
 		return found
 	}
-	contexts := []string{c.Context}
-	if c.Context == "" { // whoever builds it chooses
-		contexts = []string{path.Dir(c.Dockerfile), "."}
-	}
+	context := contextOf(s, c)
 	var final []*program
 	for _, p := range programsOf(s) {
 		var h hosting
 		for _, copied := range c.Copies(s) {
-			if slices.ContainsFunc(contexts, func(dir string) bool { return p.comesWith(s, path.Join(dir, copied.Source)) }) {
+			if p.comesWith(s, path.Join(context, copied.Source)) {
 				h = hosting{p, "is built from", 0, Evidence{c.Dockerfile, copied.Line, "copies " + copied.Source}}
 				if copied.Final {
 					final = append(final, p)
@@ -52,7 +89,7 @@ func hosted(s *index.Snapshot, c inventory.Service) (found []hosting) {
 		}
 	}
 	// A command runs the program that it names, or else the one beside the Dockerfile, the one in the last stage, or the only one.
-	for _, runs := range []func(hosting) bool{
+	for _, fits := range []func(hosting) bool{
 		func(h hosting) bool {
 			return slices.ContainsFunc(strings.Fields(c.Command), func(word string) bool { return path.Base(word) == h.program.name })
 		},
@@ -60,8 +97,8 @@ func hosted(s *index.Snapshot, c inventory.Service) (found []hosting) {
 		func(h hosting) bool { return slices.Contains(final, h.program) },
 		func(hosting) bool { return true },
 	} {
-		if only := slices.DeleteFunc(slices.Clone(found), func(h hosting) bool { return !runs(h) }); len(only) == 1 && c.Command != "" {
-			found[slices.Index(found, only[0])].label = "runs"
+		if only := slices.DeleteFunc(slices.Clone(found), func(h hosting) bool { return !fits(h) }); len(only) == 1 && c.Command != "" {
+			found[slices.Index(found, only[0])].label = runs
 			break
 		}
 	}
@@ -84,15 +121,15 @@ func (p *program) comesWith(s *index.Snapshot, copied string) bool {
 func (f *Flow) addContainers(programs map[*program]*Node, all bool) {
 	var services []inventory.Service
 	var nodes []*Node
-	for _, c := range inventory.Services(f.s) {
-		at, runs := Evidence{c.Path, c.Line, "declares it"}, hosted(f.s, c)
-		if !all && c.Store() == "" && !slices.ContainsFunc(runs, func(h hosting) bool { return h.label == "runs" || c.Ports != nil }) {
+	for _, c := range containers(f.s) {
+		at, programsIn := Evidence{c.Path, c.Line, "declares it"}, hosted(f.s, c)
+		if !all && c.Store() == "" && !slices.ContainsFunc(programsIn, func(h hosting) bool { return h.label == runs || c.Ports != nil }) {
 			continue
 		}
 		n := f.add("container."+c.Name, Node{Name: c.Name + " container", Kind: "container", Shape: "hexagon", Group: "containers", About: describe(c), Evidence: []Evidence{at}})
 		n.Files = filesAt(f.s, []Evidence{at, {Path: c.Dockerfile}})
 		services, nodes = append(services, c), append(nodes, n)
-		for _, h := range runs {
+		for _, h := range programsIn {
 			if programs[h.program] == nil {
 				p := h.program
 				programs[p] = f.add(p.name, Node{Name: p.name, Kind: p.kind(f.s), Group: "programs", Files: p.files, Evidence: p.entries})
@@ -100,8 +137,8 @@ func (f *Flow) addContainers(programs map[*program]*Node, all bool) {
 			f.join(n, programs[h.program], h.label, h.confidence, h.at)
 		}
 		if store := c.Store(); store != "" {
-			at.What = "image " + c.Image
-			f.join(n, f.outside(store, inventory.Store, at), "runs", 0, at)
+			at.What = "image " + imageOf(c)
+			f.join(n, f.outside(store, inventory.Store, at), runs, 0, at)
 		}
 	}
 	for i, c := range services {
@@ -122,7 +159,11 @@ func (f *Flow) addContainers(programs map[*program]*Node, all bool) {
 
 func describe(c inventory.Service) string {
 	var parts []string
-	for _, part := range [][2]string{{"built by ", c.Dockerfile}, {"image ", c.Image}, {"ports ", strings.Join(c.Ports, " ")}} {
+	image := "image "
+	if c.Dockerfile != "" {
+		image = "on the image "
+	}
+	for _, part := range [][2]string{{"built by ", c.Dockerfile}, {image, imageOf(c)}, {"ports ", strings.Join(c.Ports, " ")}} {
 		if part[1] != "" {
 			parts = append(parts, part[0]+part[1])
 		}

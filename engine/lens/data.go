@@ -31,7 +31,7 @@ var modelWords = []terms.Term{terms.Of("table"), terms.Of("tablename"), terms.Of
 // schemas lists the files of SQL and of migrations.
 var schemas = index.PerShape(func(s *index.Snapshot) (files []index.ID) {
 	for id, f := range s.Files {
-		if f.Role != index.Fixture && f.Role != index.Vendored && f.Role != index.Test && (strings.HasSuffix(f.Path, ".sql") || f.Parsed() && migrationsOf(f.Path) != "") {
+		if isOwn(f) && (strings.HasSuffix(f.Path, ".sql") || f.Parsed() && migrationsOf(f.Path) != "") {
 			files = append(files, index.ID(id))
 		}
 	}
@@ -57,7 +57,7 @@ func hasData(s *index.Snapshot) bool {
 			return true
 		}
 	}
-	return inventory.StoreSettings(s) != nil || slices.ContainsFunc(inventory.Services(s), func(c inventory.Service) bool { return c.Store() != "" }) ||
+	return inventory.StoreSettings(s) != nil || slices.ContainsFunc(containers(s), func(c inventory.Service) bool { return c.Store() != "" }) ||
 		slices.ContainsFunc(schemas(s), func(id index.ID) bool { return matches(s, s.Files[id], createTable) != nil })
 }
 
@@ -102,9 +102,9 @@ func deriveData(f *Flow) {
 		}
 	}
 	f.addSchemas(programs, databases)
-	for _, c := range inventory.Services(f.s) {
+	for _, c := range containers(f.s) {
 		if store := c.Store(); store != "" {
-			at := Evidence{c.Path, c.Line, "image " + c.Image}
+			at := Evidence{c.Path, c.Line, "image " + imageOf(c)}
 			n := f.outside(store, inventory.Store, at)
 			n.Evidence = distinct(append(n.Evidence, at))
 		}

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"corbel/engine/index"
-	"corbel/engine/inventory"
 )
 
 // platform is a tool that builds, hosts or provisions, known by the names of its files.
@@ -44,7 +43,7 @@ var platforms = []platform{
 var platformFiles = index.PerShape(func(s *index.Snapshot) [][]index.ID {
 	files := make([][]index.ID, len(platforms))
 	for id, f := range s.Files {
-		if f.Role == index.Fixture || f.Role == index.Vendored || f.Role == index.Test || f.Parsed() {
+		if !isOwn(f) || f.Parsed() {
 			continue
 		}
 		for i, p := range platforms {
@@ -56,6 +55,11 @@ var platformFiles = index.PerShape(func(s *index.Snapshot) [][]index.ID {
 	}
 	return files
 })
+
+// isOwn reports whether a file is the project's, and not of its tests.
+func isOwn(f *index.File) bool {
+	return f.Role != index.Fixture && f.Role != index.Vendored && f.Role != index.Test
+}
 
 func endsAs(file, glob string) bool {
 	if dir, _ := path.Split(glob); dir == "" {
@@ -106,7 +110,7 @@ func hasInfrastructure(s *index.Snapshot) bool {
 			return true
 		}
 	}
-	if inventory.Services(s) != nil {
+	if len(containers(s)) > 0 {
 		return true
 	}
 	for i := range platforms {

@@ -76,7 +76,7 @@ func nameOf(p *inventory.Project) string {
 // launchers start a project's code without an entry point of its own.
 var launchers = []string{"next", "nuxt", "@sveltejs/kit", "astro", "@remix-run/react", "expo", "react-scripts", "@vue/cli-service", "laravel/framework", "symfony/framework-bundle"}
 
-// outline finds the programs, from entry points and manifests alone. It leaves out tools and examples.
+// outline finds the programs, from entry points, manifests and containers' commands alone. It leaves out tools and examples.
 func outline(s *index.Snapshot) (programs []*program) {
 	add := func(name string, at Evidence) {
 		id, _ := s.ID(at.Path)
@@ -104,6 +104,19 @@ func outline(s *index.Snapshot) (programs []*program) {
 		for _, r := range p.Requirements(s) {
 			if slices.Contains(launchers, r.Name) && len(p.Members) == 0 {
 				add(r.Name, Evidence{r.Path, r.Line, "started by " + r.Name})
+			}
+		}
+	}
+	for _, c := range containers(s) {
+		for word := range strings.FieldsSeq(c.Command) {
+			if c.Dockerfile == "" {
+				break
+			}
+			file := s.File(path.Join(contextOf(s, c), word))
+			if file != nil && file.Parsed() && isProduct(file) && !slices.ContainsFunc(programs, func(p *program) bool {
+				return p.project == projectOf(s, file) && (p.project != nil || p.dir == path.Dir(file.Path))
+			}) {
+				add(c.Name, Evidence{file.Path, 1, "started by the container " + c.Name})
 			}
 		}
 	}

@@ -56,6 +56,7 @@ func count(n int, noun string) string {
 func deriveRuntime(f *Flow) {
 	nodes := f.addPrograms()
 	f.joinCalls(nodes)
+	f.joinAddresses(nodes)
 	for _, p := range programsOf(f.s) {
 		f.rely(nodes[p], p, "")
 	}
@@ -127,9 +128,9 @@ func deriveContext(f *Flow) {
 		f.rely(system, p, "")
 	}
 	system.Files, system.About = sorted(system.Files), cmp.Or(listOf(names), system.Name)
-	for _, c := range inventory.Services(f.s) {
+	for _, c := range containers(f.s) {
 		if store := c.Store(); store != "" && !slices.ContainsFunc(f.Nodes, func(n *Node) bool { return n.Name == store }) {
-			at := Evidence{c.Path, c.Line, "image " + c.Image}
+			at := Evidence{c.Path, c.Line, "image " + imageOf(c)}
 			f.join(system, f.outside(store, inventory.Store, at), "uses", onlyStated, at)
 		}
 	}
