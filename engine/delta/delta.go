@@ -38,7 +38,7 @@ type Derived struct {
 	Files  int    `json:"files"`
 }
 
-// heirsOf gives, by its id, the new node that most of the files of a vanished one have moved to.
+// heirsOf gives, by its id, the new node that most of the files of a vanished or emptied one have moved to.
 func heirsOf(set *change.Set) map[string]string {
 	base, head := graph.Of(set.Base), graph.Of(set.Head)
 	votes := map[[2]*graph.Node]int{}
@@ -47,7 +47,7 @@ func heirsOf(set *change.Set) map[string]string {
 			continue
 		}
 		from, to := base.At(set.Base, f.Old.Path), head.At(set.Head, f.New.Path)
-		for ; head.Node(from.ID) == nil && base.Node(to.ID) == nil; from, to = from.Parent, to.Parent {
+		for ; isEmpty(head.Node(from.ID)) && isEmpty(base.Node(to.ID)) && from.Parent != nil && to.Parent != nil; from, to = from.Parent, to.Parent {
 			votes[[2]*graph.Node{from, to}]++
 		}
 	}
@@ -60,13 +60,16 @@ func heirsOf(set *change.Set) map[string]string {
 	return heirs
 }
 
+// isEmpty is true for no node, and for a declared one whose scope has not caught up with the code.
+func isEmpty(n *graph.Node) bool { return n == nil || n.Size == graph.Size{} }
+
 func derived(set *change.Set, heirs map[string]string) (nodes []Derived) {
 	base, head := graph.Of(set.Base), graph.Of(set.Head)
 	inherited := map[string]bool{}
 	for _, old := range base.Nodes()[1:] {
 		now := head.Node(cmp.Or(heirs[old.ID], old.ID))
 		switch {
-		case old.Record != nil || now != nil && now.Record != nil:
+		case old.Record != nil && heirs[old.ID] == "" || now != nil && now.Record != nil:
 		case now == nil:
 			nodes = append(nodes, Derived{old.ID, change.Removed, "", old.Parent.ID, old.Size.Files})
 		case now.ID != old.ID:

@@ -96,6 +96,7 @@ func TestResync(t *testing.T) {
 		{"an edge to a derived node", node("a", "kind: actor\nedges: {to: util, label: uses}"), "mv util lib", `create edge a lib {"label":"uses"}|delete edge a util`, ""},
 		{"evidence and attachments", node("a", "attachments: [util/text.py, 'https://example.com']\nedges: {to: pay, kind: concept, evidence: util/text.py:1}"), "mv util lib",
 			`update node a {"attachments":["lib/text.py","https://example.com"]}|update edge a pay {"evidence":["lib/text.py:1"],"kind":"concept"}`, ""},
+		{"a note on a derived node", "-- .corbel/notes/n.md --\n---\nnode: util\n---\nSlow.\n" + node("a", "edges: util"), "mv util lib", `create node util {"parent":"root","scope":["lib/"]}`, ""},
 		{"pinned", node("u", "pinned: true\nscope: util/") + complete, "mv util lib", "", "it is pinned"},
 		{"locked", node("u", "locked: true\nscope: util/"), "rm util", "", "it is locked"},
 		{"a new import", "", "write pay/bank.py from util.text import shout", "create edge pay util", ""},
