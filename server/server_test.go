@@ -127,8 +127,8 @@ func TestResources(t *testing.T) {
 		t.Errorf("the resources are %v, want %v", uris, want)
 	}
 	for _, uri := range uris {
-		if got, want := s.read(uri), s.call("map", `{"node": "`+filepath.Base(uri)+`"}`); got != want {
-			t.Errorf("%s gives:\n%s\nand map gives:\n%s", uri, got, want)
+		if got, want := s.read(uri), s.call("inspect", `{"target": "node:`+filepath.Base(uri)+`"}`); got != want {
+			t.Errorf("%s gives:\n%s\nand inspect gives:\n%s", uri, got, want)
 		}
 	}
 	for typed, want := range map[string][]string{"Bi": {"billing"}, "r": {"root", "cart"}, "zebra": {}} {

@@ -34,6 +34,36 @@ func (f *Flow) declare() {
 			n.Parent.Children = append(n.Parent.Children, n)
 		}
 	}
+	for _, n := range f.Nodes {
+		n.Children = inSequence(n.Children)
+	}
+}
+
+// inSequence puts each node after the siblings with a declared edge to it, as the steps of a journey go.
+func inSequence(siblings []*Node) (ordered []*Node) {
+	before := map[string][]*Node{}
+	for _, n := range siblings {
+		if n.Record != nil {
+			for _, e := range n.Record.Edges {
+				before[string(e.To)] = append(before[string(e.To)], n)
+			}
+		}
+	}
+	seen := map[*Node]bool{}
+	var visit func(*Node)
+	visit = func(n *Node) {
+		if !seen[n] {
+			seen[n] = true
+			for _, earlier := range before[n.ID] {
+				visit(earlier)
+			}
+			ordered = append(ordered, n)
+		}
+	}
+	for _, n := range siblings {
+		visit(n)
+	}
+	return ordered
 }
 
 func (f *Flow) take(r *plan.Node) {
@@ -41,6 +71,9 @@ func (f *Flow) take(r *plan.Node) {
 	if n == nil {
 		n = &Node{ID: r.ID, Name: r.ID, Flow: f}
 		f.byID[n.ID], f.Nodes = n, append(f.Nodes, n)
+		if CanDerive(f.ID) && strings.HasPrefix(r.ID, f.ID+separator) && r.Scope == nil {
+			f.Problems = append(f.Problems, r.At("flow", fmt.Sprintf("nothing of this id is derived in the flow %s; give the file the name of a node that is, or give it a scope", f.ID)))
+		}
 	}
 	n.Record, n.Name, n.Kind = r, cmp.Or(r.Title, n.Name), cmp.Or(r.Kind, n.Kind)
 	n.Shape, n.Group = cmp.Or(r.Shape, n.Shape), cmp.Or(string(r.Group), n.Group)

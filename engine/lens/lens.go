@@ -28,7 +28,7 @@ type Flow struct {
 	Groups []plan.Group
 	// Top has the nodes without a parent, and Nodes all of them.
 	Top, Nodes []*Node
-	// Problems are the parents and groups that do not exist.
+	// Problems are the parents, groups and derived nodes that records name, and that do not exist.
 	Problems []plan.Problem
 
 	s    *index.Snapshot

@@ -227,6 +227,7 @@ func (d *draft) withoutCode() map[string]bool {
 		case !ok || step.before != nil || plan.Of(d.after).Nodes.Get(n.ID) == nil:
 		case len(n.Scope) > 0:
 			planned[n.ID] = len(unbuilt(d.base, n.Scope)) > 0
+		case slices.Contains([]string{"actor", "data-store", "outside-service"}, strings.ToLower(n.Kind)): // no code will ever be theirs
 		case flowOf(d.after, n.ID) == plan.Structure:
 			files, _ := lens.Checker(d.after).Files(n.ID)
 			planned[n.ID] = len(files) == 0
