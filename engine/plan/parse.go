@@ -54,6 +54,11 @@ func (p page) keys() (document.Value, *document.Fault) {
 	if fault == nil && !isTable(front) && (front.Text != "" || front.Items != nil) {
 		fault = &document.Fault{Line: front.Line, Reason: "the front matter needs lines of key: value, with a space after the colon"}
 	}
+	if fault != nil {
+		if i := int(fault.Line) - len(p.lead) - 1; 0 <= i && i < len(p.front) && strings.Contains(p.front[i], "\u00a0") {
+			fault.Reason += "; the line has a no-break space, which YAML does not take for a space"
+		}
+	}
 	return front, fault
 }
 
@@ -92,6 +97,8 @@ func Parse(name string, raw []byte, record Record) {
 	} else if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		valid := strings.IndexAny(text, "\x00\uFFFD")
 		fault = &document.Fault{Line: lineAt(text, max(valid, 0)), Reason: "this is not UTF-8; save the file as that"}
+	} else if at := strings.Index(text, "---\r"); at >= 0 && p.lead == nil { // or all its keys would pass for text
+		fault = &document.Fault{Line: lineAt(text, at), Reason: "its lines end in a bare carriage return; save the file with LF or CRLF"}
 	} else if fault == nil {
 		front, fault = p.keys()
 	}
