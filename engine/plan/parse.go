@@ -85,11 +85,17 @@ func trimLines(text string) string {
 	return text[strings.LastIndexByte(text[:start], '\n')+1:]
 }
 
+// textOf decodes a record. In YAML and in Markdown, a CR alone ends a line too.
+func textOf(raw []byte) (string, error) {
+	text, err := store.Text(raw)
+	return strings.ReplaceAll(text, "\r", "\n"), err
+}
+
 // Parse fills an empty record from the bytes of its file.
 func Parse(name string, raw []byte, record Record) {
 	h, d := record.Head(), decoder{path: name}
 	h.Path, h.ID = name, strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))
-	text, err := store.Text(raw)
+	text, err := textOf(raw)
 	p, fault := split(text)
 	var front document.Value
 	if at := conflictMarker.FindStringIndex(text); at != nil && !strings.Contains(text[:at[0]], "```") {

@@ -45,6 +45,7 @@ func TestSpellingsReadTheSame(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":         cleanNode,
 		"mark and CRLF": byteOrderMark + strings.ReplaceAll(cleanNode, "\n", "\r\n"),
+		"CR":            strings.ReplaceAll(cleanNode, "\n", "\r"),
 		"UTF-16":        wide,
 		"loose":         "\n\n" + strings.ReplaceAll(cleanNode, "\n", " \n") + "\n\n",
 		"letter case":   strings.NewReplacer("stage: plan-approved", "Stage: Plan Approved", "true", "Yes", "to: store", "TO: Store").Replace(cleanNode),

@@ -31,7 +31,7 @@ func Render(raw []byte, record Record) ([]byte, error) {
 	if Parse(name, raw, old); raw != nil && old.Head().Faults != nil {
 		return nil, fmt.Errorf("%v; mend the file by hand first", old.Head().Faults[0])
 	}
-	text, _ := store.Text(raw) // Parse has read it
+	text, _ := textOf(raw) // Parse has read it
 	p, _ := split(text)
 	body := p.prose()
 	if h := record.Head(); !h.Withheld {

@@ -29,7 +29,7 @@ var baselineOf = index.PerDeclared(func(s *index.Snapshot) (b baseline) {
 	} else if err != nil {
 		b.faults = []plan.Problem{{Path: BaselinePath, Line: 1, Reason: "this is not UTF-8; save the file as that"}}
 	}
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(strings.ReplaceAll(text, "\r", "\n"), "\n") {
 		at := plan.Problem{Path: BaselinePath, Line: int32(i + 1)}
 		var key Key
 		switch line = strings.TrimSpace(line); {

@@ -294,6 +294,12 @@ func TestProblems(t *testing.T) {
 	}
 }
 
+func TestAnEmptyRuleIsReported(t *testing.T) {
+	if problems := Check(snapshotOf(t, shop+"-- .corbel/rules/r.md --\n")).Problems; len(problems) != 1 || problems[0].Fatal {
+		t.Errorf("got %v", problems)
+	}
+}
+
 func TestEveryCheckOfTheFormatRuns(t *testing.T) {
 	for _, c := range checks {
 		r := &plan.Rule{}

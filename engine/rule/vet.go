@@ -39,6 +39,9 @@ func (j *judge) vet() {
 	if flow := string(r.Flow); flow != "" && flow != plan.Structure && j.plan.Flows.Get(flow) == nil {
 		j.remark("flow", "no flow %q is declared", flow)
 	}
+	if problems == nil && r.Check == "" && r.Title+r.Text == "" && !r.Withheld {
+		j.remark("", "it has no check, no title and no text, so it says nothing")
+	}
 	if r.SupersededBy != "" && j.plan.Rules.Get(string(r.SupersededBy)) == nil {
 		j.remark("supersededBy", "no rule %q", r.SupersededBy)
 	}
