@@ -138,6 +138,17 @@ func TestResyncOfChosenFlows(t *testing.T) {
 	}
 }
 
+func TestResyncInACloneThatLacksAFile(t *testing.T) {
+	repo := gittest.New(t, shop+"-- font.bin --\nA file that a partial clone has not fetched.\n")
+	repo.Commit("Start")
+	blob := strings.TrimSpace(repo.Git("rev-parse", "HEAD:font.bin"))
+	play(t, repo, "mv mail post; rm font.bin; write new.txt Something else, of about the same length.; commit")
+	repo.Remove(".git/objects/" + blob[:2] + "/" + blob[2:])
+	if got := spell(resyncOf(t, repo)); got != `update node mail {"scope":["post/"]}` {
+		t.Error(got)
+	}
+}
+
 func resyncOf(t *testing.T, repo gittest.Repo, flows ...string) *Resync {
 	x, err := index.Open(repo.Repo, nil, false)
 	check(t, err)

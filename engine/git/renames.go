@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"strconv"
+	"slices"
 	"strings"
 	"time"
 )
@@ -22,6 +23,10 @@ func (r Repo) StagedRenames(ctx context.Context, from string) (map[string]string
 
 func (r Repo) renames(ctx context.Context, args []string) (map[string]string, error) {
 	out, err := r.Run(ctx, "", args...)
+	if err != nil && ctx.Err() == nil { // a partial clone may lack a file's content, and an exact match needs none
+		args[slices.Index(args, "-M")] = "-M100%"
+		out, err = r.Run(ctx, "", args...)
+	}
 	renames := map[string]string{}
 	for fields := splitNUL(out); len(fields) >= 3; fields = fields[3:] {
 		renames[fields[1]] = fields[2]

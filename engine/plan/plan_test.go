@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,7 +80,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		"---\n---\ncaf\xe9\n":                              "3: this is not UTF-8",
 	} {
 		n := parsed(text)
-		if problems := append(n.Faults, n.Warnings...); len(problems) != 1 || !strings.Contains(problems[0].String(), want) {
+		if problems := slices.Concat(n.Faults, n.Warnings); len(problems) != 1 || !strings.Contains(problems[0].String(), want) {
 			t.Errorf("%q gives %v, want %s", text, problems, want)
 		}
 		if _, err := Render([]byte(text), n); (err == nil) != (n.Faults == nil) {
