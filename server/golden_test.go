@@ -27,6 +27,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,14 +80,26 @@ func TestTools(t *testing.T) {
 }
 
 // TestExamples runs the call that each tool's description shows. What an example
-// names must exist in testdata/examples.txtar.
+// names must exist in testdata/examples.txtar, apart from the id of a request.
+// A tool that init lets run unasked, as it is read-only, must write nothing.
 func TestExamples(t *testing.T) {
 	_, repo := load(t, "testdata/examples.txtar")
 	s := connect(t, repo.Root)
+	written := func() string {
+		records, _ := os.ReadFile(repo.Path(".git/corbel/records.sequence")) // there are none before the first write
+		return repo.Git("status", "--short", "--untracked-files=all") + string(records)
+	}
+	var request string
 	for _, tool := range tools.All {
-		if answer := s.call(tool.Name, tool.Example); !strings.HasSuffix(answer, "\ncheckout: "+repo.Root+"\n") {
+		before := written()
+		answer := s.call(tool.Name, strings.Replace(tool.Example, "k3f9x2ab", request, 1))
+		if !strings.HasSuffix(answer, "\ncheckout: "+repo.Root+"\n") {
 			t.Errorf("%s %s:\n%s", tool.Name, tool.Example, answer)
 		}
+		if wrote := written() != before; wrote == tool.ReadOnly {
+			t.Errorf("%s is read-only: %t, and its example wrote: %t", tool.Name, tool.ReadOnly, wrote)
+		}
+		_, _ = fmt.Sscanf(answer, "Request %s", &request) // most answers name none
 	}
 }
 

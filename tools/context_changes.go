@@ -83,7 +83,7 @@ func (a *packPending) write(p *page) {
 	if a == nil || a.section.Repeated {
 		return
 	}
-	writeSection(p, "Pending changes, which a person has accepted:", a.Items[:a.section.Shown], func(p *page, c proposal.Change) {
+	writeSection(p, "Pending changes, which a person has accepted; inspect a node for its scope and criteria:", a.Items[:a.section.Shown], func(p *page, c proposal.Change) {
 		p.line("%s", c.Summary)
 		if p.quote(c.Why); c.Comment != "" {
 			p.line("  with the comment:")

@@ -47,7 +47,7 @@ func (a *mapAnswer) write(p *page) {
 	if a.ID == graph.RootID {
 		p.heading("For entry points, commands, services, routes and dependencies, inspect %s.", topicPrefix+overview)
 	}
-	if a.Flows != nil {
+	if len(a.Flows) > 0 {
 		p.line("For other views, give flow: %s.", strings.Join(a.Flows, ", "))
 	}
 	var gaps []string

@@ -91,7 +91,11 @@ func (p *person) showDiff(diff string) {
 
 func (a *app) rule(ctx context.Context, ruling tools.Ruling) (tools.Docket, error) {
 	defer a.bar.clear()
-	return a.client().Rule(ctx, "", ruling, a.bar.waiting())
+	waiting := a.bar.waiting()
+	if ruling.Decision != nil || ruling.Hash != "" { // the index is ready, and a bar would speak of it
+		waiting.Report = nil
+	}
+	return a.client().Rule(ctx, "", ruling, waiting)
 }
 
 func (a *app) actCommand(act tools.Act) *cobra.Command {

@@ -63,7 +63,10 @@ func flowOf(s *index.Snapshot, id string) string {
 }
 
 func exists(s *index.Snapshot, t thing) bool {
-	return t.kind == nodeType && flowOf(s, t.id) != "" || t.kind == flowType && lens.CanDerive(t.id) || slices.Contains(idsOf(s, t.kind), t.id)
+	if t.kind == flowType { // listing the flows would derive every lens
+		return derived(s, t) != nil || slices.Contains(appendIDs(nil, plan.Of(s).Flows), t.id)
+	}
+	return t.kind == nodeType && flowOf(s, t.id) != "" || slices.Contains(idsOf(s, t.kind), t.id)
 }
 
 func unknown(s *index.Snapshot, t thing) error {

@@ -9,7 +9,10 @@ import (
 	"strings"
 
 	"corbel/engine/approval"
+	"corbel/engine/graph"
+	"corbel/engine/index"
 	"corbel/engine/plan"
+	"corbel/engine/rule"
 	"corbel/engine/store"
 )
 
@@ -63,7 +66,7 @@ func (d *draft) loss(op plan.Op, step *step) string {
 	case op.Type == settingsType:
 		return settingsLoss(step)
 	case step.before == nil:
-		return ""
+		return d.escape(op, step)
 	}
 	var lost []string
 	note := func(is bool, what string) {
@@ -83,8 +86,53 @@ func (d *draft) loss(op plan.Op, step *step) string {
 		note(len(added(plan.Files(d.base, is.Scope...), plan.Files(d.base, was.Scope...))) > 0, "drops files from its scope")
 		note(slices.ContainsFunc(sorted(step.drops), func(t thing) bool { return t.kind == edgeType }), "drops an edge")
 		note(len(added(criteriaOf(is), criteriaOf(was))) > 0, "drops or changes a criterion")
+		escape := d.escape(op, step)
+		note(escape != "", escape)
 	}
 	return strings.Join(lost, ", ")
+}
+
+// escape says how a change to a node alters what a policy judges without touching the policy, or is "".
+func (d *draft) escape(op plan.Op, step *step) string {
+	is, _ := step.after.(*plan.Node)
+	was, _ := step.before.(*plan.Node)
+	if op.Type != nodeType || is == nil {
+		return ""
+	}
+	claimed, traits := is.Scope, []string(nil)
+	if was != nil {
+		traits = append(added(traitsOf(was), traitsOf(is)), added(traitsOf(is), traitsOf(was))...)
+		if was.Parent == is.Parent {
+			claimed = added(was.Scope, is.Scope)
+		}
+	}
+	files := plan.Files(d.base, claimed...)
+	before, after := graph.Of(d.base), graph.Of(d.after)
+	for _, r := range plan.Of(d.base).Rules.Sound {
+		if !r.Active() || r.Sort() != plan.Policy {
+			continue
+		}
+		if at := slices.IndexFunc(traits, func(trait string) bool { return rule.Selects(r, trait) }); at >= 0 {
+			return fmt.Sprintf("changes what rule %s finds by %s", r.ID, traits[at])
+		}
+		for _, id := range rule.Nodes(r) {
+			had, has := before.Node(id), after.Node(id)
+			if had != nil && has != nil && slices.ContainsFunc(files, func(file index.ID) bool {
+				return had.Covers(before.Owner(file)) && !has.Covers(after.Owner(file))
+			}) {
+				return fmt.Sprintf("takes files out of %s, which rule %s names", id, r.ID)
+			}
+		}
+	}
+	return ""
+}
+
+func traitsOf(n *plan.Node) []string {
+	traits := []string{"kind:" + n.Kind}
+	for _, tag := range n.Tags {
+		traits = append(traits, "tag:"+tag)
+	}
+	return traits
 }
 
 func criteriaOf(n *plan.Node) (all []string) {

@@ -178,6 +178,9 @@ func TestDestructiveMarks(t *testing.T) {
 		`update node payments {"scope": ["pay/**", "refund/"]}`:           "",
 		`update settings {"privacy": {"allow": [".env"]}}`:                "lets the agent read more files",
 		`update settings {"index": {"exclude": ["pay/"]}}`:                "may hide files from the index, and so from the rules",
+		`create node out {"scope": "cart/cart.go", "parent": "payments"}`: "takes files out of basket, which rule quiet names",
+		`create node in {"scope": "cart/cart.go", "parent": "basket"}`:    "",
+		`update node post {"tags": "Trusted"}`:                            "changes what rule quiet finds by tag:Trusted",
 		`create rule r {"title": "Be kind"}`:                              "",
 	} {
 		if r, err := proposal.New(snapshot, "", parse(t, ops)); err != nil {

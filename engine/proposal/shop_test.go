@@ -85,6 +85,7 @@ edges: [post]
 check: forbidden-dependency
 from: [pay/]
 to: ["node:basket"]
+except: ["tag:trusted"]
 ---
 # Payments know no basket
 `

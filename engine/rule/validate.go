@@ -105,6 +105,16 @@ func Nodes(r *plan.Rule) (ids []string) {
 	return slices.Compact(ids)
 }
 
+// Selects reports whether a rule picks nodes by a tag or by a kind, given as in "tag:ui".
+func Selects(r *plan.Rule, trait string) bool {
+	return slices.ContainsFunc(patternsOf(r), func(list keyed) bool {
+		return slices.ContainsFunc(list.patterns, func(p plan.Pattern) bool {
+			by, name := selector(p)
+			return strings.EqualFold(by+":"+name, trait)
+		})
+	})
+}
+
 type keyed struct {
 	key      string
 	patterns []plan.Pattern
