@@ -10,6 +10,7 @@ import (
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lang"
 	"corbel/engine/plan"
 	"corbel/engine/store"
 )
@@ -197,6 +198,9 @@ func (r *resync) mendEdges() {
 		then, edge := r.then(n), plan.Edge{To: plan.Ref(e.To), Kind: e.Kind}
 		isIt := func(other plan.Edge) bool { return edgeKey("", other) == edgeKey("", edge) }
 		switch i := slices.IndexFunc(n.Edges, isIt); {
+		case e.State == Absent && ideal.stillImports(n.ID, then, then.Edge(n.ID, n.Edges[i])):
+			r.leave(n, e.String(), "its import is still written and leads nowhere, as when a rename is half done")
+			continue
 		case e.State == Absent && then.Edge(n.ID, n.Edges[i]).State == Confirmed:
 			changed.of(n).Edges = slices.DeleteFunc(slices.Clone(changed.of(n).Edges), isIt)
 		case e.State == Undeclared && !slices.ContainsFunc(then.Undeclared(), func(old Edge) bool { return old.From == e.From && old.To == e.To }):
@@ -208,6 +212,27 @@ func (r *resync) mendEdges() {
 		r.because(edgeKey(n.ID, edge), e.String())
 	}
 	r.apply(changed)
+}
+
+// stillImports reports whether a node keeps the import that confirmed an edge in earlier code, though it now finds no file.
+func (c Checker) stillImports(id string, then Checker, was Edge) bool {
+	old, ok := then.Snapshot.ID(was.Path)
+	if !ok {
+		return false
+	}
+	specs := map[string]bool{}
+	for imp := range then.Snapshot.Imports(old) {
+		specs[imp.Spec] = specs[imp.Spec] || imp.Line == was.Line
+	}
+	files, _ := c.Files(id)
+	for _, file := range files {
+		for imp, to := range c.Snapshot.Imports(file) {
+			if specs[imp.Spec] && (to.Status == lang.Unresolved || to.Status == lang.External) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // prune drops the paths whose files were deleted, and then the nodes of which nothing is left.

@@ -99,6 +99,7 @@ func TestResync(t *testing.T) {
 		{"a note on a derived node", "-- .corbel/notes/n.md --\n---\nnode: util\n---\nSlow.\n" + node("a", "edges: util"), "mv util lib", `create node util {"parent":"root","scope":["lib/"]}`, ""},
 		{"pinned", node("u", "pinned: true\nscope: util/") + complete, "mv util lib", "", "it is pinned"},
 		{"locked", node("u", "locked: true\nscope: util/"), "rm util", "", "it is locked"},
+		{"a rename whose importers lag behind", "", "mv mail post", `update node mail {"scope":["post/"]}`, "half done"},
 		{"a new import", "", "write pay/bank.py from util.text import shout", "create edge pay util", ""},
 		{"a lost import", "", "write pay/card.py def charge(): pass", "delete edge pay mail", ""},
 		{"an edge that was always absent", node("u", "scope: util/\nedges: mail"), "write util/more.py x = 1; commit", "", asWritten},

@@ -2,8 +2,8 @@ package git
 
 import (
 	"context"
-	"strconv"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
