@@ -98,6 +98,7 @@ func TestWeakened(t *testing.T) {
 		{uiOffDB, "check: no-cycles", "r no longer checks forbidden-dependency"},
 		{uiOffDB + "; transitive: true", uiOffDB, "r is no longer transitive"},
 		{uiOffDB, uiOffDB + "; transitive: true", ""},
+		{"check: forbidden-dependency; form: ui; to: db", uiOffDB, ""},
 		{uiOffDB, "check: forbidden-dependency; from: node:front; to: [db/**, core]", ""},
 		{"check: allowed-dependency; from: ui; to: core", "check: allowed-dependency; from: ui; to: [core, db]", "r now also takes db/query.ts"},
 		{"check: forbidden-import; imports: [pg, fs]", "check: forbidden-import; imports: pg", "r no longer forbids fs"},
@@ -107,6 +108,8 @@ func TestWeakened(t *testing.T) {
 		same(t, c[1], c[2], reasons(declaring(s, "rules/r", c[0]), declaring(s, "rules/r", c[1])))
 	}
 	base := declaring(s, "rules/r", "check: forbidden-dependency; from: node:front; to: db")
+	same(t, "another id", "", reasons(base, declaring(s, "rules/other", uiOffDB)))
+	same(t, "another id, and advisory", "r is removed or broken", reasons(base, declaring(s, "rules/other", uiOffDB+"; enforcement: advisory")))
 	same(t, "a narrower scope", "r no longer judges ui/BigButton.ts and 1 more", reasons(base, declaring(base, "nodes/front", "scope: ui/theme.ts")))
 	same(t, "settings", "index.exclude now has ui/x/**, and no rule sees files that are not read",
 		reasons(base, withFile(base, store.SettingsPath, `{"index": {"exclude": ["ui/x/**"]}}`)))

@@ -39,6 +39,9 @@ func spellings(imp lang.Import, to lang.Resolution, language string) (names []st
 	names = []string{imp.Spec}
 	if outside {
 		names = append(names, to.Target)
+		if language == "Rust" || language == "Python" { // a manifest may have - where the code has _
+			names = append(names, strings.ReplaceAll(to.Target, "_", "-"))
+		}
 	}
 	if separator := separators[language]; separator != "" {
 		parts := strings.Split(strings.TrimPrefix(imp.Spec, `\`), separator)

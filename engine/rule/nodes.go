@@ -143,6 +143,11 @@ func onlyDeclaredEdges(j *judge) {
 			continue
 		}
 		to := m.Owner(d.loads[0])
+		for _, id := range d.loads { // a package may be split over nodes
+			for !to.Covers(m.Owner(id)) && !to.Parent.Covers(from) {
+				to = to.Parent
+			}
+		}
 		if declared := declaredAbove(to); declared != nil && !declared.Covers(from) {
 			to = declared
 		}

@@ -179,6 +179,8 @@ import one
 -- rs/Cargo.toml --
 [package]
 name = "rs"
+[dependencies]
+serde-json = "1"
 -- rs/src/lib.rs --
 mod disk;
 mod net;
@@ -192,11 +194,13 @@ mod tests {
 -- rs/src/net.rs --
 pub struct Socket;
 fn f() { std::process::exit(1) }
+use serde_json::Value;
 `), map[string][]string{
 		"check: no-cycles":                                                      {"py/one.py:4 py/two.py", "py/two.py:1 py/one.py"},
 		"check: no-cycles; exempt: type-only":                                   nil,
 		"check: forbidden-dependency; to: [go/a, rs/src/net.rs]":                {"go/b/b_test.go:2 go/a", "rs/src/disk.rs:4 rs/src/net.rs"},
 		"check: forbidden-dependency; to: [go/a, rs/src/net.rs]; exempt: tests": nil,
+		"check: forbidden-import; imports: serde-json":                          {"rs/src/net.rs:3 serde-json"},
 		"check: forbidden-import; from: go; imports: os":                        {"go/a/a.go:3 os/exec"},
 		`check: forbidden-import; imports: [os.system, "std::process"]`:         {"py/one.py:2 os.system", "rs/src/net.rs:2 std::process"},
 	})
@@ -258,7 +262,7 @@ func TestProblems(t *testing.T) {
 		{"chek: no-cycles", Broken, true, 2, "the closest is check"},
 		{"kind: guidance; author: me", Broken, false, 3, `no key "author"`},
 		{"check: no-cycle", Broken, true, 2, "no-cycles"},
-		{"check: no-cycles; status: disabeld", Broken, true, 3, "disabled"},
+		{"check: no-cycles; status: disable", Broken, true, 3, "disabled"},
 		{"check: no-cycles; enforcement: enforce", Broken, true, 3, "enforced"},
 		{"check: [no-cycles", Broken, true, 2, ""},
 		{"kind: policy", Broken, true, 2, "a policy needs a check"},

@@ -15,8 +15,15 @@ func weakened(before, after *index.Snapshot, moved map[string]string) (all []pla
 	was, now := sceneOf(before), sceneOf(after)
 	inForce := false
 	for _, r := range was.plan.Rules.Sound {
-		if r.Active() && checkNamed(r.Check) != nil {
-			inForce, all = true, append(all, weakenedRule(was, now, r)...)
+		if !r.Active() || checkNamed(r.Check) == nil || r.Warnings != nil || Validate(r) != nil {
+			continue
+		}
+		inForce = true
+		renamed := slices.ContainsFunc(now.plan.Rules.Sound, func(other *plan.Rule) bool {
+			return was.plan.Rules.Get(other.ID) == nil && weakenedRule(was, now, r, other) == nil
+		})
+		if !renamed {
+			all = append(all, weakenedRule(was, now, r, now.plan.Rules.Get(r.ID))...)
 		}
 	}
 	if !inForce {
@@ -36,8 +43,8 @@ func weakened(before, after *index.Snapshot, moved map[string]string) (all []pla
 
 var severities = []string{plan.Info, plan.Warning, plan.Error}
 
-func weakenedRule(was, now scene, old *plan.Rule) (all []plan.Problem) {
-	r := now.plan.Rules.Get(old.ID)
+// weakenedRule says what r, which may be nil, lets pass and old does not.
+func weakenedRule(was, now scene, old, r *plan.Rule) (all []plan.Problem) {
 	say := func(key, format string, args ...any) {
 		all = append(all, cmp.Or(r, old).At(key, old.ID+" "+fmt.Sprintf(format, args...)))
 	}
