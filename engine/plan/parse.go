@@ -103,8 +103,6 @@ func Parse(name string, raw []byte, record Record) {
 	} else if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		valid := strings.IndexAny(text, "\x00\uFFFD")
 		fault = &document.Fault{Line: lineAt(text, max(valid, 0)), Reason: "this is not UTF-8; save the file as that"}
-	} else if at := strings.Index(text, "---\r"); at >= 0 && p.lead == nil { // or all its keys would pass for text
-		fault = &document.Fault{Line: lineAt(text, at), Reason: "its lines end in a bare carriage return; save the file with LF or CRLF"}
 	} else if fault == nil {
 		front, fault = p.keys()
 	}

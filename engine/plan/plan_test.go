@@ -69,7 +69,6 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		"---\nscope: [**/a.ts]\n---\n":                     "2: put quotes around a value that starts with *",
 		"---\nscope: a/**, b/**\n---\n":                    "2: scope: \"a/**, b/**\" looks like a list",
 		"---\nscope: a\\b\n---\n":                          "has a backslash",
-		"---\rkind: a\r---\r":                              "1: its lines end in a bare carriage return",
 		"---\nkind:\u00a0a\n---\n":                         "the line has a no-break space",
 		"---\nkind:a\n---\n":                               "2: the front matter needs lines of key: value",
 		"---\nkind: a\n":                                   "1: the front matter has no closing line",
