@@ -47,7 +47,9 @@ func (f *Flow) joinAddresses(nodes map[*program]*Node) {
 			}
 			seen[set.What], set.What = true, "sets "+name+" to "+host
 			for _, from := range programs {
-				if read, ok := from.reads(f.s, name); ok && from != to && !slices.ContainsFunc(to.files, func(id index.ID) bool { return f.s.Files[id].Path == read.Path }) {
+				proven := slices.ContainsFunc(f.found, func(e *Edge) bool { return e.From == nodes[from].ID && e.To == nodes[to].ID && e.State == Observed })
+				// A file that both have may only say where to listen.
+				if read, ok := from.reads(f.s, name); ok && !proven && !has(to.files, filesAt(f.s, []Evidence{read})[0]) {
 					f.join(nodes[from], nodes[to], "calls", byName, read, set)
 				}
 			}
