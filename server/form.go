@@ -111,7 +111,9 @@ func (s *server) callWait(ctx context.Context, call *mcp.CallToolRequest) (*mcp.
 			return offer, nil
 		}
 	} else if err := s.takeForm(ctx, call); err != nil {
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}, IsError: true}, nil
+		var failed mcp.CallToolResult
+		failed.SetError(err)
+		return &failed, nil
 	}
 	return s.callTool(ctx, call)
 }

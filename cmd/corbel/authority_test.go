@@ -107,6 +107,7 @@ func TestNoToolDecides(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{"ops": {"op": "update", "type": "node", "id": "pay", "fields": {"locked": false}}}`: "only a person",
 		`{"ops": {"op": "delete", "type": "node", "id": "pay"}}`:                              "only a person",
+		`{"ops": [` + strings.Repeat("{},", 500) + `{}]}`:                                     "at most 500",
 		`{"ops": {"op": "delete", "type": "baseline", "id": "all"}}`:                          "type must be",
 		`{"ops": {"op": "delete", "type": "rule", "id": "quiet"}, "approve": true}`:           `no argument "approve"`,
 		`{"ops": {"op": "delete", "type": "rule", "id": "quiet"}}`:                            "waits for a person",
@@ -239,6 +240,11 @@ func TestTheForm(t *testing.T) {
 					t.Errorf("%+v: %d forms were shown", result, len(forms))
 				}
 			}
+			g.Write(".corbel/project.json", `{"privacy": {"neverSend": [".corbel/rules/"]}}`)
+			if _, forms := wait(1, mcp.ElicitResult{Action: "decline"}, func() {}); strings.Contains(strings.Join(forms, ""), "shop.go") {
+				t.Errorf("a never-send file was put in a form: %q", forms)
+			}
+			g.Remove(".corbel/project.json")
 			answer, _ := wait(1, filled, func() { g.Write(".corbel/nodes/more.md", "Mine.\n") })
 			contains(t, answer, "has changed since it was shown")
 			g.Remove(".corbel/nodes/more.md")

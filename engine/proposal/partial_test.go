@@ -2,6 +2,7 @@ package proposal_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +49,7 @@ func TestEveryPartialDecisionLeavesASoundPlan(t *testing.T) {
 		var r *approval.Request
 		var ops []string
 		for tries := 0; len(ops) < 4 && tries < 40; tries++ { // each operation holds with those before it
-			more := append(ops[:len(ops):len(ops)], randomOp(random))
+			more := slices.Concat(ops, []string{randomOp(random)})
 			if valid, err := proposal.New(s, "", parse(t, strings.Join(more, ";"))); err == nil {
 				r, ops = valid, more
 			}

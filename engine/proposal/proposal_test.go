@@ -117,8 +117,12 @@ func TestMistakesNameTheOperationAndTheFix(t *testing.T) {
 }
 
 func TestWhatIsLeftToAPerson(t *testing.T) {
-	snapshot := newShop(t).snapshot()
+	s := newShop(t)
+	s.Write(store.SettingsPath, `{"privacy": {"neverSend": [".corbel/rules/quiet.md"]}}`)
+	snapshot := s.snapshot()
 	for _, ops := range []string{
+		`update rule quiet {"severity": "info"}`,
+		`delete rule quiet`,
 		`update node vault {"locked": false}`,
 		`update node vault {"text": "Open."}`,
 		`move node vault payments`,
