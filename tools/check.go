@@ -33,7 +33,7 @@ var checkTool = Tool{
 type checkInput struct {
 	Targets stringList `json:"targets,omitempty" jsonschema_description:"Only these paths, nodes, violation ids or rule:ID."`
 	Base    string     `json:"base,omitempty" jsonschema_description:"A revision. What it lacks is new, and its rules also apply."`
-	Old     bool       `json:"old,omitempty" jsonschema_description:"List old violations too."`
+	Old     *bool      `json:"old,omitempty" jsonschema_description:"List old violations too."`
 	Suggest bool       `json:"suggest,omitempty" jsonschema_description:"Instead, offer rules that the code already keeps."`
 	Limit   int        `json:"limit,omitempty" jsonschema_description:"Most violations. Default 30."`
 	Where
@@ -69,7 +69,7 @@ type Checked struct {
 	Unresolved part[index.UnresolvedImport] `json:"unresolved"`
 	Unread     part[string]                 `json:"unread"`
 
-	// ListOld makes the text list the old violations.
+	// ListOld says whether Violations has the old ones.
 	ListOld bool `json:"-"`
 }
 
@@ -123,8 +123,12 @@ func checkRules(ctx context.Context, c *call, in checkInput) (answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := c.describeCheck(report, wanted, limit)
-	a.Base, a.Targets, a.ListOld = in.Base, in.Targets, in.Old
+	old := c.request.JSON
+	if in.Old != nil {
+		old = *in.Old
+	}
+	a := c.describeCheck(report, wanted, limit, old)
+	a.Base, a.Targets = in.Base, in.Targets
 	return a, nil
 }
 
@@ -188,9 +192,9 @@ func (c *call) violationFilter(targets []string) (func(rule.Violation) bool, err
 	}, nil
 }
 
-func (c *call) describeCheck(report *rule.Report, wanted func(rule.Violation) bool, limit int) *Checked {
+func (c *call) describeCheck(report *rule.Report, wanted func(rule.Violation) bool, limit int, listOld bool) *Checked {
 	a := &Checked{
-		Result: CheckPassed, Rules: []checkedRule{}, Violations: []violation{},
+		Result: CheckPassed, ListOld: listOld, Rules: []checkedRule{}, Violations: []violation{},
 		Problems: first(report.Problems, len(report.Problems)), Weakened: first(report.Weakened, len(report.Weakened)), Stale: first(report.Stale, len(report.Stale)),
 		Unresolved: partOf(report.Unresolved, 20), Unread: partOf(report.Unread, 20),
 	}
@@ -211,6 +215,9 @@ func (c *call) describeCheck(report *rule.Report, wanted func(rule.Violation) bo
 		}
 	}
 	a.Counts.Failing, a.Counts.New, a.Counts.Old = len(failing), len(failing)+len(fresh), len(old)
+	if !listOld {
+		old = nil
+	}
 	for _, v := range first(slices.Concat(failing, fresh, old), limit) {
 		r := a.ruleOf(v)
 		a.Violations = append(a.Violations, violation{v.Traced(), cmp.Or(r.Reason, r.Title)})

@@ -94,7 +94,7 @@ func (a *Checked) writeViolations(p *page) {
 	}
 	var heading string
 	var onCycle map[rule.Step]bool
-	for _, v := range a.Violations[:min(total, len(a.Violations))] {
+	for _, v := range a.Violations {
 		shown++
 		r := a.ruleOf(v.Violation)
 		if next := r.heading(v.New, a.Base); next != heading {

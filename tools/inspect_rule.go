@@ -76,7 +76,7 @@ func (c *call) inspectRule(id string, limit int) (*ruleAnswer, error) {
 		Violations: all.Violations,
 	}
 	if len(own.Outcomes)+len(own.Problems) > 0 {
-		a.Checked = c.describeCheck(own, func(v rule.Violation) bool { return v.Rule == id }, limit)
+		a.Checked = c.describeCheck(own, func(v rule.Violation) bool { return v.Rule == id }, limit, true)
 	}
 	return a, nil
 }

@@ -54,7 +54,7 @@ func (a *app) checkCommand() *cobra.Command {
 		case a.json:
 			format = "json"
 		}
-		in := map[string]any{"base": base, "suggest": suggest}
+		in := map[string]any{"base": base, "suggest": suggest, "old": old || format == "json" || format == "sarif"}
 		if len(targets) > 0 {
 			in["targets"] = targets
 		}
