@@ -23,7 +23,7 @@ func Compare(base, head *index.Snapshot, moved map[string]string) *Report {
 	remember(Check(base))
 	if !maps.EqualFunc(base.Declared.Files, head.Declared.Files, slices.Equal) {
 		remember(judgeAll(base.Declaring(head.Declared), nil))
-		former := head.Declaring(base.Declared)
+		former := renames{base, head, moved}.formerPlan()
 		report.addFormer(judgeAll(former, nil), old)
 		report.Weakened = weakened(former, head, moved)
 	}

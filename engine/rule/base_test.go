@@ -81,6 +81,28 @@ func TestBase(t *testing.T) {
 	same(t, "the plain check afterwards", []string{"ui/list.ts", "ui/page.ts"}, failing(Check(head)))
 }
 
+func TestBaseRulesFollowARenamedFolder(t *testing.T) {
+	const files = "-- ui/page.ts --\nimport '../core/cart'\n-- core/cart.ts --\nexport {}\n-- db/query.ts --\nexport {}\n"
+	const more = "-- ui/new.ts --\nimport '../db/query'\nimport '../core/tax'\n-- core/tax.ts --\nexport {}\n"
+	rename := strings.NewReplacer("ui/", "web/", "core/", "kernel/").Replace
+	before, moved := snapshotOf(t, files), map[string]string{"ui/page.ts": "web/page.ts", "core/cart.ts": "kernel/cart.ts"}
+	renamed, grown := snapshotOf(t, rename(files)), snapshotOf(t, rename(files+more))
+	for _, records := range [][]string{
+		{"rules/r", "check: forbidden-dependency; from: ui/**; to: db"},
+		{"rules/r", "check: allowed-dependency; from: ui/; to: core/"},
+		{"rules/r", "check: layers; layers: [db, ui/, core/]"},
+		{"rules/r", "check: only-declared-edges", "nodes/a", "scope: ui/; edges: b", "nodes/b", "scope: core/", "nodes/c", "scope: db"},
+	} {
+		base := declaring(before, records...)
+		same(t, records[1]+", dropped and broken", []string{"web/new.ts"}, failing(Compare(base, grown, moved)))
+		for i := range records {
+			records[i] = rename(records[i])
+		}
+		report := Compare(base, declaring(renamed, records...), moved)
+		same(t, records[1]+", followed", 0, len(report.Violations)+len(report.Weakened))
+	}
+}
+
 func TestWeakened(t *testing.T) {
 	s := declaring(snapshotOf(t, shop), "nodes/front", "scope: ui")
 	reasons := func(base, head *index.Snapshot) string {
