@@ -60,6 +60,15 @@ func TestLoneDockerfileCopiesItsOwnFolder(t *testing.T) {
 	}
 }
 
+func TestServerThatNoManifestNames(t *testing.T) {
+	for file, want := range map[string]bool{"src/main.ts": true, "server.js": true, "src/middleware.ts": false, "test/app.ts": false} {
+		s := indextest.Snapshot(t, gittest.New(t, "-- package.json --\n{\"name\": \"api\", \"dependencies\": {\"express\": \"4\"}}\n-- "+file+" --\nimport express from 'express'\n").Repo)
+		if got := Find(s, "runtime--api") != nil; got != want {
+			t.Errorf("%s is a program: %v", file, got)
+		}
+	}
+}
+
 func TestNoLensWithoutEvidence(t *testing.T) {
 	s := indextest.Snapshot(t, gittest.New(t, "-- go.mod --\nmodule example.com/text\n-- text.go --\npackage text\n-- testdata/Dockerfile --\nFROM postgres\n").Repo)
 	if ids := IDs(s); ids != nil {

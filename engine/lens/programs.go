@@ -10,6 +10,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/inventory"
 	"corbel/engine/inventory/manifest"
+	"corbel/engine/lang"
 )
 
 // program is something that runs as a process or in a browser: a project with an
@@ -76,7 +77,7 @@ func nameOf(p *inventory.Project) string {
 // launchers start a project's code without an entry point of its own.
 var launchers = []string{"next", "nuxt", "@sveltejs/kit", "astro", "@remix-run/react", "expo", "react-scripts", "@vue/cli-service", "laravel/framework", "symfony/framework-bundle"}
 
-// outline finds the programs, from entry points, manifests and containers' commands alone. It leaves out tools and examples.
+// outline finds the programs, from entry points, manifests, containers' commands and servers' main files alone. It leaves out tools and examples.
 func outline(s *index.Snapshot) (programs []*program) {
 	add := func(name string, at Evidence) {
 		id, _ := s.ID(at.Path)
@@ -120,7 +121,29 @@ func outline(s *index.Snapshot) (programs []*program) {
 			}
 		}
 	}
+	for id, file := range s.Files {
+		if line, framework := startsServer(s, index.ID(id)); line > 0 && !slices.ContainsFunc(programs, func(p *program) bool { return p.project == projectOf(s, file) }) {
+			add(path.Base(path.Dir(file.Path)), Evidence{file.Path, line, "starts a server with " + framework})
+		}
+	}
 	return programs
+}
+
+// nodeServers are started by a plain script, which a build tool may name in place of the manifest.
+var nodeServers = []string{"express", "fastify", "koa", "hono", "@hapi/hapi", "@nestjs/core"}
+
+// startsServer returns the line at which a file named main, server or app loads one of nodeServers, or 0.
+func startsServer(s *index.Snapshot, id index.ID) (line int32, framework string) {
+	file := s.Files[id]
+	if name := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)); name != "main" && name != "server" && name != "app" || ecosystems[file.Language] != manifest.NPM || !isProduct(file) {
+		return 0, ""
+	}
+	for imp := range s.Imports(id) {
+		if slices.Contains(nodeServers, imp.Spec) && imp.Flags&lang.TypeOnly == 0 {
+			return imp.Line, imp.Spec
+		}
+	}
+	return 0, ""
 }
 
 // isAside reports whether a folder is one of those around the product, such as its docs or examples.
