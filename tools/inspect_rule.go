@@ -59,9 +59,6 @@ func (c *call) inspectRule(id string, limit int) (*ruleAnswer, error) {
 	}
 	fields := *r
 	fields.Alternatives, fields.Consequences = slices.Clone(r.Alternatives), slices.Clone(r.Consequences)
-	if r.Withheld {
-		fields.Alternatives, fields.Consequences = nil, nil
-	}
 	for _, list := range [][]string{fields.Alternatives, fields.Consequences} {
 		for i := range list {
 			list[i] = c.screen(list[i])

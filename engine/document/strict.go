@@ -8,7 +8,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 )
 
 // Fault is a mistake at a line of a document.
@@ -53,4 +55,15 @@ func StrictYAML(text string) (Value, *Fault) {
 		return Value{}, &Fault{int32(tags[0].GetToken().Position.Line), "put quotes around a value that starts with !"}
 	}
 	return value, nil
+}
+
+// YAMLComments returns the comments of a text by line, each from its #.
+func YAMLComments(text string) map[int32]string {
+	comments := map[int32]string{}
+	for _, t := range lexer.Tokenize(text) {
+		if t.Type == token.CommentType {
+			comments[int32(t.Position.Line)] = strings.TrimSpace("#" + t.Value)
+		}
+	}
+	return comments
 }

@@ -57,6 +57,8 @@ func (d *draft) may(record plan.Record, what string) bool {
 		d.leave(record, what, "it is locked")
 	case n != nil && d.held && n.Pinned:
 		d.leave(record, what, "it is pinned")
+	case d.held && record.Head().Withheld:
+		d.leave(record, what, "it is a never-send file")
 	default:
 		return d.chosen(record)
 	}

@@ -98,6 +98,7 @@ func TestResync(t *testing.T) {
 			`update node a {"attachments":["lib/text.py","https://example.com"]}|update edge a pay {"evidence":["lib/text.py:1"],"kind":"concept"}`, ""},
 		{"a note on a derived node", "-- .corbel/notes/n.md --\n---\nnode: util\n---\nSlow.\n" + node("a", "edges: util"), "mv util lib", `create node util {"parent":"root","scope":["lib/"]}`, ""},
 		{"pinned", node("u", "pinned: true\nscope: util/") + complete, "mv util lib", "", "it is pinned"},
+		{"never-send", node("u", "scope: util/") + "-- .corbel/project.json --\n" + `{"privacy": {"neverSend": ["u.md"]}}` + "\n", "mv util lib; mv pay billing", renamed, "never-send"},
 		{"locked", node("u", "locked: true\nscope: util/"), "rm util", "", "it is locked"},
 		{"a rename whose importers lag behind", "", "mv mail post", `update node mail {"scope":["post/"]}`, "half done"},
 		{"a new import", "", "write pay/bank.py from util.text import shout", "create edge pay util", ""},

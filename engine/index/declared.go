@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -19,6 +20,9 @@ import (
 // declaredPaths are the files and folders of store.Dir that a snapshot carries.
 var declaredPaths = []string{"project.json", "baseline.jsonl", "flows", "nodes", "rules", "notes"}
 
+// otherFolders are kept for records that are no part of the plan.
+var otherFolders = []string{"todos", "memory", "skills"}
+
 // Declared holds the files in which a project states its plan and rules. They are
 // not among a snapshot's Files, and no ignore rule or setting hides them.
 type Declared struct {
@@ -34,10 +38,14 @@ func newDeclared() *Declared {
 	return &Declared{Files: map[string][]byte{}, Unread: map[string]string{}}
 }
 
+// isDeclared also takes Markdown at the top of store.Dir and of its unknown folders, which may be a record that is misplaced.
 func isDeclared(name string) bool {
 	rest, ok := strings.CutPrefix(name, store.Dir+"/")
-	top, _, _ := strings.Cut(rest, "/")
-	return name == store.Dir || ok && slices.Contains(declaredPaths, top) && !strings.Contains(rest, "/.")
+	top, inner, _ := strings.Cut(strings.ToLower(rest), "/")
+	if !ok || strings.Contains("/"+rest, "/.") || slices.Contains(otherFolders, top) {
+		return name == store.Dir
+	}
+	return slices.Contains(declaredPaths, top) || inner == "" && path.Ext(top) == "" || path.Ext(cmp.Or(inner, top)) == ".md" && !strings.Contains(inner, "/")
 }
 
 // PerDeclared is PerSnapshot for what follows from the declared files alone.

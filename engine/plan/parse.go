@@ -34,6 +34,9 @@ func split(text string) (p page, fault *document.Fault) {
 	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
 	if first < 0 || !isFence(strings.TrimLeft(lines[first], " \t")) {
 		prose := fenced.ReplaceAllStringFunc(text, func(code string) string { return strings.Repeat("\n", strings.Count(code, "\n")) })
+		if first >= 0 && strings.HasPrefix(lines[first], "```") { // pasted from a chat, fence and all
+			prose = text
+		}
 		if at := strayFront.FindStringIndex(prose); at != nil {
 			fault = &document.Fault{Line: lineAt(prose, at[0]), Reason: "this looks like front matter, which must start the file between two lines of ---"}
 		}
@@ -48,9 +51,12 @@ func split(text string) (p page, fault *document.Fault) {
 
 func lineAt(text string, offset int) int32 { return int32(strings.Count(text[:offset], "\n") + 1) }
 
-// keys reads the front matter, with the lines that it has in the file.
+// yaml returns the front matter, on the lines that it has in the file.
+func (p page) yaml() string { return strings.Repeat("\n", len(p.lead)) + strings.Join(p.front, "") }
+
+// keys reads the front matter.
 func (p page) keys() (document.Value, *document.Fault) {
-	front, fault := document.StrictYAML(strings.Repeat("\n", len(p.lead)) + strings.Join(p.front, ""))
+	front, fault := document.StrictYAML(p.yaml())
 	if fault == nil && !isTable(front) && (front.Text != "" || front.Items != nil) {
 		fault = &document.Fault{Line: front.Line, Reason: "the front matter needs lines of key: value, with a space after the colon"}
 	}

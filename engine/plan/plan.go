@@ -61,6 +61,7 @@ func read(s *index.Snapshot) *Plan {
 	p := &Plan{}
 	p.Flows, p.Nodes = load[*Flow](s, p), load[*Node](s, p)
 	p.Rules, p.Notes = load[*Rule](s, p), load[*Note](s, p)
+	p.findMisplaced(s.Declared)
 	slices.SortStableFunc(p.Problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
 	p.Problems = slices.Compact(p.Problems)
 	return p
@@ -69,20 +70,20 @@ func read(s *index.Snapshot) *Plan {
 func load[R Record](s *index.Snapshot, p *Plan) (set Set[R]) {
 	var none R
 	d := s.Declared
-	folder, first := path.Join(store.Dir, none.Folder()), map[string]string{}
+	first := map[string]string{}
 	for _, name := range slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(d.Files)), maps.Keys(d.Unread)))) {
-		if !strings.HasPrefix(name+"/", folder+"/") && name != store.Dir || isAside(name) {
+		if folderOf(name) != none.Folder() && name != store.Dir || isAside(name) {
 			continue
 		}
 		record := blank(none).(R)
 		h := record.Head()
 		if Parse(name, d.Files[name], record); s.Gate.Names(name) {
-			h.Title, h.Text, h.Withheld = "", "", true
+			withhold(record)
 		}
-		switch ext := strings.ToLower(path.Ext(name)); {
+		switch {
 		case d.Unread[name] != "":
 			h.Faults = []Problem{{name, 1, "not read: " + d.Unread[name]}}
-		case ext != ".md" && ext != ".markdown":
+		case !isMarkdown(name):
 			h.Faults = []Problem{{name, 1, "not read: a record is a .md file with YAML front matter"}}
 		case first[h.ID] != "":
 			h.Faults = append(h.Faults, Problem{name, 1, first[h.ID] + " has the same id; rename one of them"})
@@ -100,6 +101,23 @@ func load[R Record](s *index.Snapshot, p *Plan) (set Set[R]) {
 	slices.SortStableFunc(set.Broken, byID)
 	return set
 }
+
+// withhold takes the prose out of a never-send record. It leaves what places the record, and what rules judge.
+func withhold(record Record) {
+	h := record.Head()
+	h.Title, h.Text, h.Withheld = "", "", true
+	switch r := record.(type) {
+	case *Node:
+		r.Attachments = slices.Repeat([]string{withheld}, min(1, len(r.Attachments)))
+		r.Criteria = slices.Repeat([]Criterion{{Text: withheld}}, len(r.Criteria))
+	case *Rule:
+		r.Alternatives, r.Consequences = nil, nil
+	case *Note:
+		r.Author = ""
+	}
+}
+
+const withheld = "[withheld: a never-send file]"
 
 // isAside reports whether a file is a folder's README, or what an editor or a merge tool leaves behind.
 func isAside(name string) bool {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -73,6 +74,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		"---\nkind:a\n---\n":                               "2: the front matter needs lines of key: value",
 		"---\nkind: a\n":                                   "1: the front matter has no closing line",
 		"# Title\n---\nkind: a\n---\n":                     "3: this looks like front matter",
+		"```yaml\n---\nkind: a\n---\n```\n":                "3: this looks like front matter",
 		"---\nedges:\n  - label: reads\n---\n":             "3: to is missing",
 		"---\nedges: {to: a, confidence: 70}\n---\n":       "2: confidence: \"70\" is not a number from 0 to 1",
 		"---\n<<<<<<< a\nkind: a\n=======\n>>>>>>> b\n---": "2: a merge conflict",
@@ -90,7 +92,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 
 func TestEditChangesOnlyItsField(t *testing.T) {
 	const before = "---\n# Ours\nKind:   Service  # why\nscope: [a,\n  b]\n\n# About the team\nteam: pay\nedges:\n- {to: store, since: [2024, 2025]}\n---\n\n#  Billing\nText   \n---\nMore"
-	const after = "---\n# Ours\nKind:   Service  # why\nscope:\n  - \"*.go\"\n\n# About the team\nteam: pay\nedges:\n  - to: store\n    since:\n      - 2024\n      - 2025\n  - to: mail\nlocked: true\n---\n\n#  Billing\nText   \n---\nMore"
+	const after = "---\n# Ours\nKind:   Service  # why\nscope:\n  - \"*.go\"\n\n# About the team\nteam: pay\nedges:\n- {to: store, since: [2024, 2025]}\n- to: mail\nlocked: true\n---\n\n#  Billing\nText   \n---\nMore"
 	for _, save := range []func(string) string{strings.Clone, func(s string) string { return byteOrderMark + strings.ReplaceAll(s, "\n", "\r\n") }} {
 		n := parsed(save(before))
 		if same, err := Render([]byte(save(before)), n); string(same) != save(before) {
@@ -103,6 +105,36 @@ func TestEditChangesOnlyItsField(t *testing.T) {
 		got, err := Render([]byte(save(before)), n)
 		if diff := cmp.Diff(save(after), string(got)); diff != "" {
 			t.Errorf("error %v (-want +got):\n%s", err, diff)
+		}
+	}
+}
+
+func TestEditKeepsComments(t *testing.T) {
+	const scope = "scope: # ours\n    # first\n    - a  # by hand\n\n    - 'b#1'\n    - c # old\n    # - d\n"
+	const edges = "edges:\n- to: a # near\n  # checked in May\n  since: 2024\n- {to: b, x-on: \"true\", x-none: null}\n"
+	const criteria = "criteria:\n  - text: a\n    check: |\n      make\n      # twice\n  - b\n"
+	for _, c := range []struct{ before, fields, want string }{
+		{scope, `{"scope": ["a", "b#1", "c", "e"]}`, scope + "    - e\n"},
+		{scope, `{"scope": ["z", "b#1", "c"]}`, strings.Replace(scope, "- a  #", "- z #", 1)},
+		{scope, `{"scope": ["c", "a"]}`, "scope: # ours\n    - c # old\n    # - d\n    # first\n    - a  # by hand\n"},
+		{scope, `{"scope": null}`, ""},
+		{"scope: [a, # one\n  b] # two\n", `{"scope": "c"}`, "# two\nscope: # one\n  - c\n"},
+		{"kind: a # why\n", `{"kind": "b # not"}`, "kind: \"b # not\" # why\n"},
+		{criteria, `{"criteria": [{"text": "a", "check": "make\n# twice"}, "c"]}`, strings.Replace(criteria, "- b", "- text: c", 1)},
+		{criteria, `{"criteria": ["a", "b"]}`, "criteria:\n  - text: a\n  - b\n"},
+		{edges, "", "edges:\n# checked in May\n- to: a # near\n  label: reads\n  since: 2024\n" + edges[strings.Index(edges, "- {"):]},
+		{"", `{"tags": ["no", "010", "1.10", "v1"], "pinned": true}`, "pinned: true\ntags:\n  - \"no\"\n  - \"010\"\n  - \"1.10\"\n  - v1\n"},
+	} {
+		const above, below = "---\nstack: 数 # go\n", "---\n# T\n"
+		n := parsed(above + c.before + below)
+		if c.fields == "" {
+			n.Edges[0].Label = "reads"
+		} else if err := Patch(n, []byte(c.fields)); err != nil {
+			t.Fatal(err)
+		}
+		got, err := Render([]byte(above+c.before+below), n)
+		if diff := cmp.Diff(above+c.want+below, string(got)); diff != "" {
+			t.Errorf("%s: error %v (-want +got):\n%s", c.fields, err, diff)
 		}
 	}
 }
@@ -133,6 +165,7 @@ func TestAnyTextSurvivesARoundTrip(t *testing.T) {
 func FuzzRecord(f *testing.F) {
 	f.Add(cleanNode)
 	f.Add("---\na: &x {to: b}\nedges: *x\n<<: {tags: c}\n---")
+	f.Add("---\nedges: # a\n  # b\n  - c # d\n  - to: e\n    label: |\n      # f\ntags: [g] # h\n---")
 	f.Fuzz(func(t *testing.T, text string) {
 		n := parsed(text)
 		n.Tags, n.Edges = nil, append(n.Edges, Edge{To: "new"})
@@ -182,5 +215,54 @@ kind: [
 `).Repo))
 	if len(p.Rules.Sound) != 2 || p.Rules.Get("a").Text != "Be kind." || p.Rules.Get("d") == nil || len(p.Rules.Broken) != 3 || len(p.Problems) != 3 {
 		t.Errorf("sound %v, problems %v", p.Rules.Sound, p.Problems)
+	}
+}
+
+func TestMisplacedRecordsAreReported(t *testing.T) {
+	const policy = " --\n---\ncheck: no-cycles\n---\n"
+	p := Of(indextest.Snapshot(t, gittest.New(t, "-- .corbel/Rules/a.md"+policy+"-- .corbel/b.md"+policy+"-- .corbel/policies/c.md"+policy+"-- .corbel/nodes/d.md"+policy+`
+-- .corbel/nodes/own-check.md --
+---
+check: make test
+---
+-- .corbel/node/e.md --
+-- .corbel/parts/f.md --
+---
+scope: x
+---
+-- .corbel/README.md --
+-- .corbel/attachments/prose.md --
+Just text.
+-- .corbel/skills/s.md --
+---
+name: s
+---
+`).Repo))
+	var broken, unread []string
+	for _, r := range p.Rules.Broken {
+		broken = append(broken, r.ID)
+	}
+	for _, problem := range p.Problems {
+		if strings.HasPrefix(problem.Reason, "not read") {
+			unread = append(unread, strings.TrimPrefix(problem.Path, ".corbel/"))
+		}
+	}
+	if p.Rules.Get("a") == nil || strings.Join(broken, " ") != "b c d" || strings.Join(unread, " ") != "b.md node/e.md nodes/d.md parts/f.md policies/c.md" {
+		t.Errorf("sound %v, broken %v, not read %v", p.Rules.Sound, broken, unread)
+	}
+}
+
+func TestNeverSendRecordHidesItsProseAndKeepsIt(t *testing.T) {
+	const node = "---\nscope: pay\nattachments: https://example.com/hush\ncriteria: [{text: hush, check: hush}]\n---\n# Hush\nHush.\n"
+	s := indextest.Snapshot(t, gittest.New(t, "-- .corbel/project.json --\n{\"privacy\": {\"neverSend\": [\"*.md\"]}}\n-- .corbel/nodes/a.md --\n"+node+
+		"-- .corbel/rules/b.md --\n---\nalternatives: hush\nconsequences: hush\n---\n-- .corbel/notes/c.md --\n---\nnode: a\nauthor: hush\n---\n").Repo)
+	p := Of(s)
+	n := *p.Nodes.Get("a")
+	if all := fmt.Sprint(n, *p.Rules.Get("b"), *p.Notes.Get("c")); strings.Contains(strings.ToLower(all), "hush") || n.Scope == nil || len(n.Criteria) != 1 {
+		t.Errorf("read as %s", all)
+	}
+	n.Locked = true
+	if w, err := Save(s, &n); string(w.After) != strings.Replace(node, "---\n#", "locked: true\n---\n#", 1) {
+		t.Errorf("saved as %q, %v", w.After, err)
 	}
 }

@@ -10,7 +10,7 @@ type Header struct {
 	Path string
 	// Title is the heading that the body starts with, and Text the rest of the body.
 	Title, Text string
-	// Withheld marks a record that a never-send pattern names. Its Title and Text are then empty, and saving it keeps those of its file.
+	// Withheld marks a record that a never-send pattern names. It then lacks its Title, its Text and its other prose, and saving it keeps those of its file.
 	Withheld bool
 	// Faults are its mistakes, and Warnings its unknown keys. A record with faults holds what could be read.
 	Faults, Warnings []Problem
