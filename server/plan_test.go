@@ -159,17 +159,20 @@ func TestNotes(t *testing.T) {
 		t.Errorf("a purge leaves %v, %v", files, err)
 	}
 
+	repo.Write(".env", "A=1\n")
 	s.says("note", `{"action": "attach", "node": "mail", "text": "https://example.com/smtp"}`, "Attached")
 	s.says("inspect", `{"target": "node:mail"}`, "Attachments: https://example.com/smtp")
 	s.says("note", `{"action": "detach", "node": "mail", "text": "https://example.com/smtp"}`, "Took")
 	for arguments, reason := range map[string]string{
-		`{"action": "attach", "node": "pay", "text": "mail/send.py"}`:                    "is locked",
-		`{"action": "attach", "node": "mail", "text": "../elsewhere.png"}`:               "neither an indexed file",
-		`{"action": "add", "node": "mial", "text": "x"}`:                                 "closest: mail",
-		`{"action": "add", "node": "mail", "text": " "}`:                                 "needs text",
-		`{"action": "add", "node": "mail", "kind": "answer", "text": "x"}`:               "the id of its question",
-		`{"action": "add", "id": "` + question + `", "text": "x"}`:                       "no note",
-		`{"action": "add", "node": "mail", "text": "` + strings.Repeat("x", 8001) + `"}`: "at most 8000 bytes",
+		`{"action": "attach", "node": "pay", "text": "mail/send.py"}`:                                        "is locked",
+		`{"action": "attach", "node": "mail", "text": "../elsewhere.png"}`:                                   "neither an indexed file",
+		`{"action": "attach", "node": "mail", "text": ".env"}`:                                               "never-send",
+		`{"action": "attach", "node": "mail", "text": "https://u:` + "hunterQ7x2Zp9Lw4Rt@" + `example.com"}`: "holds a secret",
+		`{"action": "add", "node": "mial", "text": "x"}`:                                                     "closest: mail",
+		`{"action": "add", "node": "mail", "text": " "}`:                                                     "needs text",
+		`{"action": "add", "node": "mail", "kind": "answer", "text": "x"}`:                                   "the id of its question",
+		`{"action": "add", "id": "` + question + `", "text": "x"}`:                                           "no note",
+		`{"action": "add", "node": "mail", "text": "` + strings.Repeat("x", 8001) + `"}`:                     "at most 8000 bytes",
 	} {
 		s.says("note", arguments, "error: ", reason)
 	}

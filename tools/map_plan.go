@@ -140,10 +140,13 @@ func (c *call) describeNode(ctx context.Context, n *graph.Node, depth, limit int
 	a.signal(st.signals)
 	covers := func(id string) bool { return m.Node(id) != nil && n.Covers(m.Node(id)) }
 	a.Plan = &levelPlan{Gap: st.gap, Drift: c.driftPart(st.drift.Only(c.Snapshot, covers), limit)}
+	problems := slices.Concat(plan.Of(c.Snapshot).Problems, st.drift.Dangling)
 	if n == m.Root {
 		a.Plan.Drift = c.driftPart(st.drift, limit)
-		a.Plan.Drift.Problems = partOf(slices.Concat(plan.Of(c.Snapshot).Problems, st.drift.Dangling), limit)
+	} else {
+		problems = c.problemsOf(problems, covers)
 	}
+	a.Plan.Drift.Problems = partOf(problems, limit)
 	for _, group := range cmp.Or(plan.Of(c.Snapshot).Flows.Get(plan.Structure), &plan.Flow{}).Groups {
 		if slices.ContainsFunc(a.Children, func(child mapNode) bool { return strings.EqualFold(child.Group, group.ID) }) {
 			a.Plan.Groups = append(a.Plan.Groups, plan.Group{ID: oneLine(group.ID), Name: oneLine(c.screen(group.Name)), Color: group.Color})
@@ -169,6 +172,15 @@ func (c *call) describeNode(ctx context.Context, n *graph.Node, depth, limit int
 		a.Detail.Roles = c.filesByRole(n, limit)
 	}
 	return a, nil
+}
+
+// problemsOf keeps the problems that lie in the records, sound or broken, of some nodes.
+func (c *call) problemsOf(problems []plan.Problem, chosen func(id string) bool) []plan.Problem {
+	nodes, paths := plan.Of(c.Snapshot).Nodes, map[string]bool{}
+	for _, n := range slices.Concat(nodes.Sound, nodes.Broken) {
+		paths[n.Path] = chosen(n.ID)
+	}
+	return slices.DeleteFunc(problems, func(problem plan.Problem) bool { return !paths[problem.Path] })
 }
 
 func (c *call) declaredEdges(edges []drift.Edge, limit int) part[drift.Edge] {

@@ -137,6 +137,11 @@ func (a Actor) Attach(s *index.Snapshot, node, attachment string) ([]store.Write
 	if address, err := url.Parse(attachment); s.File(attachment) == nil && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
 		return nil, fmt.Errorf("%q is neither an indexed file of the checkout nor an http or https address", attachment)
 	}
+	if s.Gate.Redact(attachment) != attachment {
+		return nil, fmt.Errorf("%w: the address holds a secret, and attachments are committed; leave that out", ErrRefused)
+	} else if s.File(attachment) != nil && s.Gate.Names(attachment) {
+		return nil, fmt.Errorf("%w: %s is a never-send file", ErrRefused, attachment)
+	}
 	record.Attachments = append(slices.Clip(record.Attachments), attachment)
 	return save(s, record)
 }
@@ -156,6 +161,9 @@ func (a Actor) editable(s *index.Snapshot, node string) (*plan.Node, error) {
 	if old := plan.Of(s).Nodes.Get(node); old != nil {
 		if old.Locked && a.isAgent() {
 			return nil, fmt.Errorf("%w: the node %s is locked; add a note on it instead", ErrRefused, node)
+		}
+		if old.Withheld {
+			return nil, fmt.Errorf("%w: %s is a never-send file, so edit it by hand", ErrRefused, old.Path)
 		}
 		return new(*old), nil
 	}

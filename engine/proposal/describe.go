@@ -151,7 +151,8 @@ func settingsLoss(step *step) string {
 	switch {
 	case len(added(is.Privacy.NeverSend, was.Privacy.NeverSend))+len(added(was.Privacy.Allow, is.Privacy.Allow)) > 0:
 		return "lets the agent read more files"
-	case len(added(was.Index.Exclude, is.Index.Exclude)) > 0 || len(is.Index.Include) > 0 && !slices.Equal(was.Index.Include, is.Index.Include):
+	case len(added(was.Index.Exclude, is.Index.Exclude))+len(added(was.Privacy.NeverSend, is.Privacy.NeverSend)) > 0,
+		len(is.Index.Include) > 0 && !slices.Equal(was.Index.Include, is.Index.Include):
 		return "may hide files from the index, and so from the rules"
 	}
 	return ""

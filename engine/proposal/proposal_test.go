@@ -181,6 +181,7 @@ func TestDestructiveMarks(t *testing.T) {
 		`update node payments {"scope": "pay/pay.go", "criteria": "Any"}`: "drops files from its scope, drops or changes a criterion",
 		`update node payments {"scope": ["pay/**", "refund/"]}`:           "",
 		`update settings {"privacy": {"allow": [".env"]}}`:                "lets the agent read more files",
+		`update settings {"privacy": {"neverSend": ["pay/"]}}`:            "may hide files from the index, and so from the rules",
 		`update settings {"index": {"exclude": ["pay/"]}}`:                "may hide files from the index, and so from the rules",
 		`create node out {"scope": "cart/cart.go", "parent": "payments"}`: "takes files out of basket, which rule quiet names",
 		`create node in {"scope": "cart/cart.go", "parent": "basket"}`:    "",
