@@ -22,6 +22,9 @@ func (a *contextAnswer) write(p *page) {
 		if a.Changes == nil {
 			p.line("Nothing matches in the text, paths or history of the %s here. Use the code's own words, or start from map.", count(a.searched, "file"))
 		}
+		a.Rules.write(p)
+		a.Pending.write(p)
+		a.Notes.write(p)
 		return
 	case a.repeat && !reviewed && a.Shown.Files+a.Shown.Tests+len(a.Commands)+a.Shown.Nodes+a.Shown.Conventions == 0:
 		p.line("Nothing to read again; %s as before.", count(a.Unchanged, "file"))
@@ -45,6 +48,9 @@ func (a *contextAnswer) write(p *page) {
 		}
 	})
 	writeSection(p, "Nodes:", a.Nodes[:a.Shown.Nodes], writePackNode)
+	a.Rules.write(p)
+	a.Pending.write(p)
+	a.Notes.write(p)
 	writeSection(p, "Conventions:", a.Conventions[:a.Shown.Conventions], func(p *page, c pack.Convention) {
 		p.line("%s (%s): %s", c.Path, count(int(c.Lines), "line"), c.Reason)
 	})

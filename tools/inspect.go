@@ -40,17 +40,32 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if id, ok := cutRule(in.Target); ok {
+		return c.inspectRule(id, limit)
+	}
+	if a, err := c.inspectFlowOrNote(ctx, in.Target, limit); a != nil || err != nil {
+		return a, err
+	}
+	if a, err := c.inspectRequest(ctx, in.Target); a != nil || err != nil {
+		return a, err
+	}
 	t, err := target.Find(c.Snapshot, in.Target, c.request.Dir)
 	name, prefixed := strings.CutPrefix(strings.TrimSpace(in.Target), topicPrefix)
 	if topic := topics[name]; topic != nil && (prefixed || errors.Is(err, target.ErrUnknown)) {
 		return topic(ctx, c, limit)
 	}
 	if err != nil {
-		return c.inspectWiring(in.Target, limit, err)
+		a, err := c.inspectWiring(in.Target, limit, err)
+		if err != nil {
+			return c.inspectUnbuilt(ctx, in.Target, limit, err)
+		}
+		return a, nil
 	}
 	switch t.Kind {
 	case target.Node, target.Folder:
-		return c.describeLevel(t.Node, 1, max(limit, usualMapLimit)), nil
+		return c.describeNode(ctx, t.Node, 1, max(limit, usualMapLimit), true)
+	case target.Lens:
+		return c.describeLens(ctx, t.Lens.Flow, t.Lens, max(limit, usualMapLimit))
 	case target.Symbol:
 		return c.inspectSymbol(ctx, t, limit)
 	case target.Lines:

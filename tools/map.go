@@ -8,13 +8,14 @@ import (
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lens"
 	"corbel/engine/target"
 )
 
 var mapTool = Tool{
 	Name:    "map",
 	Summary: "Show the repository's parts and how they depend on each other",
-	Description: "The architecture, one level at a time: each part's id, size and purpose, and the strongest imports between parts. " +
+	Description: "The architecture, one level at a time: each part's id, size and purpose, the strongest imports between parts, and drift from the plan. " +
 		"Call it with no node to get your bearings, then with an id to go deeper; the lowest level lists files and tests.",
 	Example:    `{"depth": 2}`,
 	Positional: "node",
@@ -24,6 +25,7 @@ var mapTool = Tool{
 
 type mapInput struct {
 	Node  string `json:"node,omitempty" jsonschema_description:"A node's id or name, or the path of a file or folder. Default: the top level."`
+	Flow  string `json:"flow,omitempty" jsonschema_description:"A lens that the top level names, such as runtime, data or features. Default: the structure."`
 	Depth int    `json:"depth,omitempty" jsonschema_description:"Levels to list. Default 1, at most 4."`
 	Limit int    `json:"limit,omitempty" jsonschema_description:"Most entries of each list of edges or files. Default 25, at most 1000."`
 	Where
@@ -45,6 +47,11 @@ type mapAnswer struct {
 	// Unparsed counts the node's source files whose imports are not read.
 	Unparsed   int `json:"unparsed"`
 	Unresolved int `json:"unresolved"`
+	// Flows has, at the top level, the ids of the lenses.
+	Flows []string `json:"flows,omitempty"`
+	// Plan is nil where nothing is declared, and Detail is set only by inspect.
+	Plan   *levelPlan  `json:"plan,omitempty"`
+	Detail *nodeDetail `json:"detail,omitempty"`
 }
 
 type mapNode struct {
@@ -58,6 +65,7 @@ type mapNode struct {
 	// Parts counts the children, which are listed only down to the depth asked for.
 	Parts    int       `json:"parts"`
 	Children []mapNode `json:"children,omitempty"`
+	marks
 }
 
 type mapEdge struct {
@@ -69,7 +77,7 @@ type mapEdge struct {
 	Line int32  `json:"line"`
 }
 
-func showMap(_ context.Context, c *call, in mapInput) (*mapAnswer, error) {
+func showMap(ctx context.Context, c *call, in mapInput) (answer, error) {
 	depth, err := bounded("depth", in.Depth, 1, 1, 4)
 	if err != nil {
 		return nil, err
@@ -78,11 +86,14 @@ func showMap(_ context.Context, c *call, in mapInput) (*mapAnswer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if a, err := c.showLens(ctx, in.Flow, in.Node, limit); a != nil || err != nil {
+		return a, err
+	}
 	n, err := c.findNode(in.Node)
 	if err != nil {
-		return nil, err
+		return c.inspectUnbuilt(ctx, in.Node, limit, err)
 	}
-	return c.describeLevel(n, depth, limit), nil
+	return c.describeNode(ctx, n, depth, limit, false)
 }
 
 // findNode takes an id, a name, a path or a node's URI, and "" for the root.
@@ -115,11 +126,14 @@ func (c *call) describeLevel(n *graph.Node, depth, limit int) *mapAnswer {
 	inside, uses, usedBy := graph.Of(c.Snapshot).Dependencies(n)
 	a.Edges, a.Uses, a.UsedBy = c.mapEdges(inside, limit), c.mapEdges(uses, limit), c.mapEdges(usedBy, limit)
 	a.Unparsed, a.Unresolved = n.Blind(c.Snapshot)
+	if n.Parent == nil {
+		a.Flows = lens.IDs(c.Snapshot)
+	}
 	return a
 }
 
 func (c *call) mapNode(n *graph.Node, depth int) mapNode {
-	out := mapNode{n.ID, n.Name, n.Kind, n.Dir, n.Peripheral, n.Size, n.Purpose(c.Snapshot), len(n.Children), nil}
+	out := mapNode{n.ID, c.screen(n.Name), n.Kind, n.Dir, n.Peripheral, n.Size, n.Purpose(c.Snapshot), len(n.Children), nil, marksOf(n.Record)}
 	out.Purpose.Text = c.screen(out.Purpose.Text)
 	if depth > 0 {
 		for _, child := range n.Children {

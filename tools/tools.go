@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/invopop/jsonschema"
 
@@ -25,6 +26,11 @@ var All = []Tool{
 	searchTool,
 	inspectTool,
 	impactTool,
+	checkTool,
+	diffTool,
+	noteTool,
+	proposeTool,
+	waitTool,
 }
 
 // Tool is one thing that an agent can ask.
@@ -73,6 +79,9 @@ type Where struct {
 
 // Find returns the tool of a name. The error lists the tools that there are.
 func Find(name string) (Tool, error) {
+	if name == SaveMap.Name {
+		return SaveMap, nil
+	}
 	i := slices.IndexFunc(All, func(t Tool) bool { return t.Name == name })
 	if i < 0 {
 		var known []string
@@ -100,8 +109,12 @@ type Request struct {
 	// relative path that is not found from the checkout's root is tried from here.
 	Dir string
 	// Env is the caller's environment, which the daemon's own is not.
-	Env  []string
-	Host Host
+	Env []string
+	// Key is random, and is the same when a call whose answer was lost is made again.
+	Key string
+	// Until, if set, is when the caller gives up.
+	Until time.Time
+	Host  Host
 }
 
 // call is what a tool works with.

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	_ "corbel/cmd/corbel/ballast" // speeds up the start
-	"corbel/prompts"
 	"corbel/server/build"
 	"corbel/server/client"
 	"corbel/tools"
@@ -26,8 +25,9 @@ const (
 
 // The groups of commands in the help.
 const (
-	groupAsk   = "ask"
-	groupSetup = "setup"
+	groupAsk    = "ask"
+	groupDecide = "decide"
+	groupSetup  = "setup"
 )
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -54,6 +54,9 @@ func run(args []string) int {
 	}
 	if err == nil {
 		return 0
+	}
+	if code, said := errors.AsType[verdict](err); said {
+		return int(code)
 	}
 	fmt.Fprintln(os.Stderr, "corbel:", err)
 	refused := errors.Is(err, tools.ErrRefused)
@@ -89,15 +92,18 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", ".", "work as if started in `DIR`")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON instead of text")
 	cobra.CheckErr(root.MarkPersistentFlagDirname("directory"))
-	root.AddGroup(&cobra.Group{ID: groupAsk, Title: "Ask about the code:"}, &cobra.Group{ID: groupSetup, Title: "Set up and run:"})
+	root.AddGroup(&cobra.Group{ID: groupAsk, Title: "Ask about the code:"}, &cobra.Group{ID: groupDecide, Title: "Decide, as a person on a terminal:"}, &cobra.Group{ID: groupSetup, Title: "Set up and run:"})
 	for _, tool := range tools.All {
 		root.AddCommand(a.toolCommand(tool, slices.Contains(args, flagName(tool.Name))))
 	}
-	for _, prompt := range prompts.All {
-		root.AddCommand(a.promptCommand(prompt))
+	for _, act := range tools.Acts {
+		root.AddCommand(a.actCommand(act))
 	}
 	root.AddCommand(
+		a.approveCommand(),
 		a.callCommand(),
+		a.resyncCommand(),
+		a.promptCommand(),
 		a.exportCommand(),
 		a.initCommand(),
 		a.uninstallCommand(),

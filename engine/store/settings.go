@@ -18,7 +18,7 @@ import (
 )
 
 // SettingsPath is where a checkout keeps its settings.
-const SettingsPath = ".corbel/project.json"
+const SettingsPath = Dir + "/project.json"
 
 // Format is the newest version of the committed files that this build reads.
 const Format = 1
@@ -50,7 +50,7 @@ func LoadSettings(root *os.Root) (Settings, error) {
 	}
 	var settings Settings
 	if err == nil {
-		settings, err = parseSettings(raw)
+		settings, err = ParseSettings(raw)
 	}
 	if err != nil {
 		return Settings{}, fmt.Errorf("%s: %s", SettingsPath, strings.TrimPrefix(strings.TrimPrefix(err.Error(), "hujson: "), "json: "))
@@ -58,7 +58,8 @@ func LoadSettings(root *os.Root) (Settings, error) {
 	return settings, nil
 }
 
-func parseSettings(raw []byte) (settings Settings, err error) {
+// ParseSettings reads the bytes of a settings file.
+func ParseSettings(raw []byte) (settings Settings, err error) {
 	text, err := Text(raw)
 	if err != nil || strings.TrimSpace(text) == "" {
 		return settings, err
@@ -115,12 +116,12 @@ func repeatedKey(tree *hujson.Value) error {
 
 // Indexes reports whether a file is part of the project.
 func (s *Settings) Indexes(file string) bool {
-	return (len(s.Index.Include) == 0 || s.Index.Include.Match(file)) && !s.Index.Exclude.Match(file)
+	return !strings.HasPrefix(file+"/", Dir+"/") && (len(s.Index.Include) == 0 || s.Index.Include.Match(file)) && !s.Index.Exclude.Match(file)
 }
 
 // Enters reports whether a folder could hold a file that is part of the project.
 func (s *Settings) Enters(dir string) bool {
-	return (len(s.Index.Include) == 0 || s.Index.Include.mayMatchUnder(dir)) && !s.Index.Exclude.Match(dir)
+	return dir != Dir && (len(s.Index.Include) == 0 || s.Index.Include.mayMatchUnder(dir)) && !s.Index.Exclude.Match(dir)
 }
 
 // Globs are path patterns in the manner of .gitignore: one with no "/" before

@@ -76,6 +76,13 @@ func (c *Client) Call(ctx context.Context, tool string, arguments []byte, asJSON
 	return string(answer), tools.Presentable(err)
 }
 
+// Rule carries out what a person asks for or decides, in a checkout that may be left empty.
+// The caller answers for it that a person is there.
+func (c *Client) Rule(ctx context.Context, checkout string, ruling tools.Ruling, waiting Waiting) (tools.Docket, error) {
+	docket, err := decode[tools.Docket](c.collect(ctx, checkout, service.Request{Op: service.Ruling, Ruling: ruling}, waiting))
+	return docket, tools.Presentable(err)
+}
+
 // Index returns once the checkout is indexed.
 func (c *Client) Index(ctx context.Context, waiting Waiting) (service.Indexed, error) {
 	return decode[service.Indexed](c.collect(ctx, "", service.Request{Op: service.Index}, waiting))
@@ -86,9 +93,9 @@ func (c *Client) TopNodes(ctx context.Context) ([]resources.Node, error) {
 	return decode[[]resources.Node](c.collect(ctx, "", service.Request{Op: service.TopNodes}, Waiting{}))
 }
 
-// NodeIDs lists the ids that could complete what was typed, the likeliest first.
-func (c *Client) NodeIDs(ctx context.Context, typed string) ([]string, error) {
-	return decode[[]string](c.collect(ctx, "", service.Request{Op: service.NodeIDs, Typed: typed}, Waiting{}))
+// IDs lists the ids of a kind of resource that could complete what was typed, the likeliest first.
+func (c *Client) IDs(ctx context.Context, kind, typed string) ([]string, error) {
+	return decode[[]string](c.collect(ctx, "", service.Request{Op: service.IDs, Kind: kind, Typed: typed}, Waiting{}))
 }
 
 func decode[T any](answer []byte, err error) (value T, _ error) {

@@ -11,6 +11,7 @@ import (
 	"corbel/engine/git"
 	"corbel/engine/pack"
 	"corbel/engine/workspace"
+	"corbel/integrations"
 	"corbel/resources"
 	"corbel/tools"
 )
@@ -28,8 +29,10 @@ const (
 	Edges Op = "edges"
 	// TopNodes writes the top level of the map, as a JSON list of resources.Node.
 	TopNodes Op = "top-nodes"
-	// NodeIDs writes the ids that complete Typed, as a JSON list.
-	NodeIDs Op = "node-ids"
+	// IDs writes the ids of a Kind of resource that complete Typed, as a JSON list.
+	IDs Op = "ids"
+	// Ruling carries out a tools.Ruling, which no tool can send, and writes a tools.Docket, as JSON.
+	Ruling Op = "ruling"
 )
 
 // Request is one piece of work. It travels to the daemon as JSON.
@@ -42,12 +45,17 @@ type Request struct {
 	// Patience, if set, is how long to wait before giving up with ErrIndexing.
 	Patience time.Duration `json:"patience,omitempty"`
 
+	// Key is random, and stays the same when the request is sent again.
+	Key string `json:"key,omitempty"`
+
 	Tool string `json:"tool,omitempty"`
 	// Arguments is JSON as the caller wrote it, which may be malformed.
 	Arguments string `json:"arguments,omitempty"`
 	JSON      bool   `json:"json,omitempty"`
 
-	Typed string `json:"typed,omitempty"`
+	Kind   string       `json:"kind,omitempty"`
+	Typed  string       `json:"typed,omitempty"`
+	Ruling tools.Ruling `json:"ruling,omitzero"`
 }
 
 // Progress counts the files of the indexing under way. Total is 0 until they are listed.
@@ -92,8 +100,24 @@ func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request R
 		return tools.ExportEdges(snapshot, out)
 	case TopNodes:
 		return json.NewEncoder(out).Encode(resources.TopNodes(snapshot))
-	case NodeIDs:
-		return json.NewEncoder(out).Encode(resources.NodeIDs(snapshot, request.Typed))
+	case Ruling:
+		if marker := integrations.AgentMarker(request.Env); marker != "" && !request.Ruling.ByForm() {
+			return fmt.Errorf("%w: only a person decides, and %s shows that an agent asks", tools.ErrRefused, marker)
+		}
+		docket, err := request.Ruling.Do(ctx, w, s.toolRequest(request))
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(out).Encode(docket)
+	case IDs:
+		ids := resources.IDs(snapshot, request.Kind)
+		if request.Kind == resources.RequestKind {
+			docket, _ := tools.Ruling{}.Do(ctx, w, s.toolRequest(request)) // records that are out of reach complete to nothing
+			for _, waiting := range docket.Requests {
+				ids = append(ids, waiting.ID)
+			}
+		}
+		return json.NewEncoder(out).Encode(resources.Completing(ids, request.Typed))
 	}
 	return fmt.Errorf("corbel %s cannot do %q; restart this session", s.host.Version, request.Op)
 }
@@ -103,16 +127,18 @@ func (s *Service) call(ctx context.Context, w *workspace.Workspace, request Requ
 	if err != nil {
 		return err
 	}
-	text, err := tool.Call(ctx, w, tools.Request{
-		Arguments: json.RawMessage(request.Arguments),
-		JSON:      request.JSON,
-		Dir:       request.Dir,
-		Env:       request.Env,
-		Host:      s.host,
-	})
+	text, err := tool.Call(ctx, w, s.toolRequest(request))
 	if err != nil {
 		return err
 	}
 	_, err = io.WriteString(out, text)
 	return err
+}
+
+func (s *Service) toolRequest(request Request) tools.Request {
+	r := tools.Request{Arguments: json.RawMessage(request.Arguments), JSON: request.JSON, Dir: request.Dir, Env: request.Env, Key: request.Key, Host: s.host}
+	if request.Patience > 0 {
+		r.Until = time.Now().Add(request.Patience)
+	}
+	return r
 }
