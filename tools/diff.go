@@ -68,7 +68,7 @@ func showDiff(ctx context.Context, c *call, in diffInput) (answer, error) {
 	parts := set.ByNode()
 	a := &diffAnswer{spec, len(set.Files), part[nodeDiff]{len(parts), []nodeDiff{}}}
 	for _, changed := range first(parts, limit) {
-		a.Nodes.Items = append(a.Nodes.Items, nodeDiff{changed.Node.ID, marksOf(changed.Node.Record), changed.Added, changed.Removed, changedFiles(changed.Files, limit/3+1, limit)})
+		a.Nodes.Items = append(a.Nodes.Items, nodeDiff{changed.Node.ID, marksOf(changed.Node.Record), changed.Added, changed.Removed, changedFiles(set, changed.Files, limit/3+1, limit)})
 	}
 	return a, nil
 }

@@ -74,11 +74,11 @@ func (c *call) review(ctx context.Context, set *change.Set, g *impact.Graph, lim
 	for _, s := range first(untested, limit) {
 		r.Untested.Items = append(r.Untested.Items, declarationOf(c.Snapshot, s))
 	}
-	r.Files = changedFiles(set.Files, (limit+1)/2, 2*limit)
+	r.Files = changedFiles(set, set.Files, (limit+1)/2, 2*limit)
 	return r, nil
 }
 
-func changedFiles(changed []*change.File, mostSymbols, limit int) part[changedFile] {
+func changedFiles(set *change.Set, changed []*change.File, mostSymbols, limit int) part[changedFile] {
 	var files []changedFile
 	for _, f := range changed {
 		var symbols []changedSymbol

@@ -144,7 +144,7 @@ func (t tree) source(p Project, target string) Place {
 func (t tree) entriesIn(f *index.File) []EntryPoint {
 	dir, name := path.Dir(f.Path), stem(f.Path)
 	if (name == "main" || name == "__main__" || name == "Program") && dir != "." {
-		name = path.Base(dir)
+		name = path.Base(strings.TrimSuffix(dir, "/main"))
 	}
 	entry := func(kind EntryKind, name string, line int32) []EntryPoint {
 		return []EntryPoint{{kind, name, Place{f.Path, line}}}
