@@ -154,6 +154,8 @@ func TestNotes(t *testing.T) {
 	s.says("status", "", "!Retry?")
 	s.says("context", `{"task": "enqueue a message for later"}`, "!Retry?", "!Sends are slow")
 	act("purge", remark, "error: refused", "is pinned")
+	s.says("note", `{"action": "purge", "kind": "remark"}`, "Purged 0")
+	s.says("note", `{"kind": "Question"}`, "Retry?", "!Sends are slow")
 	s.says("note", `{"action": "purge"}`, "Purged 1 resolved thread; kept 2")
 	if files, err := os.ReadDir(repo.Path(".corbel/notes")); len(files) != 2 {
 		t.Errorf("a purge leaves %v, %v", files, err)
@@ -168,11 +170,13 @@ func TestNotes(t *testing.T) {
 		`{"action": "attach", "node": "mail", "text": "../elsewhere.png"}`:                                   "neither an indexed file",
 		`{"action": "attach", "node": "mail", "text": ".env"}`:                                               "never-send",
 		`{"action": "attach", "node": "mail", "text": "https://u:` + "hunterQ7x2Zp9Lw4Rt@" + `example.com"}`: "holds a secret",
-		`{"action": "add", "node": "mial", "text": "x"}`:                                                     "closest: mail",
-		`{"action": "add", "node": "mail", "text": " "}`:                                                     "needs text",
-		`{"action": "add", "node": "mail", "kind": "answer", "text": "x"}`:                                   "the id of its question",
-		`{"action": "add", "id": "` + question + `", "text": "x"}`:                                           "no note",
-		`{"action": "add", "node": "mail", "text": "` + strings.Repeat("x", 8001) + `"}`:                     "at most 8000 bytes",
+		`{"action": "add", "node": "mail", "text": "postgres://u:` + "hunterQ7x2Zp9Lw4Rt@" + `example.com"}`: "holds a secret",
+		`{"kind": "qestion"}`:                                                            "the kinds are",
+		`{"action": "add", "node": "mial", "text": "x"}`:                                 "closest: mail",
+		`{"action": "add", "node": "mail", "text": " "}`:                                 "needs text",
+		`{"action": "add", "node": "mail", "kind": "answer", "text": "x"}`:               "the id of its question",
+		`{"action": "add", "id": "` + question + `", "text": "x"}`:                       "no note",
+		`{"action": "add", "node": "mail", "text": "` + strings.Repeat("x", 8001) + `"}`: "at most 8000 bytes",
 	} {
 		s.says("note", arguments, "error: ", reason)
 	}

@@ -73,6 +73,10 @@ type noteEntry struct {
 
 func keepNotes(ctx context.Context, c *call, in noteInput) (*noteAnswer, error) {
 	a := &noteAnswer{Notes: partOf[noteThread](nil, 0)}
+	in.Kind, in.Priority = strings.ToLower(in.Kind), strings.ToLower(in.Priority)
+	if err := note.CheckWords(in.Kind, in.Priority); err != nil {
+		return nil, err
+	}
 	if in.Action = strings.ToLower(cmp.Or(in.Action, "list")); in.Action == "list" {
 		return a, c.listNotes(a, in)
 	}
@@ -95,7 +99,6 @@ func (c *call) listNotes(a *noteAnswer, in noteInput) error {
 		return errors.New(`a list takes no text; to save it, give the action add, and to find it, use search`)
 	}
 	threads, err := c.chosenThreads(in)
-	threads = slices.DeleteFunc(threads, func(t note.Thread) bool { return in.Kind != "" && cmp.Or(t.Kind, note.Remark) != in.Kind })
 	if a.Notes = c.noteThreads(threads, maxThreads); in.ID != "" && len(threads) == 1 {
 		a.Notes.Items[0] = c.noteThread(threads[0], maxAnswer)
 	}
@@ -105,8 +108,16 @@ func (c *call) listNotes(a *noteAnswer, in noteInput) error {
 	return err
 }
 
-// chosenThreads returns the thread of the id, or else those of the node, or else all.
+// chosenThreads narrows threadsOf to the kind and the priority that are given.
 func (c *call) chosenThreads(in noteInput) ([]note.Thread, error) {
+	threads, err := c.threadsOf(in)
+	return slices.DeleteFunc(slices.Clone(threads), func(t note.Thread) bool {
+		return in.Kind != "" && cmp.Or(t.Kind, note.Remark) != in.Kind || in.Priority != "" && cmp.Or(t.Priority, "normal") != in.Priority
+	}), err
+}
+
+// threadsOf returns the thread of the id, or else those of the node, or else all.
+func (c *call) threadsOf(in noteInput) ([]note.Thread, error) {
 	switch {
 	case in.ID != "":
 		t, err := note.Find(c.Snapshot, in.ID)
@@ -173,9 +184,9 @@ func (c *call) changeNotes(a *noteAnswer, in noteInput, id string) ([]store.Writ
 }
 
 func (c *call) addNote(a *noteAnswer, in noteInput, id string) (_ []store.Write, err error) {
-	draft := note.Draft{ID: id, ReplyTo: in.ID, Kind: strings.ToLower(in.Kind), Priority: strings.ToLower(in.Priority), Text: in.Text}
-	if _, rule := c.Gate.Screen(in.Text); rule != "" {
-		return nil, fmt.Errorf("%w: the text holds a secret (%s), and notes are committed; leave it out", ErrRefused, rule)
+	draft := note.Draft{ID: id, ReplyTo: in.ID, Kind: in.Kind, Priority: in.Priority, Text: in.Text}
+	if clean := c.Gate.Redact(in.Text); clean != in.Text {
+		return nil, fmt.Errorf("%w: the text holds a secret, and notes are committed; leave out what is marked: %s", ErrRefused, clean)
 	}
 	if a.ID, a.Done = id, fmt.Sprintf("Added %s in reply to %s.", id, in.ID); in.ID == "" {
 		if draft.Node, err = c.anyNode(in.Node); err != nil {

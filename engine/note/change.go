@@ -46,10 +46,8 @@ func (a Actor) Add(s *index.Snapshot, d Draft, now time.Time) ([]store.Write, er
 		return nil, nil
 	case strings.TrimSpace(d.Text) == "" || len(d.Text) > MaxText:
 		return nil, fmt.Errorf("a note needs text, of at most %d bytes; attach what is longer as a file", MaxText)
-	case !slices.Contains([]string{"", Remark, Question, Answer}, d.Kind):
-		return nil, fmt.Errorf("no kind %q; the kinds are remark, question and answer", d.Kind)
-	case !slices.Contains([]string{"", "low", "normal", "high"}, d.Priority):
-		return nil, fmt.Errorf("no priority %q; the priorities are low, normal and high", d.Priority)
+	case CheckWords(d.Kind, d.Priority) != nil:
+		return nil, CheckWords(d.Kind, d.Priority)
 	case d.ReplyTo == "" && d.Kind == Answer:
 		return nil, errors.New("an answer needs the id of its question")
 	case d.ReplyTo == "":
@@ -66,6 +64,17 @@ func (a Actor) Add(s *index.Snapshot, d Draft, now time.Time) ([]store.Write, er
 	}
 	n.Node, n.ReplyTo = t.Node, plan.Ref(t.ID)
 	return save(s, n)
+}
+
+// CheckWords says why a kind or a priority is not one of a note. Either may be empty.
+func CheckWords(kind, priority string) error {
+	switch {
+	case !slices.Contains([]string{"", Remark, Question, Answer}, kind):
+		return fmt.Errorf("no kind %q; the kinds are remark, question and answer", kind)
+	case !slices.Contains([]string{"", "low", "normal", "high"}, priority):
+		return fmt.Errorf("no priority %q; the priorities are low, normal and high", priority)
+	}
+	return nil
 }
 
 // Find returns the thread that has the note with an id.
@@ -134,16 +143,26 @@ func (a Actor) Attach(s *index.Snapshot, node, attachment string) ([]store.Write
 	if err != nil || slices.Contains(record.Attachments, attachment) {
 		return nil, err
 	}
-	if address, err := url.Parse(attachment); s.File(attachment) == nil && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
-		return nil, fmt.Errorf("%q is neither an indexed file of the checkout nor an http or https address", attachment)
-	}
-	if s.Gate.Redact(attachment) != attachment {
-		return nil, fmt.Errorf("%w: the address holds a secret, and attachments are committed; leave that out", ErrRefused)
-	} else if s.File(attachment) != nil && s.Gate.Names(attachment) {
-		return nil, fmt.Errorf("%w: %s is a never-send file", ErrRefused, attachment)
+	if err := CheckAttachment(s, attachment); err != nil {
+		return nil, err
 	}
 	record.Attachments = append(slices.Clip(record.Attachments), attachment)
 	return save(s, record)
+}
+
+// CheckAttachment says why something cannot be attached to a node.
+func CheckAttachment(s *index.Snapshot, attachment string) error {
+	address, err := url.Parse(attachment)
+	switch isFile := s.File(attachment) != nil; {
+	case isFile && s.Gate.Withholds(attachment):
+		return fmt.Errorf("%w: %s is a never-send file", ErrRefused, attachment)
+	case isFile:
+	case err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http":
+		return fmt.Errorf("%q is neither an indexed file of the checkout nor an http or https address", attachment)
+	case s.Gate.Redact(attachment) != attachment:
+		return fmt.Errorf("%w: the address holds a secret, and attachments are committed; leave that out", ErrRefused)
+	}
+	return nil
 }
 
 // Detach takes an attachment off a node. It deletes no file.

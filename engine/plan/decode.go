@@ -83,7 +83,7 @@ func (d *decoder) unknown(item document.Value, fields []field, into reflect.Valu
 	if other := into.FieldByName("Other"); other.IsValid() {
 		other.Set(reflect.Append(other, reflect.ValueOf(item)))
 	}
-	if strings.HasPrefix(strings.ToLower(item.Key), "x-") {
+	if isOwnKey(item.Key) {
 		return
 	}
 	var keys []string
@@ -92,6 +92,8 @@ func (d *decoder) unknown(item document.Value, fields []field, into reflect.Valu
 	}
 	d.warnings = append(d.warnings, Problem{d.path, item.Line, fmt.Sprintf("no key %q; %s", item.Key, advice(item.Key, keys))})
 }
+
+func isOwnKey(key string) bool { return strings.HasPrefix(strings.ToLower(key), "x-") }
 
 func advice(word string, known []string) string {
 	if near := names.Nearest(word, slices.Values(known), 1); len(near) > 0 {
@@ -175,6 +177,13 @@ func Patch(into any, fields []byte) error {
 	var d decoder
 	d.table(from, reflect.ValueOf(into).Elem())
 	var reasons []string
+	if !reflect.ValueOf(into).Elem().FieldByName("Other").IsValid() {
+		for _, item := range from.Items {
+			if isOwnKey(item.Key) {
+				reasons = append(reasons, item.Key+" is a person's own key, which is edited by hand")
+			}
+		}
+	}
 	for _, problem := range slices.Concat(d.warnings, d.faults) {
 		reasons = append(reasons, problem.Reason)
 	}

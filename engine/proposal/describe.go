@@ -53,6 +53,11 @@ func (d *draft) summary(op plan.Op, step *step) string {
 			text += " (planned)"
 		}
 	}
+	if report := d.try(step); report != nil {
+		if failing := slices.DeleteFunc(report.Violations, func(v rule.Violation) bool { return !v.Fails() }); len(failing) > 0 {
+			text += " (the code breaks it, as in " + failing[0].Path + ")"
+		}
+	}
 	return text
 }
 

@@ -48,7 +48,9 @@ func stageAll(s *index.Snapshot, ops []plan.Op, chosen func(int) bool, fresh boo
 	if planned := d.withoutCode(); len(planned) > 0 { // this shows only in the whole, and changes what is written
 		d = stage(s, ops, chosen, planned, fresh)
 	}
-	d.validate()
+	if d.validate(); fresh && len(d.mistakes) == 0 {
+		d.tryRules()
+	}
 	return d
 }
 

@@ -73,45 +73,62 @@ func TestMistakesNameTheOperationAndTheFix(t *testing.T) {
 	s.Write(".corbel/nodes/torn.md", "---\nshape: blob\n---\n")
 	snapshot := s.snapshot()
 	for ops, want := range map[string]string{
-		`approve node post`:                                         "1 (approve node post): op must be create, update, move or delete",
-		`update baseline x`:                                         "type must be flow, node, edge, group, rule or settings",
-		`create node`:                                               "id is missing",
-		`create node ../rules/quiet`:                                "cannot be an id",
-		`create node post`:                                          "node post exists; update it",
-		`create node a; create node a`:                              "2 (create node a): node a exists",
-		`update node paymnets {"tags": "x"}`:                        "the closest is payments",
-		`update node post {"scoep": "x"}`:                           "scope",
-		`update node post {"shape": "blob"}`:                        "hexagon",
-		`update node post {"scope": "../x"}`:                        "../x",
-		`update node post {"scope": "mail/"}`:                       "it changes nothing; leave it out",
-		`update node post {"entry": "mail/mial.go"}`:                "mail/mial.go does not exist",
-		`update node post {"group": "edge"}`:                        `no group "edge"; create it`,
-		`update node torn {"shape": "note"}`:                        "mended by hand",
-		`create node twin {"scope": "mail/"}`:                       "also in the scope of post",
-		`create node a {"in": "feature"}`:                           "the closest is features",
-		`create node util {"in": "features"}`:                       "features-util",
-		`move node post buying {"in": "structure"}`:                 "give both one flow",
-		`move node post payments; move node payments post`:          "lies under this node",
-		`move rule quiet post`:                                      "only nodes and edges move",
-		`delete node util`:                                          "derived from the code",
-		`delete node basket`:                                        "still named by rule quiet; update, move or delete that too",
-		`delete flow features`:                                      "still named by node buying",
-		`delete group core`:                                         "still named by node basket",
-		`delete node payments; create edge post payments`:           "2 (create edge post -> payments): node payments is gone",
-		`create edge post`:                                          "to is missing",
-		`create edge post post`:                                     "cannot lead to the node that it leaves",
-		`create edge post nowhere`:                                  `no node "nowhere"`,
-		`create edge basket payments`:                               "already has a code edge",
-		`create edge post basket {"evidence": "pay/pay.go:Refund"}`: "the evidence pay/pay.go:Refund does not exist",
-		`delete edge post basket`:                                   "declares no edge",
-		`create rule r {"check": "forbidden-dependency"}`:           "needs to",
-		`create rule r {"nodes": "bascet"}`:                         "the closest is basket",
-		`update settings {"indx": {}}`:                              "indx",
+		`approve node post`:                                                          "1 (approve node post): op must be create, update, move or delete",
+		`update baseline x`:                                                          "type must be flow, node, edge, group, rule or settings",
+		`create node`:                                                                "id is missing",
+		`create node ../rules/quiet`:                                                 "cannot be an id",
+		`create node post`:                                                           "node post exists; update it",
+		`create node a; create node a`:                                               "2 (create node a): node a exists",
+		`update node paymnets {"tags": "x"}`:                                         "the closest is payments",
+		`update node post {"scoep": "x"}`:                                            "scope",
+		`update node post {"shape": "blob"}`:                                         "hexagon",
+		`update node post {"scope": "../x"}`:                                         "../x",
+		`update node post {"scope": "mail/"}`:                                        "it changes nothing; leave it out",
+		`update node post {"entry": "mail/mial.go"}`:                                 "mail/mial.go does not exist",
+		`update node post {"group": "edge"}`:                                         `no group "edge"; create it`,
+		`update node torn {"shape": "note"}`:                                         "mended by hand",
+		`create node twin {"scope": "mail/"}`:                                        "also in the scope of post",
+		`create node a {"in": "feature"}`:                                            "the closest is features",
+		`create node util {"in": "features"}`:                                        "features-util",
+		`move node post buying {"in": "structure"}`:                                  "give both one flow",
+		`move node post payments; move node payments post`:                           "lies under this node",
+		`move rule quiet post`:                                                       "only nodes and edges move",
+		`delete node util`:                                                           "derived from the code",
+		`delete node basket`:                                                         "still named by rule quiet; update, move or delete that too",
+		`delete flow features`:                                                       "still named by node buying",
+		`delete group core`:                                                          "still named by node basket",
+		`delete node payments; create edge post payments`:                            "2 (create edge post -> payments): node payments is gone",
+		`create edge post`:                                                           "to is missing",
+		`create edge post post`:                                                      "cannot lead to the node that it leaves",
+		`create edge post nowhere`:                                                   `no node "nowhere"`,
+		`create edge basket payments`:                                                "already has a code edge",
+		`create edge post basket {"evidence": "pay/pay.go:Refund"}`:                  "the evidence pay/pay.go:Refund does not exist",
+		`delete edge post basket`:                                                    "declares no edge",
+		`create rule r {"check": "forbidden-dependency"}`:                            "needs to",
+		`create rule r {"nodes": "bascet"}`:                                          "the closest is basket",
+		`create rule r {"check": "no-cycles", "from": "crat/"}`:                      "could not be judged: from: crat/ matches no file",
+		`update node post {"attachments": "../x.png"}`:                               "neither an indexed file",
+		`update node post {"x-team": "pay", "tags": "a"}`:                            "x-team is a person's own key",
+		`update settings {"indx": {}}`:                                               "indx",
 		`update node post {"text": "ghp_` + strings.Repeat("a1B2c3D4e5F6", 3) + `"}`: "holds a secret",
 	} {
 		_, err := proposal.New(snapshot, "", parse(t, ops))
 		if err == nil || !strings.HasPrefix(err.Error(), "nothing was proposed:\noperation ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", ops, err, want)
+		}
+	}
+}
+
+func TestARuleThatTheCodeBreaksSaysSo(t *testing.T) {
+	snapshot := newShop(t).snapshot()
+	for fields, want := range map[string]string{
+		`"to": "pay/"`:                        "create rule r (the code breaks it, as in cart/cart.go)",
+		`"to": "pay/", "severity": "warning"`: "create rule r",
+		`"to": "mail/"`:                       "create rule r",
+	} {
+		r, err := proposal.New(snapshot, "", parse(t, `create rule r {"check": "forbidden-dependency", "from": "cart/", `+fields+`}`))
+		if must(t, err); r.Items[0].Summary != want {
+			t.Errorf("%s: %s", fields, r.Items[0].Summary)
 		}
 	}
 }

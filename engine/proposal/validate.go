@@ -12,6 +12,7 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lens"
+	"corbel/engine/note"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
 	"corbel/engine/target"
@@ -157,6 +158,11 @@ func checkCited(s *index.Snapshot, was, n *plan.Node) error {
 			return fmt.Errorf("the evidence %s does not exist%s; cite a file, path:line or path:Symbol, or leave it out and give a confidence", p, hint(s, p))
 		}
 	}
+	for _, attachment := range added(was.Attachments, n.Attachments) {
+		if err := note.CheckAttachment(s, attachment); err != nil {
+			return err
+		}
+	}
 	if n.Stage == plan.PlanApproved {
 		return nil
 	}
@@ -179,6 +185,30 @@ func checkRule(r *plan.Rule) error {
 	}
 	if reasons != nil {
 		return errors.New(strings.Join(reasons, "; "))
+	}
+	return nil
+}
+
+// tryRules refuses a new change set with a rule that it would leave with nothing to judge, as every check would then fail.
+func (d *draft) tryRules() {
+	isBroken := func(r *rule.Report) bool { return len(r.Outcomes) > 0 && r.Outcomes[0].State == rule.Broken }
+	for i, step := range d.steps {
+		report := d.try(step)
+		if was, _ := step.before.(*plan.Rule); report == nil || !isBroken(report) || was != nil && isBroken(rule.Try(d.base, was)) {
+			continue
+		}
+		var reasons []string
+		for _, problem := range report.Problems {
+			reasons = append(reasons, problem.Reason)
+		}
+		d.blame(i, fmt.Errorf("it could not be judged: %s; correct that, or plan the missing code as a node", list(reasons)))
+	}
+}
+
+// try judges the code by the rule of a step, or returns nil.
+func (d *draft) try(step *step) *rule.Report {
+	if r, ok := step.after.(*plan.Rule); ok && plan.Of(d.after).Rules.Get(r.ID) != nil {
+		return rule.Try(d.after, plan.Of(d.after).Rules.Get(r.ID))
 	}
 	return nil
 }

@@ -193,6 +193,19 @@ var checked = index.PerSnapshot(func(s *index.Snapshot) *Report {
 	return report
 })
 
+// Try judges a snapshot by one rule alone, whose report has no stale entries.
+func Try(s *index.Snapshot, r *plan.Rule) *Report {
+	report := &Report{}
+	if r.Active() {
+		j := sceneOf(s).judge(r, nil)
+		report.Outcomes, report.Violations, report.Problems = []Outcome{j.Outcome}, j.violations, j.problems
+	}
+	for i, v := range report.Violations {
+		report.Violations[i].New = !baselineOf(s).has(v.Key)
+	}
+	return report
+}
+
 // In returns the violations that lie in some files, without looking for others.
 // Those of the baseline are not New.
 func In(s *index.Snapshot, files ...index.ID) []Violation {
