@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"corbel/engine/graph"
-	"corbel/engine/lang"
 	"corbel/engine/lens"
 	"corbel/engine/note"
 	"corbel/engine/plan"
@@ -52,23 +51,6 @@ type noteAnswer struct {
 	Notes part[noteThread] `json:"notes"`
 	// Problems are the mistakes in the files of notes.
 	Problems []plan.Problem `json:"problems,omitempty"`
-}
-
-type noteThread struct {
-	noteEntry
-	Node     string      `json:"node"`
-	Priority string      `json:"priority"`
-	Pinned   bool        `json:"pinned"`
-	Resolved bool        `json:"resolved"`
-	Replies  []noteEntry `json:"replies,omitempty"`
-}
-
-type noteEntry struct {
-	ID      string `json:"id"`
-	Kind    string `json:"kind"`
-	Author  string `json:"author,omitempty"`
-	Created string `json:"created,omitempty"`
-	Text    string `json:"text"`
 }
 
 func keepNotes(ctx context.Context, c *call, in noteInput) (*noteAnswer, error) {
@@ -215,33 +197,6 @@ func (c *call) changeAttachment(a *noteAnswer, in noteInput) ([]store.Write, err
 	return note.Actor{}.Attach(c.Snapshot, node, attachment)
 }
 
-// noteThreads presents up to limit threads, each in brief.
-func (c *call) noteThreads(threads []note.Thread, limit int) part[noteThread] {
-	out := part[noteThread]{len(threads), []noteThread{}}
-	for _, t := range first(threads, limit) {
-		out.Items = append(out.Items, c.noteThread(t, briefNote))
-	}
-	return out
-}
-
-func (c *call) noteThread(t note.Thread, width int) noteThread {
-	entry := func(n *plan.Note) noteEntry {
-		text := lang.Cut(c.screen(strings.TrimSpace(n.Title+"\n"+n.Text)), width)
-		if n.Withheld {
-			text = "[withheld: a never-send file]"
-		}
-		return noteEntry{n.ID, cmp.Or(n.Kind, note.Remark), oneLine(n.Author), oneLine(n.Created), text}
-	}
-	out := noteThread{entry(t.Note), oneLine(t.NodeID(c.Snapshot)), cmp.Or(t.Priority, "normal"), t.IsPinned(), t.Resolved, nil}
-	for _, reply := range t.Replies {
-		out.Replies = append(out.Replies, entry(reply))
-	}
-	return out
-}
-
-// oneLine keeps a record's short field from posing as further lines of an answer.
-func oneLine(text string) string { return lang.Cut(strings.Join(strings.Fields(text), " "), hitWidth) }
-
 func (a *noteAnswer) write(p *page) {
 	switch {
 	case a.Done != "":
@@ -251,43 +206,4 @@ func (a *noteAnswer) write(p *page) {
 	}
 	writeThreads(p, "Notes", a.Notes)
 	writeSection(p, "Not read:", a.Problems, func(p *page, problem plan.Problem) { p.line("  %s", problem) })
-}
-
-func writeThreads(p *page, title string, threads part[noteThread]) {
-	if threads.Total > 0 {
-		p.heading("%s (%d):", title, threads.Total)
-	}
-	for _, t := range threads.Items {
-		t.write(p)
-	}
-	p.cut(len(threads.Items), threads.Total, "call note with a node or an id")
-}
-
-func (t noteThread) write(p *page) {
-	line := fmt.Sprintf("%s: %s on %s%s", t.ID, t.Kind, t.Node, t.byline())
-	if t.Priority != "normal" {
-		line += ", " + t.Priority + " priority"
-	}
-	if t.Pinned {
-		line += ", pinned"
-	}
-	if t.Resolved {
-		line += ", resolved"
-	}
-	p.line("%s", line)
-	p.quote(t.Text)
-	for _, reply := range t.Replies {
-		p.line("  %s: %s%s", reply.ID, reply.Kind, reply.byline())
-		p.quote(reply.Text)
-	}
-}
-
-func (e noteEntry) byline() (text string) {
-	if e.Author != "" {
-		text = " by " + e.Author
-	}
-	if day, _, _ := strings.Cut(e.Created, "T"); day != "" {
-		text += ", " + day
-	}
-	return text
 }

@@ -8,14 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"corbel/engine/drift"
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lens"
-	"corbel/engine/note"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
-	"corbel/engine/target"
 )
 
 // validate finds the mistakes that show only in the plan as a whole. It blames
@@ -148,33 +145,6 @@ func (d *draft) checkPlace(op plan.Op, n *plan.Node) error {
 	return nil
 }
 
-// checkCited makes sure that what a node newly cites exists, unless it is code that is still planned.
-func checkCited(s *index.Snapshot, was, n *plan.Node) error {
-	if was == nil {
-		was = &plan.Node{}
-	}
-	for _, p := range added(evidenceOf(was), evidenceOf(n)) {
-		if !found(s, p) {
-			return fmt.Errorf("the evidence %s does not exist%s; cite a file, path:line or path:Symbol, or leave it out and give a confidence", p, hint(s, p))
-		}
-	}
-	for _, attachment := range added(was.Attachments, n.Attachments) {
-		if err := note.CheckAttachment(s, attachment); err != nil {
-			return err
-		}
-	}
-	if n.Stage == plan.PlanApproved {
-		return nil
-	}
-	planned := unbuilt(s, n.Scope)
-	for _, p := range added(pathsOf(was), pathsOf(n)) {
-		if !found(s, p) && !slices.ContainsFunc(planned, func(scope plan.Pattern) bool { return scope.Match(p.Path()) }) {
-			return fmt.Errorf("%s does not exist%s; correct it, or add it to scope if it is planned", p, hint(s, p))
-		}
-	}
-	return nil
-}
-
 func checkRule(r *plan.Rule) error {
 	if r == nil { // a later operation has deleted it
 		return nil
@@ -211,40 +181,6 @@ func (d *draft) try(step *step) *rule.Report {
 		return rule.Try(d.after, plan.Of(d.after).Rules.Get(r.ID))
 	}
 	return nil
-}
-
-func evidenceOf(n *plan.Node) (all []plan.Pattern) {
-	for _, e := range n.Edges {
-		all = append(all, e.Evidence...)
-	}
-	return all
-}
-
-func pathsOf(n *plan.Node) []plan.Pattern {
-	return slices.Concat(n.Shares, n.Entry, n.Roles.Core, n.Roles.Support, n.Roles.Test, n.Roles.Config)
-}
-
-func added[T comparable](was, is []T) []T {
-	return slices.DeleteFunc(slices.Clone(is), func(item T) bool { return slices.Contains(was, item) })
-}
-
-// found reports whether a pattern names a file and, if it gives one, a line or a symbol of it.
-func found(s *index.Snapshot, p plan.Pattern) bool {
-	_, _, ok := drift.Locate(s, p)
-	return ok
-}
-
-func unbuilt(s *index.Snapshot, scope []plan.Pattern) []plan.Pattern {
-	return slices.DeleteFunc(slices.Clone(scope), func(p plan.Pattern) bool { return found(s, p) })
-}
-
-func hint(s *index.Snapshot, p plan.Pattern) string {
-	if _, err := target.Find(s, string(p), ""); err != nil {
-		if _, near, ok := strings.Cut(err.Error(), "closest"); ok {
-			return " (closest" + near + ")"
-		}
-	}
-	return ""
 }
 
 // withoutCode returns the new nodes that are plans: some of their scope does not

@@ -1,0 +1,112 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"corbel/engine/drift"
+	"corbel/engine/lens"
+	"corbel/engine/plan"
+	"corbel/engine/proposal"
+	"corbel/engine/signal"
+	"corbel/engine/store"
+)
+
+// standing is how the whole plan stands: against the code, against HEAD, and with what waits or is pending.
+type standing struct {
+	proposal.Outlook
+	drift   *drift.Report
+	signals signal.Board
+	// gap says why Outlook is empty, if it could not be read.
+	gap string
+}
+
+func (c *call) outlook(ctx context.Context) (outlook proposal.Outlook, gap string, err error) {
+	outlook, err = proposal.OutlookOf(ctx, c.desk(), c.Snapshot)
+	if errors.Is(err, store.ErrUnreachable) {
+		return outlook, "planned nodes and pending changes are not shown, as " + err.Error(), nil
+	}
+	return outlook, "", err
+}
+
+// standing returns nil for a repository that has declared and proposed nothing.
+func (c *call) standing(ctx context.Context) (st *standing, err error) {
+	st = &standing{}
+	if st.Outlook, st.gap, err = c.outlook(ctx); err != nil || !c.hasPlan() && st.Planned == nil {
+		return nil, err
+	}
+	if st.drift, err = c.driftReport(ctx); err != nil {
+		return nil, err
+	}
+	if len(plan.Of(c.Snapshot).Nodes.Sound)+len(plan.Of(c.Snapshot).Notes.Sound) > 0 {
+		st.signals, err = signal.Of(ctx, c.Snapshot, st.drift, slices.Collect(maps.Keys(st.Pending)))
+	}
+	return st, err
+}
+
+func (c *call) hasPlan() bool {
+	p := plan.Of(c.Snapshot)
+	return len(p.Flows.Sound)+len(p.Nodes.Sound)+len(p.Rules.Sound)+len(p.Notes.Sound)+len(p.Problems) > 0
+}
+
+func (c *call) driftReport(ctx context.Context) (*drift.Report, error) {
+	report, err := lens.Checker(c.Snapshot).Report(ctx)
+	if err != nil {
+		return nil, err
+	}
+	report.Dangling = append(report.Dangling, lens.Problems(c.Snapshot)...)
+	return report, nil
+}
+
+// marks is what the plan says of a node wherever it is listed.
+type marks struct {
+	// DeclaredKind is the kind in its record, and Stage is empty for a node that has none.
+	DeclaredKind string          `json:"declared_kind,omitempty"`
+	Group        string          `json:"group,omitempty"`
+	Stage        string          `json:"stage,omitempty"`
+	Locked       bool            `json:"locked,omitempty"`
+	Pinned       bool            `json:"pinned,omitempty"`
+	Signals      []signal.Signal `json:"signals,omitempty"`
+}
+
+func marksOf(n *plan.Node) marks {
+	if n == nil {
+		return marks{}
+	}
+	return marks{oneLine(n.Kind), oneLine(string(n.Group)), cmp.Or(n.Stage, plan.Approved), n.Locked, n.Pinned, nil}
+}
+
+// brief leaves out what is usual.
+func (m marks) brief() string {
+	words := []string{m.DeclaredKind}
+	if m.Group != "" {
+		words = append(words, "in group "+m.Group)
+	}
+	if m.Stage != plan.Approved {
+		words = append(words, m.Stage)
+	}
+	if m.Locked {
+		words = append(words, "locked")
+	}
+	if m.Pinned {
+		words = append(words, "pinned")
+	}
+	for _, s := range m.Signals {
+		words = append(words, string(s))
+	}
+	if words = slices.DeleteFunc(words, func(word string) bool { return word == "" }); len(words) == 0 {
+		return ""
+	}
+	return " [" + strings.Join(words, ", ") + "]"
+}
+
+func (n *mapNode) signal(board signal.Board) {
+	n.Signals = board[n.ID]
+	for i := range n.Children {
+		n.Children[i].signal(board)
+	}
+}
