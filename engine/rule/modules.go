@@ -14,6 +14,7 @@ func forbiddenImport(j *judge) {
 		alternatives = append(alternatives, strings.ReplaceAll(regexp.QuoteMeta(strings.TrimPrefix(name, "node:")), `\*`, ".*"))
 	}
 	banned := regexp.MustCompile(`^(?:node:)?(?:` + strings.Join(alternatives, "|") + `)(?:$|/)`)
+	unsaid := slices.Clone(j.Rule.Imports)
 	for id, file := range j.each() {
 		var seen []string
 		for imp, to := range j.imports(id, j.Rule.Exempt) {
@@ -21,6 +22,14 @@ func forbiddenImport(j *judge) {
 			if i := slices.IndexFunc(names, banned.MatchString); i >= 0 && !slices.Contains(seen, names[i]) {
 				seen = append(seen, names[i])
 				j.report(file.Path, names[i], file.Path, imp.Line, "imports %s", names[i])
+			} else if i < 0 {
+				unsaid = slices.DeleteFunc(unsaid, func(name string) bool {
+					near := slices.IndexFunc(names, func(spelt string) bool { return strings.EqualFold(spelt, name) })
+					if near >= 0 {
+						j.remark("imports", "%s does not match %s, which %s imports; letter case matters", name, names[near], file.Path)
+					}
+					return near >= 0
+				})
 			}
 		}
 	}

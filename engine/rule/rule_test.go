@@ -298,6 +298,44 @@ func TestProblems(t *testing.T) {
 	}
 }
 
+func TestRulesThatMissTheirAimAreReported(t *testing.T) {
+	s := snapshotOf(t, shop)
+	for front, want := range map[string]string{
+		"check: forbidden-import; imports: PG": "PG does not match pg, which db/query.ts imports; letter case matters",
+		uiOffDB + "; allow: db/**":             "allow has every file of to, so nothing is forbidden",
+	} {
+		if problems := Check(declaring(s, "rules/r", front)).Problems; len(problems) != 1 || problems[0].Reason != want {
+			t.Errorf("%s: %v", front, problems)
+		}
+	}
+}
+
+func TestDerivedLensesTakeRules(t *testing.T) {
+	s := snapshotOf(t, `
+-- go.mod --
+module example.com/shop
+-- cmd/front/main.go --
+package main
+
+import _ "os/exec"
+
+func main() {}
+-- tool/run.go --
+package tool
+
+import _ "os/exec"
+`)
+	const noExec = "check: forbidden-import; imports: os/exec; "
+	for _, about := range []string{"from: node:runtime--front", "nodes: runtime--front", "flow: runtime"} {
+		for _, s := range []*index.Snapshot{s, declaring(s, "nodes/runtime--front", "flow: runtime")} {
+			s = declaring(s, "rules/r", noExec+about)
+			same(t, about, []string{"cmd/front/main.go"}, failing(Check(s)))
+			same(t, about, nil, Check(s).Problems)
+			same(t, about, 1, len(For(s, nil, []string{"runtime--front"})))
+		}
+	}
+}
+
 func TestAnEmptyRuleIsReported(t *testing.T) {
 	if problems := Check(snapshotOf(t, shop+"-- .corbel/rules/r.md --\n")).Problems; len(problems) != 1 || problems[0].Fatal {
 		t.Errorf("got %v", problems)

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lens"
 	"corbel/engine/names"
 	"corbel/engine/plan"
 )
@@ -81,10 +83,20 @@ func (s scene) mapped(id string) *graph.Node {
 	return graph.Of(s.Snapshot).Node(id)
 }
 
+// derived returns the node with an id that a derived lens has, or nil.
+func (s scene) derived(id string) *lens.Node {
+	if flow, _, ok := strings.Cut(id, "--"); ok && lens.CanDerive(flow) && s.mapped(id) == nil {
+		return lens.Find(s.Snapshot, id)
+	}
+	return nil
+}
+
 // filesOfNode returns all that a node of the structure covers, or what a lens's node and those under it name.
 func (s scene) filesOfNode(id string) (ids []index.ID) {
 	if n := s.mapped(id); n != nil {
 		return slices.Concat(n.Covered())
+	} else if n := s.derived(id); n != nil {
+		return n.Covered()
 	}
 	for _, record := range s.plan.Nodes.Sound {
 		if s.under(record.ID, id) {
@@ -126,7 +138,7 @@ func (s scene) nodes(p plan.Pattern) (ids []string) {
 				ids = append(ids, record.ID)
 			}
 		}
-	case s.plan.Nodes.Get(name) != nil:
+	case s.plan.Nodes.Get(name) != nil || s.derived(name) != nil:
 		ids = []string{name}
 	default:
 		if n, err := graph.Of(s.Snapshot).Find(s.Snapshot, name); err == nil {
@@ -217,6 +229,13 @@ func (s scene) entries(r *plan.Rule) []plan.Pattern {
 	entries := entriesOf(r)
 	if entries == nil && r.Flow != "" && r.Flow != plan.Structure {
 		entries = []plan.Pattern{}
+		if lens.CanDerive(string(r.Flow)) {
+			for _, n := range cmp.Or(lens.Get(s.Snapshot, string(r.Flow)), &lens.Flow{}).Nodes {
+				if n.Record == nil && n.Files != nil {
+					entries = append(entries, plan.Pattern(byNode+":"+n.ID))
+				}
+			}
+		}
 		for _, n := range s.plan.Nodes.Sound {
 			if s.plan.FlowOf(n) == string(r.Flow) {
 				entries = append(entries, plan.Pattern(byNode+":"+n.ID))

@@ -6,6 +6,7 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lens"
 	"corbel/engine/plan"
 )
 
@@ -36,7 +37,7 @@ func (j *judge) vet() {
 	for _, problem := range problems {
 		j.giveUp(problem)
 	}
-	if flow := string(r.Flow); flow != "" && flow != plan.Structure && j.plan.Flows.Get(flow) == nil {
+	if flow := string(r.Flow); flow != "" && flow != plan.Structure && j.plan.Flows.Get(flow) == nil && !lens.CanDerive(flow) {
 		j.remark("flow", "no flow %q is declared", flow)
 	}
 	if problems == nil && r.Check == "" && r.Title+r.Text == "" && !r.Withheld {
@@ -63,6 +64,9 @@ func (j *judge) lookAround() {
 	j.expect("except", r.Except, "file", matches, false)
 	j.expect("to", r.To, "file", matches, j.check.forbids)
 	j.expect("allow", r.Allow, "file", matches, false)
+	if r.Allow != nil && slices.ContainsFunc(r.To, matches) && j.targetNames(r) == nil {
+		j.remark("allow", "allow has every file of to, so nothing is forbidden")
+	}
 	filled := 0
 	for _, layer := range r.Layers {
 		if j.expect("layers", layer.Paths, "file", matches, false); slices.ContainsFunc(layer.Paths, matches) {
