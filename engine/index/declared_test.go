@@ -34,7 +34,7 @@ func TestDeclaredFilesAreCurrentAndWhole(t *testing.T) {
 		}
 		return s
 	}
-	if want("", "1\n", "") != want("", "1\n", "") {
+	if first := want("", "1\n", ""); first != want("", "1\n", "") {
 		t.Error("a new snapshot, with nothing changed")
 	}
 	repo.Write(a, "2\n")

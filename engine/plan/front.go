@@ -23,13 +23,18 @@ type span struct{ first, end int32 }
 func renderFront(p page, old, now Record) string {
 	e, lines, added := frontEdit{p, document.YAMLComments(p.yaml())}, slices.Clone(p.front), ""
 	keys, _ := p.keys()
+	margin := ""
+	if len(keys.Items) > 0 {
+		line := e.line(keys.Items[0].Line)
+		margin = line[:len(line)-len(strings.TrimLeft(line, " "))]
+	}
 	was, is := valuesOf(old), valuesOf(now)
 	for i := range is {
 		first := old.Head().lines[is[i].Key]
 		if entry := emit(is[i]); entry == emit(was[i]) {
 			continue
 		} else if first == 0 {
-			added += entry
+			added += indented(entry, margin)
 			continue
 		}
 		at := span{first, int32(len(p.lead)+len(p.front)) + 1}
@@ -44,7 +49,7 @@ func renderFront(p page, old, now Record) string {
 		if items := e.items(keys.Items[written], at); len(items) > 0 && len(items) == len(was[i].Items) && is[i].Items != nil {
 			lines[e.index(first)] = e.line(first) + e.editList(items, was[i].Items, is[i].Items)
 		} else if !isEmpty(is[i]) {
-			lines[e.index(first)] = e.withComments(emit(is[i]), "", at, first)
+			lines[e.index(first)] = e.withComments(emit(is[i]), margin, at, first)
 		}
 	}
 	return strings.Join(lines, "") + added

@@ -109,9 +109,19 @@ func TestEditChangesOnlyItsField(t *testing.T) {
 	}
 }
 
+func TestEditKeepsTheMarginOfItsKeys(t *testing.T) {
+	const before = "---\n  kind: a\n---\n"
+	n := parsed(before)
+	n.Kind, n.Tags = "b", []string{"c"}
+	if got, err := Render([]byte(before), n); string(got) != "---\n  kind: b\n  tags:\n    - c\n---\n" {
+		t.Errorf("%q, %v", got, err)
+	}
+}
+
 func TestEditKeepsComments(t *testing.T) {
 	const scope = "scope: # ours\n    # first\n    - a  # by hand\n\n    - 'b#1'\n    - c # old\n    # - d\n"
-	const edges = "edges:\n- to: a # near\n  # checked in May\n  since: 2024\n- {to: b, x-on: \"true\", x-none: null}\n"
+	const untouched = "- {to: b, x-on: \"true\", x-none: null}\n"
+	const edges = "edges:\n- to: a # near\n  # checked in May\n  since: 2024\n" + untouched
 	const criteria = "criteria:\n  - text: a\n    check: |\n      make\n      # twice\n  - b\n"
 	for _, c := range []struct{ before, fields, want string }{
 		{scope, `{"scope": ["a", "b#1", "c", "e"]}`, scope + "    - e\n"},
@@ -122,7 +132,7 @@ func TestEditKeepsComments(t *testing.T) {
 		{"kind: a # why\n", `{"kind": "b # not"}`, "kind: \"b # not\" # why\n"},
 		{criteria, `{"criteria": [{"text": "a", "check": "make\n# twice"}, "c"]}`, strings.Replace(criteria, "- b", "- text: c", 1)},
 		{criteria, `{"criteria": ["a", "b"]}`, "criteria:\n  - text: a\n  - b\n"},
-		{edges, "", "edges:\n# checked in May\n- to: a # near\n  label: reads\n  since: 2024\n" + edges[strings.Index(edges, "- {"):]},
+		{edges, "", "edges:\n# checked in May\n- to: a # near\n  label: reads\n  since: 2024\n" + untouched},
 		{"", `{"tags": ["no", "010", "1.10", "v1"], "pinned": true}`, "pinned: true\ntags:\n  - \"no\"\n  - \"010\"\n  - \"1.10\"\n  - v1\n"},
 	} {
 		const above, below = "---\nstack: 数 # go\n", "---\n# T\n"
