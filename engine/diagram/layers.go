@@ -1,0 +1,247 @@
+package diagram
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/d2lang/dagro"
+)
+
+const (
+	// MaxEdges is the most edges that are ever routed in one level.
+	MaxEdges = 200
+	// maxTries is how many edges are tried for a level that is to fit, and maxMisses how many may fail in a row.
+	maxTries, maxMisses = 48, 8
+	// frameTitle is the room that a frame has for its name, above its cards.
+	frameTitle = 26
+)
+
+// body is one way to place the cards inside a level.
+type body struct {
+	size   Point
+	cards  map[*Card]Box
+	frames map[*Frame]Box
+	routes []route
+}
+
+// route is an edge that is drawn.
+type route struct {
+	edge *Edge
+	// span is the least number of layers that it crosses. More than one makes a wide layer narrower.
+	span    float64
+	points  []Point
+	caption Label
+}
+
+// overflow is the factor by which a size exceeds the room. It is at most 1 for one that fits.
+func overflow(size, room Point) float64 { return max(size.X/room.X, size.Y/room.Y) }
+
+// layOut takes edges in their order for as long as the picture fits, in the direction that holds more of them.
+func layOut(cards []*Card, edges []*Edge, frames []*Frame, room Point, all bool) *body {
+	inside := map[string]bool{}
+	for _, c := range cards {
+		inside[c.ID] = true
+	}
+	edges = slices.DeleteFunc(slices.Clone(edges), func(e *Edge) bool { return !inside[e.From] || !inside[e.To] })
+	var best *body
+	for _, direction := range []string{"TB", "LR"} {
+		p := placer{cards, frames, direction, room}
+		var b *body
+		if all {
+			b = p.placeAll(edges)
+		} else {
+			b = p.placeFitting(edges)
+		}
+		if best == nil || b.score(room) > best.score(room) {
+			best = b
+		}
+	}
+	return best
+}
+
+func (b *body) score(room Point) (sum float64) {
+	for _, r := range b.routes {
+		sum += 1 + math.Log1p(float64(r.edge.Count))
+	}
+	return (1 + sum) / math.Pow(max(1, overflow(b.size, room)), 4)
+}
+
+// placer lays out a level in one direction.
+type placer struct {
+	cards     []*Card
+	frames    []*Frame
+	direction string
+	room      Point
+}
+
+func (p placer) placeAll(edges []*Edge) *body {
+	var routes []route
+	for _, e := range edges[:min(len(edges), MaxEdges)] {
+		routes = append(routes, route{edge: e, span: 1})
+	}
+	if b := p.place(routes); b != nil {
+		return b
+	}
+	return p.placeFitting(edges)
+}
+
+func (p placer) placeFitting(edges []*Edge) *body {
+	b := p.place(nil)
+	if b == nil { // the engine fails on some arrangements of groups
+		p.frames = nil
+		b = p.place(nil)
+	}
+	allowed := 1.0
+	if over := overflow(b.size, p.room); over > 1 { // the cards alone need panning
+		allowed = 1.4 * over
+	}
+	// More edges than this make a tangle, even where they fit.
+	calm, misses := len(p.cards)*3/2+3, 0
+	for _, e := range edges[:min(len(edges), maxTries)] {
+		vital := e.Change != "" || e.State == Violating
+		if e.State == Observed && !vital && len(b.routes) >= calm || misses == maxMisses {
+			break
+		}
+		misses++
+		for _, span := range []float64{1, 2} {
+			next := p.place(append(slices.Clone(b.routes), route{edge: e, span: span}))
+			if next != nil && (vital || overflow(next.size, p.room) <= max(allowed, overflow(b.size, p.room))) {
+				b, misses = next, 0
+				break
+			}
+		}
+	}
+	return b
+}
+
+// place gives the cards that have a route or a frame to the engine, and sets the others in a grid. It returns nil if the engine fails.
+func (p placer) place(routes []route) *body {
+	b := &body{cards: map[*Card]Box{}, frames: map[*Frame]Box{}, routes: routes}
+	var layered, loose []*Card
+	for _, c := range p.cards {
+		if p.frameOf(c) >= 0 || slices.ContainsFunc(routes, func(r route) bool { return r.edge.From == c.ID || r.edge.To == c.ID }) {
+			layered = append(layered, c)
+		} else {
+			loose = append(loose, c)
+		}
+	}
+	if layered != nil && !p.layer(b, layered) {
+		return nil
+	}
+	b.addLoose(loose, p.room)
+	return b
+}
+
+func (p placer) frameOf(c *Card) int {
+	return slices.IndexFunc(p.frames, func(f *Frame) bool { return f.ID == c.Group })
+}
+
+// layer runs Dagre's layered layout.
+func (p placer) layer(b *body, cards []*Card) bool {
+	in := dagro.LayoutInput{RankDir: p.direction, RankSep: 34, NodeSep: 20, EdgeSep: 10, Acyclicer: "greedy"}
+	if len(p.frames) > 0 { // a frame lies half of these from its cards
+		in.RankSep, in.NodeSep, in.EdgeSep = 2*frameTitle+8, 2*frameTitle-10, 16
+	}
+	for i := range p.frames {
+		in.Nodes = append(in.Nodes, dagro.LayoutNode{ID: fmt.Sprint("frame", i), Parent: -1})
+	}
+	position := map[string]int{}
+	for i, c := range cards {
+		position[c.ID] = len(in.Nodes)
+		node := dagro.LayoutNode{ID: fmt.Sprint("card", i), Parent: p.frameOf(c), Width: c.W, Height: c.H}
+		if node.Parent >= 0 {
+			node.Width = max(c.W, min(maxCardWidth, textWidth(p.frames[node.Parent].Name, textSize)))
+		}
+		in.Nodes = append(in.Nodes, node)
+	}
+	for i, r := range b.routes {
+		b.routes[i].caption = r.edge.caption()
+		e := dagro.NewLayoutEdge(position[r.edge.From], position[r.edge.To])
+		e.Minlen, e.Weight = r.span, math.Ceil(math.Log2(float64(r.edge.Count+2)))
+		e.Width, e.Height, e.LabelPos = b.routes[i].caption.W, b.routes[i].caption.H, "c"
+		in.Edges = append(in.Edges, e)
+	}
+	var out dagro.LayoutOutput
+	if err := dagro.LayoutTyped(&in, &out); err != nil || math.IsNaN(out.Width+out.Height) || math.IsInf(out.Width+out.Height, 0) {
+		return false
+	}
+	box := func(n dagro.NodeLayout) Box { return centered(Point{n.X, n.Y}, n.Width, n.Height) }
+	for i, f := range p.frames {
+		b.frames[f] = box(out.Nodes[i])
+	}
+	for _, c := range cards {
+		b.cards[c] = box(out.Nodes[position[c.ID]])
+	}
+	b.size = Point{math.Ceil(out.Width), math.Ceil(out.Height)}
+	for i, e := range out.Edges {
+		r := &b.routes[i]
+		r.caption.Box, r.points = centered(Point{e.X, e.Y}, r.caption.W, r.caption.H), nil
+		for _, at := range e.Points {
+			r.points = append(r.points, Point(at))
+		}
+		for end, id := range map[int]string{0: r.edge.From, len(r.points) - 1: r.edge.To} {
+			c := cards[position[id]-len(p.frames)]
+			r.points[end] = onOutline(r.points[end], b.cards[c], c.Shape)
+		}
+	}
+	return true
+}
+
+func centered(at Point, w, h float64) Box {
+	return Box{math.Round(at.X - w/2), math.Round(at.Y - h/2), math.Round(w), math.Round(h)}
+}
+
+// onOutline moves a point from a card's box towards its middle, until it meets a shape that leaves the corners free.
+func onOutline(at Point, box Box, shape string) Point {
+	power := map[string]float64{"diamond": 1, "ellipse": 2, "cloud": 2, "hexagon": 4, "capsule": 4, "parallelogram": 4, "database": 6}[shape]
+	if power == 0 {
+		return at
+	}
+	mid := box.center()
+	dx, dy := at.X-mid.X, at.Y-mid.Y
+	far := math.Pow(math.Pow(math.Abs(2*dx/box.W), power)+math.Pow(math.Abs(2*dy/box.H), power), 1/power)
+	return Point{mid.X + dx/far, mid.Y + dy/far}
+}
+
+// addLoose sets cards in a grid below what is placed or beside it, whichever fits the room better.
+func (b *body) addLoose(cards []*Card, room Point) {
+	var best []Box
+	size, bestCost := b.size, math.Inf(1)
+	for columns := 1; columns <= min(len(cards), 24); columns++ {
+		boxes, block := grid(cards, columns)
+		starts := []Point{{}}
+		if len(b.cards) > 0 {
+			starts = []Point{{max(0, math.Round((b.size.X-block.X)/2)), b.size.Y + 2*gap}, {b.size.X + 2*gap, max(0, math.Round((b.size.Y-block.Y)/2))}}
+		}
+		for _, at := range starts {
+			whole := Point{max(b.size.X, at.X+block.X), max(b.size.Y, at.Y+block.Y)}
+			if cost := overflow(whole, room); cost < bestCost {
+				best, size, bestCost = best[:0], whole, cost
+				for _, box := range boxes {
+					best = append(best, box.moved(at))
+				}
+			}
+		}
+	}
+	for i, c := range cards {
+		b.cards[c] = best[i]
+	}
+	b.size = size
+}
+
+// apply writes the places into the level.
+func (b *body) apply(by Point) {
+	for c, box := range b.cards {
+		c.Box = box.moved(by)
+	}
+	for f, box := range b.frames {
+		f.Box = box.moved(by)
+	}
+	for _, r := range b.routes {
+		for _, at := range r.points {
+			r.edge.Points = append(r.edge.Points, Point{math.Round(at.X + by.X), math.Round(at.Y + by.Y)})
+		}
+		r.edge.Caption = &Label{r.caption.Text, r.caption.moved(by)}
+	}
+}

@@ -1,0 +1,181 @@
+package diagram
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"corbel/engine/plan"
+	"corbel/engine/rule"
+	"corbel/engine/signal"
+)
+
+// Level is the picture of one node's parts.
+type Level struct {
+	Flow    string `json:"flow"`
+	ID      string `json:"id"`
+	Purpose string `json:"purpose"`
+	// Trail ends with the node itself.
+	Trail []Ref   `json:"trail"`
+	Cards []*Card `json:"cards"`
+	// Edges has those that matter most first.
+	Edges  []*Edge  `json:"edges"`
+	Frames []*Frame `json:"frames"`
+	// Captions name the rows at the border. They, Border and the size are set by Arrange.
+	Captions []Label `json:"captions"`
+	// Border surrounds the node's own parts, if there are neighbours outside it.
+	Border *Box    `json:"border,omitempty"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Place says where in a level a card belongs.
+type Place string
+
+// The places.
+const (
+	Inside Place = "inside"
+	// Around is for what surrounds the product, such as its docs and tooling.
+	Around Place = "around"
+	// Outside is for a neighbour that is no part of the level's node.
+	Outside Place = "outside"
+)
+
+// Card is a node as a level shows it. One that has the level's own id stands for the files that no part has.
+type Card struct {
+	ID      string `json:"id"`
+	Flow    string `json:"flow"`
+	Name    string `json:"name"`
+	Kind    string `json:"kind"`
+	Purpose string `json:"purpose"`
+	Place   Place  `json:"place"`
+	Parts   int    `json:"parts"`
+	Files   int    `json:"files"`
+
+	Shape  string `json:"shape,omitempty"`
+	Color  string `json:"color,omitempty"`
+	Group  string `json:"group,omitempty"`
+	Stage  string `json:"stage,omitempty"`
+	Locked bool   `json:"locked,omitempty"`
+	Pinned bool   `json:"pinned,omitempty"`
+	// Violations counts the new ones in its files.
+	Violations int             `json:"violations,omitempty"`
+	Signals    []signal.Signal `json:"signals,omitempty"`
+	Change     Change          `json:"change,omitempty"`
+	Box
+}
+
+// Frame surrounds the cards of a group.
+type Frame struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Color string `json:"color,omitempty"`
+	Box
+}
+
+// Level returns the level under n, with nothing placed yet. The board may be nil.
+func (n *Node) Level(board signal.Board) *Level {
+	l := &Level{Flow: n.Flow(), ID: n.ID, Purpose: n.Purpose(), Trail: n.Trail(), Cards: []*Card{}, Frames: []*Frame{}}
+	for _, child := range n.Children {
+		place := Inside
+		if child.Structure != nil && child.Structure.Peripheral && !n.Structure.Peripheral {
+			place = Around
+		}
+		l.Cards = append(l.Cards, child.card(place, board))
+	}
+	l.Edges = n.edges()
+	if n.Structure != nil && len(n.Structure.Files) > 0 || slices.ContainsFunc(l.Edges, func(e *Edge) bool { return e.From == n.ID || e.To == n.ID }) {
+		l.Cards = append(l.Cards, n.ownCard(board))
+	}
+	for _, e := range l.Edges {
+		for _, end := range []*Node{e.from, e.to} {
+			if l.Card(end.ID) == nil {
+				l.Cards = append(l.Cards, end.card(Outside, nil))
+			}
+		}
+	}
+	for _, group := range n.tree.Groups {
+		if id := strings.ToLower(group.ID); slices.ContainsFunc(l.Cards, func(c *Card) bool { return c.Group == id }) && l.frame(id) == nil {
+			l.Frames = append(l.Frames, &Frame{ID: id, Name: cmp.Or(group.Name, group.ID), Color: string(group.Color)})
+		}
+	}
+	return l
+}
+
+// Card returns the level's card with an id, or nil.
+func (l *Level) Card(id string) *Card {
+	if i := slices.IndexFunc(l.Cards, func(c *Card) bool { return c.ID == id }); i >= 0 {
+		return l.Cards[i]
+	}
+	return nil
+}
+
+func (l *Level) frame(id string) *Frame {
+	if i := slices.IndexFunc(l.Frames, func(f *Frame) bool { return f.ID == id }); i >= 0 {
+		return l.Frames[i]
+	}
+	return nil
+}
+
+// Card describes the node by itself.
+func (n *Node) Card(board signal.Board) *Card { return n.card(Inside, board) }
+
+func (n *Node) card(place Place, board signal.Board) *Card {
+	c := &Card{ID: n.ID, Flow: n.Flow(), Name: n.Name, Kind: n.Kind, Place: place, Parts: len(n.Children), Files: len(n.Files())}
+	if place == Outside {
+		return c
+	}
+	c.Purpose, c.Signals, c.Violations = n.Purpose(), board[n.ID], len(slices.DeleteFunc(n.Violations(), func(v rule.Violation) bool { return !v.New }))
+	if n.Lens != nil {
+		c.Shape, c.Group = n.Lens.Shape, strings.ToLower(n.Lens.Group)
+	}
+	if r := n.Record; r != nil {
+		c.Shape, c.Group, c.Color = cmp.Or(r.Shape, c.Shape), cmp.Or(strings.ToLower(string(r.Group)), c.Group), string(r.Color)
+		c.Stage, c.Locked, c.Pinned = cmp.Or(r.Stage, plan.Approved), r.Locked, r.Pinned
+	}
+	if c.Group != "" {
+		c.Place = Inside
+	}
+	return c
+}
+
+func (n *Node) ownCard(board signal.Board) *Card {
+	if n.Structure == nil || n.Children == nil {
+		c := n.card(Inside, board)
+		c.Parts, c.Group = 0, ""
+		return c
+	}
+	var names []string
+	for _, id := range n.Structure.Files[:min(3, len(n.Structure.Files))] {
+		name := n.tree.s.Files[id].Path
+		names = append(names, name[strings.LastIndexByte(name, '/')+1:])
+	}
+	files := len(n.Structure.Files) + len(n.Structure.Tests)
+	return &Card{ID: n.ID, Flow: n.Flow(), Name: n.Name, Kind: "own files", Purpose: strings.Join(names, ", "), Place: Inside, Files: files}
+}
+
+// Violations returns those that lie in the node's files, or in its record or one under it.
+func (n *Node) Violations() (found []rule.Violation) {
+	all := rule.Check(n.tree.s).Violations
+	if len(all) == 0 {
+		return nil
+	}
+	files := n.Files()
+	for _, v := range all {
+		id, known := n.tree.s.ID(v.Path)
+		if _, has := slices.BinarySearch(files, id); known && has {
+			found = append(found, v)
+		} else if name, ok := strings.CutPrefix(v.From, "node:"); ok && n.Covers(n.tree.byID[name]) {
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
+// Detached drops what ties the level to its snapshots, so that keeping it costs little. Its edges then have no evidence.
+func (l *Level) Detached() *Level {
+	for _, e := range l.Edges {
+		e.from, e.to, e.sources, e.violations = nil, nil, nil, nil
+	}
+	return l
+}

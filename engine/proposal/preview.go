@@ -1,0 +1,17 @@
+package proposal
+
+import (
+	"corbel/engine/approval"
+	"corbel/engine/index"
+	"corbel/engine/plan"
+)
+
+// Preview returns a waiting proposal's operations, and the snapshot as it would be if all that are not stale were accepted.
+func Preview(s *index.Snapshot, r *approval.Request) ([]plan.Op, *index.Snapshot, error) {
+	p, err := payloadOf(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	_, d := restage(s, r, p)
+	return p.Ops, s.With(d.writes()), nil
+}

@@ -1,0 +1,44 @@
+package viewer
+
+import (
+	"path/filepath"
+
+	"corbel/engine/diagram"
+	"corbel/engine/lens"
+	"corbel/engine/note"
+	"corbel/engine/plan"
+	"corbel/engine/rule"
+)
+
+type projectAnswer struct {
+	Name     string        `json:"name"`
+	Checkout string        `json:"checkout"`
+	Branch   string        `json:"branch"`
+	Paired   bool          `json:"paired"`
+	Flows    []diagram.Ref `json:"flows"`
+	// Waiting counts the requests and the unanswered questions, and Violations the new ones.
+	Waiting    int `json:"waiting"`
+	Violations int `json:"violations"`
+}
+
+func (c *call) project() (any, error) {
+	a := projectAnswer{Name: filepath.Base(c.Repo.Root), Checkout: c.Repo.Root, Paired: c.paired, Flows: []diagram.Ref{{ID: plan.Structure, Name: "Structure"}}}
+	for _, id := range lens.IDs(c.Snapshot) {
+		a.Flows = append(a.Flows, diagram.Ref{ID: id, Name: lens.Name(c.Snapshot, id)})
+	}
+	for _, v := range rule.Check(c.Snapshot).Violations {
+		if v.New {
+			a.Violations++
+		}
+	}
+	waiting, _ := c.desk().Waiting(c.ctx) // the inbox says why they cannot be read
+	a.Waiting = len(waiting)
+	for _, t := range note.Questions(c.Snapshot) {
+		if !t.Answered() {
+			a.Waiting++
+		}
+	}
+	var err error
+	a.Branch, _, err = c.Repo.Head(c.ctx)
+	return a, err
+}

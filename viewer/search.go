@@ -1,0 +1,58 @@
+package viewer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"corbel/engine/impact"
+	"corbel/engine/search"
+)
+
+// perKind is the most hits of one kind.
+const perKind = 8
+
+type hit struct {
+	// Kind is node, flow, rule, note, file or symbol. ID is what its page takes.
+	Kind   string `json:"kind"`
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Detail string `json:"detail"`
+}
+
+func (c *call) search() (any, error) {
+	query, hits := strings.TrimSpace(c.arg("q")), []hit{}
+	if len(query) > search.MaxQuery {
+		return nil, fmt.Errorf("a search takes up to %d bytes", search.MaxQuery)
+	} else if query == "" {
+		return hits, nil
+	}
+	add := func(h hit) {
+		alike := slices.DeleteFunc(slices.Clone(hits), func(other hit) bool { return other.Kind != h.Kind })
+		if len(alike) < perKind && !slices.ContainsFunc(alike, func(other hit) bool { return other.ID == h.ID }) {
+			hits = append(hits, h)
+		}
+	}
+	scope, err := search.In(c.Snapshot, "")
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range first(scope.Nodes(query)) {
+		add(hit{"node", n.ID, n.Name, n.ID})
+	}
+	for _, r := range slices.Concat(first(scope.Records(query, "node")), first(scope.Records(query, ""))) {
+		add(hit{r.Type, r.ID, cmp.Or(r.Title, r.ID), r.Line})
+	}
+	for _, s := range first(scope.Symbols(query)) {
+		id, _ := c.ID(s.File.Path)
+		at := declared(c.Snapshot, impact.Symbol{File: int(id), ID: s.ID})
+		add(hit{"symbol", at.Target, at.Name, at.Path})
+	}
+	for _, f := range first(scope.Paths(query)) {
+		add(hit{"file", f.Path, f.Path[strings.LastIndexByte(f.Path, '/')+1:], f.Path})
+	}
+	return hits, nil
+}
+
+func first[T any](items []T) []T { return items[:min(perKind, len(items))] }
