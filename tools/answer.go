@@ -90,6 +90,9 @@ func (c *call) renderText(result answer) string {
 	if d, ok := result.(interface{ isDocument() bool }); ok && d.isDocument() { // it is pasted elsewhere as it is
 		return text
 	}
+	if link := c.viewLink(result); link != "" && !strings.Contains(text, link) {
+		text += "view: " + link + "\n"
+	}
 	return text + "checkout: " + c.Repo.Root + "\n"
 }
 
@@ -115,6 +118,9 @@ func (c *call) renderJSON(result answer) (string, error) {
 	}
 	c.redact(object)
 	object["checkout"] = c.Repo.Root
+	if link := c.viewLink(result); link != "" {
+		object["viewer"] = link
+	}
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"corbel/engine/approval"
 	"corbel/engine/proposal"
 	"corbel/engine/store"
+	"corbel/engine/workspace"
 )
 
 // requestURI is followed by a request's id.
@@ -20,9 +22,12 @@ var requestKinds = map[string]approval.Kind{
 	proposal.KindName: proposal.Kind,
 }
 
-func (c *call) desk() approval.Desk {
-	return approval.Desk{Repo: c.Repo, Records: c.workspace.Records, Index: c.workspace.Index, Kinds: requestKinds}
+// Desk returns the requests of a workspace, of every kind.
+func Desk(w *workspace.Workspace) approval.Desk {
+	return approval.Desk{Repo: w.Repo, Records: w.Records, Index: w.Index, Kinds: requestKinds}
 }
+
+func (c *call) desk() approval.Desk { return Desk(c.workspace) }
 
 // requestID takes an id in any form that an answer prints.
 func requestID(name string) string {
@@ -46,6 +51,8 @@ type requestAnswer struct {
 	Items      []requestItem  `json:"items"`
 	Comment    string         `json:"comment,omitempty"`
 
+	// link is the request's page in the viewer or, where there is none, its URI.
+	link         string
 	moot, inFull bool
 	// brief leaves out what an agent has seen already.
 	brief bool
@@ -65,6 +72,7 @@ type requestItem struct {
 
 func (c *call) describeRequest(ctx context.Context, r *approval.Request, inFull bool) (a *requestAnswer, err error) {
 	a = &requestAnswer{ID: r.ID, URI: requestURI + r.ID, Kind: r.Kind, Title: c.screen(r.Title), State: r.State, ReplacedBy: r.ReplacedBy, moot: r.Moot(), inFull: inFull}
+	a.link = cmp.Or(c.viewLink(a), a.URI)
 	states := map[string]string{}
 	if r.Decision != nil {
 		a.Comment = c.screen(r.Decision.Comment)
@@ -97,10 +105,8 @@ func (c *call) describeRequest(ctx context.Context, r *approval.Request, inFull 
 
 // screenDiff also withholds the diff of a file that is never-send by now.
 func (c *call) screenDiff(diff string) string {
-	for line := range strings.Lines(diff) {
-		if path := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(line), " (new)"), " (deleted)"); strings.HasPrefix(line, store.Dir) && c.Gate.Names(path) {
-			return "[withheld: " + path + " is a never-send file]"
-		}
+	if path := approval.NeverSent(c.Gate, diff); path != "" {
+		return "[withheld: " + path + " is a never-send file]"
 	}
 	return c.screen(diff)
 }
@@ -138,7 +144,7 @@ func (a *requestAnswer) write(p *page) {
 	}
 	p.cut(len(a.Items)-left, len(a.Items), "inspect request:"+a.ID+" for all")
 	if a.State == approval.Waiting && !a.moot {
-		p.line("Ask the person to run `corbel approve %s` in their own terminal; wait gives their decision. Link: %s", a.ID, a.URI)
+		p.line("Ask the person to decide, by the link or by `corbel approve %s` in their own terminal; wait gives their decision. Link: %s", a.ID, a.link)
 	}
 }
 

@@ -32,6 +32,8 @@ type statusAnswer struct {
 	Version string `json:"version"`
 	Branch  string `json:"branch"`
 	Commit  string `json:"commit"`
+	// Viewer is null where there is none, and is otherwise filled in as for every answer.
+	Viewer *string `json:"viewer"`
 	// Daemon is null when the command worked in its own process.
 	Daemon     *daemonStatus                `json:"daemon"`
 	Index      indexStatus                  `json:"index"`

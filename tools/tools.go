@@ -14,6 +14,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"corbel/engine/git"
 	"corbel/engine/index"
 	"corbel/engine/workspace"
 )
@@ -98,6 +99,8 @@ type Host struct {
 	Version string
 	// DaemonPID is 0 when a command works in its own process.
 	DaemonPID int
+	// Viewer returns the read-only link of a checkout. It is nil where there is no daemon.
+	Viewer func(git.Repo) (string, error)
 }
 
 // Request is one call of a tool.

@@ -123,7 +123,9 @@ func (c *call) addCalls(a *codeAnswer, g *impact.Graph, self impact.Symbol) erro
 	users, err := g.Users(c.ctx, self)
 	users = slices.DeleteFunc(append(users, g.Standins([]impact.Symbol{self})...), func(l impact.Link) bool { return l.Relation == impact.Has })
 	isTest := func(l impact.Link) int { return map[bool]int{true: 1}[g.IsTest(l.From)] }
-	slices.SortStableFunc(users, func(a, b impact.Link) int { return cmp.Or(isTest(a)-isTest(b), a.From.File-b.From.File, int(a.Line-b.Line)) })
+	slices.SortStableFunc(users, func(a, b impact.Link) int {
+		return cmp.Or(isTest(a)-isTest(b), a.From.File-b.From.File, int(a.Line-b.Line))
+	})
 	inside, seen := g.WithMembers(self), map[impact.Symbol]bool{}
 	var uses []impact.Link
 	for _, edge := range xref.Of(c.Snapshot).From(self.File) {

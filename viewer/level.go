@@ -51,7 +51,9 @@ func find(id string, snapshots ...*index.Snapshot) (*diagram.Node, *index.Snapsh
 	return nil, nil
 }
 
-func noNode(id string) error { return fmt.Errorf("there is no node %q here; it may have been renamed or removed", id) }
+func noNode(id string) error {
+	return fmt.Errorf("there is no node %q here; it may have been renamed or removed", id)
+}
 
 // unplaced returns the level that a call names, and the snapshots that it is of. For a node with no parts that is the level which shows it.
 func (c *call) unplaced(withSignals bool) (l *diagram.Level, before, after *index.Snapshot, err error) {
@@ -103,7 +105,11 @@ func (c *call) level() (any, error) {
 	for _, e := range l.Edges {
 		e.Label = c.screen(e.Label)
 	}
-	return c.viewer.layouts.arrange(l, c.arg("edges") == "all")
+	room := diagram.Wide
+	if c.arg("room") == "narrow" {
+		room = diagram.Narrow
+	}
+	return c.viewer.layouts.arrange(l, room, c.arg("edges") == "all")
 }
 
 // maxLayouts is how many are remembered.
@@ -115,8 +121,8 @@ type layoutCache struct {
 	levels map[string]*diagram.Level
 }
 
-func (cache *layoutCache) arrange(l *diagram.Level, all bool) (*diagram.Level, error) {
-	shown, err := json.Marshal([]any{l, all})
+func (cache *layoutCache) arrange(l *diagram.Level, room diagram.Point, all bool) (*diagram.Level, error) {
+	shown, err := json.Marshal([]any{l, room, all})
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +133,7 @@ func (cache *layoutCache) arrange(l *diagram.Level, all bool) (*diagram.Level, e
 		if len(cache.levels) == 0 || len(cache.levels) >= maxLayouts {
 			cache.levels = map[string]*diagram.Level{}
 		}
-		l.Arrange(all)
+		l.Arrange(room, all)
 		cache.levels[key] = l.Detached()
 	}
 	return cache.levels[key], nil

@@ -94,7 +94,7 @@ func entryPoints(s *index.Snapshot, n *diagram.Node) (places []place) {
 		return places
 	}
 	files := n.Files()
-	for _, e := range inventory.Of(s).Entries {
+	for _, e := range inventory.EntryPoints(s) {
 		if id, ok := s.ID(e.Path); ok && slices.Contains(files, id) && len(places) < maxListed {
 			places = append(places, place{Path: e.Path, Line: max(1, e.Line), Name: e.Path})
 		}

@@ -57,7 +57,9 @@ func (c *call) rules() (any, error) {
 		}
 		return a
 	})
-	slices.SortStableFunc(answers, func(a, b ruleAnswer) int { return min(1, b.New.Total+len(b.Problems)) - min(1, a.New.Total+len(a.Problems)) })
+	slices.SortStableFunc(answers, func(a, b ruleAnswer) int {
+		return min(1, b.New.Total+len(b.Problems)) - min(1, a.New.Total+len(a.Problems))
+	})
 	return map[string]any{"rules": answers, "problems": problemsOf(report, "")}, nil
 }
 

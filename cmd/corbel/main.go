@@ -100,6 +100,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		root.AddCommand(a.actCommand(act))
 	}
 	root.AddCommand(
+		a.openCommand(),
 		a.approveCommand(),
 		a.callCommand(),
 		a.resyncCommand(),

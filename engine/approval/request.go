@@ -14,6 +14,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"corbel/engine/privacy"
 	"corbel/engine/store"
 )
 
@@ -82,6 +83,8 @@ type Channel string
 // The channels.
 const (
 	Terminal Channel = "terminal"
+	// Viewer is a paired browser.
+	Viewer Channel = "viewer"
 	// Form is a form in the chat, which counts only while a person has it turned on.
 	Form Channel = "form"
 )
@@ -150,6 +153,16 @@ func (r *Request) check(d Decision) error {
 		}
 	}
 	return nil
+}
+
+// NeverSent returns the path of a file in a diff that a never-send pattern names, or "".
+func NeverSent(gate *privacy.Gate, diff string) string {
+	for line := range strings.Lines(diff) {
+		if path := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(line), " (new)"), " (deleted)"); strings.HasPrefix(line, store.Dir) && gate.Names(path) {
+			return path
+		}
+	}
+	return ""
 }
 
 // Diff shows writes as unified diffs, each under its path.

@@ -5,8 +5,11 @@ import (
 	"slices"
 )
 
-// Room is the size that a level is made to fit, if it can be: what a window of 1440 by 900 leaves for it.
-var Room = Point{1400, 700}
+// The usual rooms: what a window of 1440 by 900 leaves for a level, alone and beside a panel.
+var (
+	Wide   = Point{1400, 700}
+	Narrow = Point{940, 700}
+)
 
 const (
 	gap = 16
@@ -16,9 +19,9 @@ const (
 	maxChipRows = 2
 )
 
-// Arrange places the level's cards, and routes as many of its edges as fit the room, in their order.
+// Arrange places the level's cards, and routes as many of its edges as fit a room, in their order.
 // With all set it routes up to MaxEdges, however large the picture then is.
-func (l *Level) Arrange(all bool) {
+func (l *Level) Arrange(room Point, all bool) {
 	var inside, around, above, below []*Card
 	for _, c := range l.Cards {
 		switch c.measure(); {
@@ -33,7 +36,6 @@ func (l *Level) Arrange(all bool) {
 		}
 	}
 	bordered := above != nil || below != nil
-	room := Room
 	if bordered {
 		room = Point{room.X - 2*borderPadding, room.Y - 2*borderPadding}
 	}

@@ -31,6 +31,7 @@ type Index struct {
 	// done and total count the files of the pass under way.
 	done, total atomic.Int64
 	unwatched   atomic.Value // of string
+	changed     atomic.Value // of chan struct{}
 
 	// These belong to the goroutine in serve.
 	lister   lister
@@ -66,6 +67,7 @@ func Open(repo git.Repo, cache *store.Cache, watching bool) (*Index, error) {
 		}
 	}
 	x.unwatched.Store(x.lister.unwatched)
+	x.changed.Store(make(chan struct{}))
 	x.trackers = newTrackers()
 	ctx, stop := context.WithCancel(context.Background())
 	x.stop = stop
@@ -96,6 +98,9 @@ func (x *Index) Progress() (done, total int) { return int(x.done.Load()), int(x.
 
 // Unwatched says why changes are found by comparing files, or is empty if they are watched.
 func (x *Index) Unwatched() string { return x.unwatched.Load().(string) }
+
+// Changed returns a channel that is closed once there is a newer snapshot, or a pass has failed. Ask for it before taking a snapshot.
+func (x *Index) Changed() <-chan struct{} { return x.changed.Load().(chan struct{}) }
 
 func (x *Index) serve(ctx context.Context) {
 	defer close(x.stopped)
@@ -132,13 +137,16 @@ func (x *Index) waiting(replies ...chan result) []chan result {
 }
 
 func (x *Index) answer(ctx context.Context, replies []chan result) {
-	first := x.current == nil
+	first, before := x.current == nil, x.current
 	err := x.update(ctx)
 	if err == nil && x.cache.Repair() { // start again, to fill the emptied cache
 		x.current, first = nil, true
 		err = x.update(ctx)
 	}
 	x.unwatched.Store(x.lister.unwatched)
+	if x.current != before || err != nil && replies == nil {
+		close(x.changed.Swap(make(chan struct{})).(chan struct{}))
+	}
 	for _, reply := range replies {
 		if err != nil {
 			reply <- result{err: fmt.Errorf("index %s: %w", x.lister.repo.Root, err)}

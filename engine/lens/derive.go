@@ -36,6 +36,17 @@ func deriverOf(id string) *deriver {
 // CanDerive reports whether an id is that of a derived lens, with or without evidence for it here.
 func CanDerive(id string) bool { return deriverOf(id) != nil }
 
+// Name returns the name of a lens without making it.
+func Name(s *index.Snapshot, id string) string {
+	if record := plan.Of(s).Flows.Get(id); record != nil && record.Title != "" {
+		return record.Title
+	}
+	if d := deriverOf(id); d != nil {
+		return d.name
+	}
+	return id
+}
+
 // separator follows the lens's id in that of a derived node. A dot would clash with the structure's data.models.
 const separator = "--"
 

@@ -161,3 +161,20 @@ func (c *Client) withDaemon(ctx context.Context, use func(*daemon.Conn) error) (
 	defer conn.Close()
 	return &conn.Greeting, use(conn)
 }
+
+// Open returns the links of the viewer, which only a daemon serves.
+func (c *Client) Open(ctx context.Context, opening service.Opening) (daemon.Links, error) {
+	repo, err := c.Repo(ctx)
+	if err != nil {
+		return daemon.Links{}, err
+	}
+	conn, err := connect(ctx, repo, !c.options.NoDaemon)
+	if err != nil {
+		return daemon.Links{}, fmt.Errorf("%w: %w", ErrNoViewer, err)
+	}
+	defer conn.Close()
+	return conn.Open(repo, opening)
+}
+
+// ErrNoViewer is the cause of Open's error where no daemon can be had.
+var ErrNoViewer = errors.New("the viewer needs the daemon")

@@ -21,6 +21,7 @@ import (
 	"corbel/server/build"
 	"corbel/server/service"
 	"corbel/tools"
+	"corbel/viewer"
 )
 
 // maxShutdown is how long the daemon spends on saving its cache before it exits regardless.
@@ -29,6 +30,7 @@ const maxShutdown = 5 * time.Second
 type daemon struct {
 	greeting     Greeting
 	service      *service.Service
+	viewer       *viewer.Viewer
 	listener     *net.UnixListener
 	lock, socket heldFile
 
@@ -66,6 +68,7 @@ func Run(ctx context.Context, repo git.Repo, idle time.Duration) error {
 	go d.accept(ctx)
 	d.supervise(ctx, repo, idle)
 	log.Print("exiting: ", context.Cause(ctx))
+	_ = d.viewer.Close() // its port is for the next daemon
 	d.save()
 	// The socket goes last, so that nobody finds the lock held and no daemon to wait for.
 	err = lock.Unlock()
@@ -88,7 +91,9 @@ func open(repo git.Repo, lockPath string) (*daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.service = service.New(repo, workspace.Options{Build: running.ID, Watch: true}, tools.Host{Version: d.greeting.Version, DaemonPID: d.greeting.PID})
+	link := func(checkout git.Repo) (string, error) { return d.viewer.Link(checkout) }
+	d.service = service.New(repo, workspace.Options{Build: running.ID, Watch: true}, tools.Host{Version: d.greeting.Version, DaemonPID: d.greeting.PID, Viewer: link})
+	d.viewer = viewer.New(repo, viewer.Host{With: d.with, Desk: tools.Desk})
 	_ = os.Remove(socket) // a killed daemon leaves it; the lock says that it is nobody's
 	if d.listener, err = net.ListenUnix("unix", &net.UnixAddr{Name: socket}); err != nil {
 		return nil, err

@@ -44,6 +44,8 @@ func (d *daemon) serve(alive context.Context, conn net.Conn) {
 	case opWarm:
 		go d.warm(alive, request)
 		_ = out.send(message{Done: true})
+	case opOpen:
+		_ = out.send(message{Done: true, Failure: failureOf(d.openViewer(request, out))})
 	default:
 		ctx, cancel := context.WithCancel(alive)
 		defer cancel()
@@ -65,15 +67,19 @@ func (d *daemon) warm(ctx context.Context, request service.Request) {
 	}
 }
 
-// do carries out a request, which keeps the daemon from being idle.
 func (d *daemon) do(ctx context.Context, request service.Request, out io.Writer, report func(service.Progress)) error {
+	defer d.occupy()()
+	return d.service.Do(ctx, request, out, report)
+}
+
+// occupy keeps the daemon from being idle until its result is called.
+func (d *daemon) occupy() (release func()) {
 	d.busy.Add(1)
-	defer func() {
+	return func() {
 		d.busy.Add(-1)
 		select {
 		case d.rested <- struct{}{}:
 		default:
 		}
-	}()
-	return d.service.Do(ctx, request, out, report)
+	}
 }

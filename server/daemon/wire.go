@@ -20,6 +20,8 @@ const (
 	opStop service.Op = "stop"
 	// opWarm starts indexing a checkout, and is done at once.
 	opWarm service.Op = "warm"
+	// opOpen writes the viewer's Links, as JSON.
+	opOpen service.Op = "open"
 )
 
 // Greeting is how a daemon introduces itself.

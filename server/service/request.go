@@ -56,6 +56,17 @@ type Request struct {
 	Kind   string       `json:"kind,omitempty"`
 	Typed  string       `json:"typed,omitempty"`
 	Ruling tools.Ruling `json:"ruling,omitzero"`
+	// Opening is for the daemon itself.
+	Opening Opening `json:"opening,omitzero"`
+}
+
+// Opening asks for the viewer's links.
+type Opening struct {
+	// Port, if set, is the one to keep from now on, or 0 for any.
+	Port *int `json:"port,omitempty"`
+	// Forget first ends all links and pairings.
+	Forget bool `json:"forget,omitempty"`
+	Pair   bool `json:"pair,omitempty"`
 }
 
 // Progress counts the files of the indexing under way. Total is 0 until they are listed.

@@ -46,16 +46,25 @@ func New(repo git.Repo, options workspace.Options, host tools.Host) *Service {
 // ctx or the request's patience ended, indexing goes on for a later request and out
 // may still be written to.
 func (s *Service) Do(ctx context.Context, request Request, out io.Writer, report func(Progress)) error {
+	return s.With(request.Repo, func(w *workspace.Workspace) error { return s.do(ctx, w, request, out, report) })
+}
+
+// With calls work with the workspace of a checkout.
+func (s *Service) With(checkout git.Repo, work func(*workspace.Workspace) error) error {
 	if s.working.TryLock() {
 		s.repository.RetryCache()
 		s.working.Unlock()
 	}
 	s.working.RLock()
 	defer s.working.RUnlock()
-	w, err := s.repository.Checkout(request.Repo)
+	w, err := s.repository.Checkout(checkout)
 	if err != nil {
 		return err
 	}
+	return work(w)
+}
+
+func (s *Service) do(ctx context.Context, w *workspace.Workspace, request Request, out io.Writer, report func(Progress)) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	finished := make(chan error, 1)

@@ -1,0 +1,62 @@
+// The outlines of cards, and the curves of edges.
+
+/** @import {Box, Point} from "../types.js" */
+
+/**
+ * @param {number} w
+ * @param {number} h
+ * @param {number} r
+ * @param {number} top
+ */
+const rounded = (w, h, r, top = 0) => `M${r} ${top}H${w - r}a${r} ${r} 0 0 1 ${r} ${r}V${h - r}a${r} ${r} 0 0 1 ${-r} ${r}H${r}a${r} ${r} 0 0 1 ${-r} ${-r}V${top + r}a${r} ${r} 0 0 1 ${r} ${-r}z`;
+
+/** @type {Record<string, (w: number, h: number) => string>} */
+export const outlines = {
+  rounded: (w, h) => rounded(w, h, 8),
+  rectangle: (w, h) => `M0 0H${w}V${h}H0z`,
+  capsule: (w, h) => rounded(w, h, Math.min(w, h) / 2),
+  document: (w, h) => `M0 0H${w}V${h - 8}C${w * 0.65} ${h - 24} ${w * 0.35} ${h + 8} 0 ${h - 6}z`,
+  database: (w, h) => `M0 10a${w / 2} 10 0 0 1 ${w} 0V${h - 10}a${w / 2} 10 0 0 1 ${-w} 0zM${w} 10a${w / 2} 10 0 0 1 ${-w} 0`,
+  note: (w, h) => `M0 0H${w - 14}L${w} 14V${h}H0zM${w} 14H${w - 14}V0`,
+  ellipse: (w, h) => `M0 ${h / 2}a${w / 2} ${h / 2} 0 0 1 ${w} 0a${w / 2} ${h / 2} 0 0 1 ${-w} 0z`,
+  diamond: (w, h) => `M${w / 2} 0L${w} ${h / 2}L${w / 2} ${h}L0 ${h / 2}z`,
+  hexagon: (w, h) => `M20 0H${w - 20}L${w} ${h / 2}L${w - 20} ${h}H20L0 ${h / 2}z`,
+  parallelogram: (w, h) => `M20 0H${w}L${w - 20} ${h}H0z`,
+  cloud: (w, h) =>
+    `M${w * 0.17} ${h}C${-w * 0.04} ${h} ${-w * 0.05} ${h * 0.45} ${w * 0.1} ${h * 0.38}C${w * 0.06} ${h * 0.1} ${w * 0.25} ${h * 0.02} ${w * 0.35} ${h * 0.13}` +
+    `C${w * 0.45} ${-h * 0.06} ${w * 0.66} ${-h * 0.03} ${w * 0.72} ${h * 0.15}C${w * 0.85} ${h * 0.08} ${w * 0.94} ${h * 0.22} ${w * 0.91} ${h * 0.4}C${w * 1.05} ${h * 0.5} ${w * 1.03} ${h} ${w * 0.83} ${h}z`,
+  actor: (w, h) => `${rounded(w, h, 16, 24)}M${w / 2 - 12} 12a12 12 0 0 1 24 0a12 12 0 0 1 -24 0z`,
+};
+
+/**
+ * Follows a route, with its bends rounded.
+ * @param {Point[]} points
+ */
+export function curve(points) {
+  const last = points[points.length - 1];
+  const bends = points.slice(1, -1).map((bend, i) => {
+    const [before, after] = [points[i], points[i + 2]];
+    return `L${(before.x + bend.x) / 2} ${(before.y + bend.y) / 2}Q${bend.x} ${bend.y} ${(bend.x + after.x) / 2} ${(bend.y + after.y) / 2}`;
+  });
+  return `M${points[0].x} ${points[0].y}${bends.join("")}L${last.x} ${last.y}`;
+}
+
+/** @param {Box} box */
+export const middle = (box) => ({ x: box.x + box.w / 2, y: box.y + box.h / 2 });
+
+/**
+ * Joins the facing sides of two boxes, for an edge that has no route. The two directions lie apart.
+ * @param {Box} from
+ * @param {Box} to
+ */
+export function bridge(from, to) {
+  const [a, b] = [middle(from), middle(to)];
+  if (Math.abs(a.y - b.y) > (from.h + to.h) / 2) {
+    const sign = Math.sign(b.y - a.y);
+    const [x1, y1, x2, y2] = [a.x + 7 * sign, a.y + (sign * from.h) / 2, b.x + 7 * sign, b.y - (sign * to.h) / 2];
+    return `M${x1} ${y1}C${x1} ${(y1 + y2) / 2} ${x2} ${(y1 + y2) / 2} ${x2} ${y2}`;
+  }
+  const sign = Math.sign(b.x - a.x);
+  const [x1, y1, x2, y2] = [a.x + (sign * from.w) / 2, a.y + 7 * sign, b.x - (sign * to.w) / 2, b.y + 7 * sign];
+  return `M${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
+}

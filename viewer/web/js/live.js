@@ -1,0 +1,23 @@
+// Hears of changes. A browser allows few connections to one server, so one tab listens and tells the others.
+
+/** @param {(message: string) => void} hear gets "changed", "progress DONE TOTAL" or "lost" */
+export function listen(hear) {
+  const name = `corbel${location.pathname}`;
+  const others = new BroadcastChannel(name);
+  others.onmessage = (event) => hear(event.data);
+  /** @param {string} message */
+  const tell = (message) => {
+    others.postMessage(message);
+    hear(message);
+  };
+  const connect = () => {
+    const events = new EventSource("api/events");
+    events.onmessage = (event) => tell(event.data);
+    events.onerror = () => {
+      tell("lost");
+      if (events.readyState === EventSource.CLOSED) setTimeout(connect, 5000);
+    };
+  };
+  // The lock is held until the tab closes.
+  navigator.locks.request(name, () => new Promise(connect));
+}

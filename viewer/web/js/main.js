@@ -1,0 +1,127 @@
+// The shell: the header, the live connection, and the page that the address names.
+
+/** @import {Answers, Page} from "./types.js" */
+import { get, pair, refresh } from "./api.js";
+import { h, messageOf, replace } from "./dom.js";
+import { icon } from "./icons.js";
+import { listen } from "./live.js";
+import { codePage } from "./pages/code.js";
+import { comparePage } from "./pages/compare.js";
+import { inboxPage } from "./pages/inbox.js";
+import { mapPage } from "./pages/map.js";
+import { matrixPage } from "./pages/matrix.js";
+import { outlinePage } from "./pages/outline.js";
+import { overviewPage } from "./pages/overview.js";
+import { rulesPage } from "./pages/rules.js";
+import { current, href } from "./route.js";
+import { searchDialog } from "./search.js";
+import { settings } from "./settings.js";
+import { checkout } from "./source.js";
+import { badge, empty, notice, withCode } from "./widgets.js";
+
+/**
+ * A page is added by a line here. One that `follows` opens at the flow and node of the page before it.
+ * @type {{id: string, title: string, make: () => Page, follows?: boolean, tally?: (project: Answers["project"]) => number}[]}
+ */
+const pages = [
+  { id: "map", title: "Map", make: mapPage, follows: true },
+  { id: "code", title: "Code", make: codePage, follows: true },
+  { id: "matrix", title: "Matrix", make: matrixPage, follows: true },
+  { id: "overview", title: "Overview", make: overviewPage, follows: true },
+  { id: "outline", title: "Outline", make: outlinePage, follows: true },
+  { id: "rules", title: "Rules", make: rulesPage, tally: (project) => project.violations },
+  { id: "compare", title: "Compare", make: comparePage },
+  { id: "inbox", title: "Inbox", make: inboxPage, tally: (project) => project.waiting },
+];
+
+/** @type {Map<string, Page>} */
+const made = new Map();
+const search = searchDialog();
+const brand = h("div", { class: "brand" });
+const tabs = h("nav", { class: "tabs", "aria-label": "Views" });
+const access = h("span", { class: "access" });
+const connection = h("div");
+const pairing = h("div");
+const main = h("main", { tabindex: -1 }, empty("Loading", "Asking corbel for the map."));
+let latest = 0;
+
+/** @param {Answers["project"]} project */
+function drawHeader(project) {
+  const { page, params } = current();
+  const here = pages.find(({ id }) => id === page);
+  document.title = `${project.waiting ? `(${project.waiting}) ` : ""}${project.name} · ${here?.title ?? "corbel"}`;
+  checkout.path = project.checkout;
+  replace(brand, h("img", { src: "icon.svg", alt: "corbel" }), h("h1", { title: project.checkout }, project.name), h("span", { class: "muted" }, project.branch));
+  replace(tabs, pages.map(({ id, title, follows, tally }) =>
+    h("a", { href: href(id, follows && id !== page ? { flow: params.flow, node: params.node } : {}), "data-key": id, "aria-current": id === page ? "page" : null },
+      title, tally?.(project) ? h("span", { class: `tally ${id}` }, tally(project)) : null)));
+  replace(access, !project.paired && h("a", { href: href("inbox"), title: "Run corbel open in your own terminal to pair this browser" }, badge("read-only", "plain", "eye")));
+}
+
+/** @param {HTMLElement} element */
+function mount(element) {
+  if (main.firstChild !== element) main.replaceChildren(element);
+}
+
+async function show() {
+  const turn = ++latest;
+  const { page: id, params } = current();
+  if (id === "pair") return completePairing(params.code ?? "");
+  main.setAttribute("aria-busy", "true");
+  try {
+    const project = await get("project");
+    if (turn !== latest) return;
+    drawHeader(project);
+    const page = made.get(id) ?? pages.find((known) => known.id === id)?.make();
+    if (!page) throw new Error("This address names no view.");
+    made.set(id, page);
+    const draw = await page.show(params, project);
+    if (turn !== latest) return;
+    mount(page.element);
+    draw();
+  } catch (error) {
+    if (turn !== latest) return;
+    mount(empty("This cannot be shown", withCode(messageOf(error)), h("br"), h("a", { href: href("map") }, "Go to the top of the map")));
+  }
+  main.setAttribute("aria-busy", "false");
+}
+
+/** @param {string} code */
+async function completePairing(code) {
+  history.replaceState(null, "", href("map"));
+  const refusal = await pair(code).catch(messageOf);
+  refresh();
+  if (refusal && !(await get("project")).paired) replace(pairing, notice("warn", refusal));
+  else replace(pairing);
+}
+
+let heard = false;
+
+/** @param {string} message */
+function hear(message) {
+  const [kind, done, total] = message.split(" ");
+  if (kind === "lost") {
+    replace(connection, notice("warn", "Disconnected, so this may be out of date. It reconnects once corbel runs again: use any command, such as `corbel open`."));
+  } else if (kind === "progress" && !made.size) {
+    const bar = h("progress", Number(total) ? { max: total, value: done } : {});
+    mount(empty("Indexing", Number(total) ? `${done} of ${total} files read.` : "Listing the files.", h("br"), bar));
+  } else if (kind === "changed") {
+    replace(connection);
+    // The first tells only that the stream has begun, which must not hold up the first picture.
+    if (heard) refresh();
+    else shown.then(refresh);
+  }
+  heard ||= kind !== "progress";
+}
+
+document.body.replaceChildren(
+  h("button", { class: "skip", onclick: () => main.focus() }, "Skip to the content"),
+  h("header", {}, brand, tabs, access,
+    h("button", { class: "find", onclick: search.open, "aria-label": "Search" }, icon("search"), h("span", {}, "Search"), h("kbd", {}, /Mac/.test(navigator.userAgent) ? "⌘K" : "Ctrl K")),
+    settings()),
+  connection, pairing, main, search.dialog,
+);
+addEventListener("hashchange", show);
+addEventListener("refresh", show);
+const shown = show();
+listen(hear);

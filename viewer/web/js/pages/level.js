@@ -1,0 +1,42 @@
+// What the pages share that show one level in another form than the canvas.
+
+/** @import {Child} from "../dom.js" */
+/** @import {Level, Page} from "../types.js" */
+/** @import {Selection} from "../canvas/draw.js" */
+import { get } from "../api.js";
+import { h, replace } from "../dom.js";
+import { clearSelection, Inspector } from "../panel/inspector.js";
+import { href } from "../route.js";
+import { breadcrumbs, flowSwitcher } from "../widgets.js";
+
+/**
+ * @param {string} page
+ * @param {(level: Level, select: (selection: Selection) => string, selection: Selection) => Child[]} draw `select` gives the address of a selection
+ * @returns {Page}
+ */
+export function levelPage(page, draw) {
+  const inspector = new Inspector();
+  const [where, content] = [h("div", { class: "where" }), h("div", { class: `sheet ${page}`, tabindex: -1 })];
+  /** @type {Element | null} */
+  let opener = null;
+  let [shownLevel, shownSelection] = ["", ""];
+  return {
+    element: h("div", { class: "page", onkeydown: (event) => event.key === "Escape" && clearSelection() }, h("div", { class: "bar" }, where), h("div", { class: "split" }, content, inspector.element)),
+    async show(params, project) {
+      const level = await get("level", { flow: params.node ? undefined : params.flow, node: params.node });
+      return () => {
+        const [here, selection] = [{ flow: level.flow, node: level.id }, { card: params.card, to: params.to }];
+        if (content.contains(document.activeElement)) opener = document.activeElement;
+        replace(where, flowSwitcher(page, project.flows, level.flow), breadcrumbs(level.trail, (node) => href(page, { flow: level.flow, node })));
+        replace(content, ...draw(level, (chosen) => href(page, { ...here, ...chosen }), selection));
+        inspector.show(level, selection);
+        // The focus follows a selection into the panel, and returns to where it was made.
+        const [nowLevel, nowSelection] = [`${level.flow} ${level.id}`, selection.card ? `${selection.card} ${selection.to}` : ""];
+        if (nowSelection && nowSelection !== shownSelection) inspector.element.focus();
+        else if (shownLevel && nowLevel !== shownLevel) content.focus();
+        else if (!nowSelection && shownSelection) [...content.querySelectorAll("a")].find((link) => link.getAttribute("href") === opener?.getAttribute("href"))?.focus();
+        [shownLevel, shownSelection] = [nowLevel, nowSelection];
+      };
+    },
+  };
+}

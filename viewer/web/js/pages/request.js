@@ -1,0 +1,140 @@
+// One request: drawn on the canvas, with a decision for each of its items.
+
+/** @import {Item, Page, Request} from "../types.js" */
+import { get, post, refresh } from "../api.js";
+import { count, h, messageOf, replace } from "../dom.js";
+import { icon } from "../icons.js";
+import { adjust, href } from "../route.js";
+import { diff } from "../source.js";
+import { badge, notice, unpaired, when } from "../widgets.js";
+import { backToStep, changesView } from "./changes.js";
+
+/** What the reader has chosen so far. It holds only for the request as it was shown, with this hash. */
+class Draft {
+  /** @type {(boolean | undefined)[]} */
+  accepted = [];
+  /** @type {string[]} */
+  comments = [];
+  comment = "";
+  warning = "";
+
+  /** @param {Request} request */
+  constructor(request) {
+    this.hash = request.hash;
+    this.items = request.items;
+    this.accepted = request.items.map((item) => (item.stale ? false : undefined));
+  }
+
+  /**
+   * Accepting an item accepts what it needs, and rejecting one rejects what needs it.
+   * @param {number} i
+   * @param {boolean} accepted
+   */
+  choose(i, accepted) {
+    if (this.accepted[i] === accepted || this.items[i].stale) return;
+    this.accepted[i] = accepted;
+    this.items.forEach((other, j) => {
+      if (accepted ? this.items[i].needs?.includes(j + 1) : other.needs?.includes(i + 1)) this.choose(j, accepted);
+    });
+  }
+}
+
+/**
+ * @param {string} label
+ * @param {string} value
+ * @param {(value: string) => void} keep
+ */
+export const commentBox = (label, value, keep) =>
+  h("textarea", { rows: 1, "aria-label": label, placeholder: label, "data-key": label, maxlength: 8000, oninput: (event) => keep(event.target.value) }, value);
+
+/** @returns {Page} */
+export function requestPage() {
+  const view = changesView();
+  /** @type {Map<string, Draft>} */
+  const drafts = new Map();
+
+  /** @param {Request} request */
+  function draftOf(request) {
+    const earlier = drafts.get(request.id);
+    if (earlier?.hash === request.hash) return earlier;
+    const draft = new Draft(request);
+    if (earlier) Object.assign(draft, { comments: earlier.comments, comment: earlier.comment, warning: "This request changed while you were reading it. Please choose again." });
+    drafts.set(request.id, draft);
+    return draft;
+  }
+
+  /**
+   * @param {Request} request
+   * @param {number} step
+   * @param {boolean} paired
+   */
+  function drawList(request, step, paired) {
+    const draft = draftOf(request);
+    const deciding = request.state === "waiting" && paired;
+    const redraw = () => drawList(request, step, paired);
+
+    async function send() {
+      const answers = request.items.map((_, i) => ({ accepted: Boolean(draft.accepted[i]), comment: draft.comments[i]?.trim() }));
+      draft.warning = await post("decide", { id: request.id }, { hash: draft.hash, answers, comment: draft.comment.trim() }).then(() => "", messageOf);
+      refresh();
+    }
+
+    /** @param {number} i */
+    const choice = (i) => h("div", { class: "choice", role: "group", "aria-label": `Decision on ${i + 1}` }, [true, false].map((accepted) =>
+      h("button", { class: accepted ? "accept" : "reject", "data-key": `${accepted} ${i}`, "aria-pressed": draft.accepted[i] === accepted, onclick: () => (draft.choose(i, accepted), redraw()) },
+        icon(accepted ? "check" : "close"), accepted ? "Accept" : "Reject")));
+
+    /**
+     * @param {Item} item
+     * @param {number} i
+     */
+    function drawItem(item, i) {
+      const answer = request.decision?.answers[i];
+      return h("li", { class: "item", "aria-current": i === step ? "step" : null },
+        h("button", { class: "summary", "data-key": `item ${i}`, onclick: () => adjust({ ...backToStep, step: String(i + 1) }) }, h("span", { class: "number" }, i + 1), item.summary),
+        item.why && h("p", { class: "muted" }, item.why),
+        item.destructive && notice("bad", `Destructive: ${item.destructive}`),
+        item.stale && notice("warn", `Stale, so it cannot be accepted: ${item.stale}`),
+        item.diff && h("details", { "data-key": `diff ${i} ${i === step}`, open: i === step || Boolean(item.destructive) }, h("summary", { "data-key": `open ${i}` }, "Text diff"), diff(item.diff)),
+        h("div", { class: "line" }, deciding && !item.stale && choice(i), item.needs && !answer && h("span", { class: "muted" }, `needs ${item.needs.join(", ")}`),
+          answer && [answer.accepted ? badge("accepted", "good", "check") : badge("rejected", "bad", "close"), answer.comment]),
+        deciding && (draft.accepted[i] !== undefined || Boolean(draft.comments[i])) && commentBox(`Comment on ${i + 1}`, draft.comments[i] ?? "", (text) => (draft.comments[i] = text)));
+    }
+
+    /** @param {boolean} accepted */
+    const chooseAll = (accepted) => (request.items.forEach((_, i) => draft.choose(i, accepted)), redraw());
+    const [open, accepted] = [undefined, true].map((value) => draft.accepted.filter((given) => given === value).length);
+    replace(view.list,
+      h("div", { class: "scroll", "data-key": `items ${request.id}` },
+        h("a", { class: "back", href: href("inbox") }, icon("back"), "Inbox"),
+        h("h2", {}, request.title),
+        h("p", { class: "muted" }, `${request.kind} ${request.id} · ${count(request.items.length, "item")} · ${when(request.created)}`),
+        request.state === "waiting" && !paired && unpaired(),
+        request.replacedBy && h("p", { class: "notice info" }, "The agent replaced this with ", h("a", { href: href("inbox", { request: request.replacedBy }) }, "a newer request"), "."),
+        request.decision && notice("good", `Decided: ${request.decision.answers.filter((answer) => answer.accepted).length} of ${request.items.length} accepted.`),
+        request.decision?.comment && h("blockquote", {}, request.decision.comment),
+        h("ol", { class: "items" }, request.items.map(drawItem))),
+      deciding && h("div", { class: "footer" },
+        draft.warning && notice("bad", draft.warning),
+        commentBox("Comment for the agent", draft.comment, (text) => (draft.comment = text)),
+        h("div", { class: "actions" },
+          h("button", { "data-key": "accept all", onclick: () => chooseAll(true) }, "Accept all"),
+          h("button", { "data-key": "reject all", onclick: () => chooseAll(false) }, "Reject all"),
+          h("button", { class: "primary", "data-key": "send", disabled: open > 0, onclick: send }, open ? `${open} to decide` : `Send: ${accepted} of ${request.items.length} accepted`))));
+  }
+
+  const banner = h("div");
+  return {
+    element: h("div", { class: "page" }, banner, view.element),
+    async show(params, project) {
+      const request = await get("request", { id: params.request });
+      const step = Number(params.step ?? 1) - 1;
+      const drawCanvas = await view.show({ request: request.id }, params, request.focus[step] ?? (params.step ? null : request.focus.find(Boolean)));
+      return () => {
+        replace(banner, request.state === "waiting" && notice("info", "A proposal. The map shows it as if accepted; nothing has changed yet."));
+        drawList(request, step, project.paired);
+        drawCanvas();
+      };
+    },
+  };
+}

@@ -1,0 +1,73 @@
+// The inspector of a node.
+
+/** @import {Edge, Level, NodeDetail} from "../types.js" */
+import { sizeOf } from "../canvas/draw.js";
+import { count, h } from "../dom.js";
+import { icon } from "../icons.js";
+import { href } from "../route.js";
+import { editorLink, excerpt, placeLink } from "../source.js";
+import { badge, badgesOf, partSection, prose, section, thread, violationWithRule, webLink } from "../widgets.js";
+import { edgeBadge } from "./edge.js";
+import { promptButtons } from "./prompts.js";
+
+/** @param {string} word */
+const capital = (word) => word[0].toUpperCase() + word.slice(1);
+
+/**
+ * @param {NodeDetail} node
+ * @param {Level} level
+ * @param {(edge: Edge) => string} hrefOf
+ */
+function edgeLists(node, level, hrefOf) {
+  return /** @type {const} */ ([["Uses", "from", "to"], ["Used by", "to", "from"]]).map(([title, own, other]) => {
+    const edges = level.edges.filter((edge) => edge[own] === node.id);
+    return section(title, edges.map((edge) =>
+      h("a", { class: "entry", href: hrefOf(edge) },
+        h("span", {}, level.cards.find((card) => card.id === edge[other])?.name, edge.label && h("span", { class: "muted" }, ` ${edge.label}`)),
+        edge.state !== "observed" && edgeBadge(edge.state), h("span", { class: "muted" }, edge.count ? count(edge.count, "line") : ""))));
+  });
+}
+
+/** @param {NodeDetail["roles"][number]} files */
+function fileList({ role, total, items }) {
+  const rows = (items ?? []).map((path) => h("li", { class: "line" }, placeLink(path, undefined, path.slice(path.lastIndexOf("/") + 1)), editorLink(path)));
+  return h("details", { "data-key": `role ${role}`, open: role === "core" && total <= 15 },
+    h("summary", { "data-key": `summary ${role}` }, `${capital(role)} files`, h("span", { class: "tally" }, total)),
+    h("ul", { class: "list" }, rows), total > rows.length && h("p", { class: "muted" }, `${rows.length} of ${total} shown`));
+}
+
+/**
+ * @param {string} name
+ * @param {string[] | undefined} values
+ */
+const fact = (name, values) => values && [h("dt", {}, name), h("dd", {}, values.map((value) => badge(value)))];
+
+/**
+ * @param {NodeDetail} node
+ * @param {Level} level the level that shows it
+ * @param {{edge: (edge: Edge) => string, inside: string}} links
+ */
+export function nodePanel(node, level, links) {
+  return [
+    h("h2", {}, node.name),
+    h("p", { class: "line muted" }, sizeOf(node), node.stage === "approved" && badge("approved", "good", "check"), badgesOf(node)),
+    prose(node.doc),
+    h("div", { class: "actions" },
+      node.parts > 0 && h("a", { class: "button primary", href: links.inside }, `Open ${count(node.parts, "part")}`, icon("next")),
+      node.files > 0 && h("a", { class: "button", href: href("code", { node: node.id }) }, "Code map")),
+    promptButtons(`the node ${node.id}`, node.id),
+    partSection("Violations", node.broken, violationWithRule),
+    section("Drift", node.drift),
+    section("Criteria", node.criteria?.map(({ text, check }) => h("div", { class: "criterion" }, text, check && h("code", {}, check)))),
+    section("Pending changes", node.pending?.map(({ summary, why, comment }) => [summary, h("div", { class: "muted" }, [why, comment].filter(Boolean).join(" · "))])),
+    section("Notes", node.notes.map((t) => [thread(t), !t.resolved && !t.answered && t.notes[0].kind === "question" && h("a", { href: href("inbox") }, "Answer in the inbox")])),
+    section("Entry points", node.entry?.map((at) => h("div", { class: "line" }, placeLink(at.path, at.line, at.name), editorLink(at.path, at.line)))),
+    ...edgeLists(node, level, links.edge),
+    partSection("Evidence", node.evidence, excerpt),
+    node.roles.length > 0 && h("section", {}, h("h3", {}, node.parts ? "Its own files" : "Files"), node.roles.map(fileList)),
+    section("Rules", node.rules.map((rule) => h("a", { href: href("rules", { rule: rule.id }) }, rule.name))),
+    section("Attachments", node.attachments?.map((item) => (item.includes("://") ? webLink(item, item) : h("div", { class: "line" }, placeLink(item), editorLink(item))))),
+    h("dl", { class: "facts" }, fact("Id", [node.id]), fact("Scope", node.scope), fact("Tags", node.tags), fact("Stack", node.stack),
+      node.record && [h("dt", {}, "Record"), h("dd", { class: "line" }, placeLink(node.record), editorLink(node.record))]),
+  ];
+}

@@ -1,0 +1,81 @@
+// The answers of the server, as its Go types give them.
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {Point & {w: number, h: number}} Box */
+/** @typedef {Box & {text: string}} Label */
+/** @typedef {{id: string, name: string}} Ref */
+/** @typedef {"added" | "removed" | "changed" | "within"} Change */
+/**
+ * @template T
+ * @typedef {{total: number, items: T[] | null}} Part
+ */
+
+/**
+ * @typedef {Box & Ref & {flow: string, kind: string, purpose: string, place: "inside" | "around" | "outside", parts: number, files: number,
+ *   shape?: string, color?: string, group?: string, stage?: string, locked?: boolean, pinned?: boolean, violations?: number,
+ *   signals?: string[], change?: Change}} Card
+ * @typedef {{from: string, to: string, label?: string, state: string, count: number, confidence?: number, change?: Change,
+ *   points?: Point[], caption?: Label}} Edge
+ * @typedef {{flow: string, id: string, purpose: string, trail: Ref[], cards: Card[], edges: Edge[], frames: (Box & Ref & {color?: string})[],
+ *   captions: Label[], border?: Box, width: number, height: number}} Level
+ * @typedef {Card & {children?: Branch[]}} Branch
+ * @typedef {{flow: string, level: string, card?: string, to?: string}} Focus
+ */
+
+/**
+ * @typedef {{tag?: string, text?: string, href?: string, children?: Prose[]}} Prose
+ * @typedef {{path: string, language: string, first: number, mark?: number, text: string, note?: string}} Excerpt
+ * @typedef {{path: string, line: number, name: string, target?: string}} Place
+ * @typedef {Place & {relation: string, guess?: boolean}} Use
+ * @typedef {{id: string, rule: string, title: string, path: string, line: number, message: string, severity: string, enforced: boolean,
+ *   new: boolean, chain?: {path: string, line: number, to: string}[]}} Violation
+ * @typedef {{id: string, node: Ref, priority: string, pinned: boolean, resolved: boolean, answered: boolean,
+ *   notes: {kind: string, author: string, created: string, text: Prose[]}[]}} Thread
+ * @typedef {{path: string, line: number, reason: string}} Problem
+ */
+
+/**
+ * @typedef {Card & {trail: Ref[], children: Ref[], record?: string, doc: Prose[], criteria?: {text: string, check?: string}[], scope?: string[],
+ *   tags?: string[], stack?: string[], attachments?: string[], entry?: Place[], evidence: Part<Excerpt>,
+ *   roles: (Part<string> & {role: string})[], rules: Ref[], broken: Part<Violation>, notes: Thread[],
+ *   pending?: {summary: string, why?: string, comment?: string}[], drift?: string[]}} NodeDetail
+ * @typedef {Ref & {kind: string, record: string, reason: Prose[], status?: string, supersededBy?: string, state?: string, check?: string,
+ *   severity?: string, enforcement?: string, nodes?: string[], from?: string[], to?: string[], except?: string[], allow?: string[],
+ *   imports?: string[], names?: string[], companions?: string[], fields?: string[], exempt?: string[], layers?: {name?: string, paths: string[]}[],
+ *   alternatives?: string[], consequences?: string[], new: Part<Violation>, old: Part<Violation>, problems: Problem[]}} Rule
+ * @typedef {{summary: string, why?: string, diff?: string, destructive?: string, needs?: number[], stale?: string}} Item
+ * @typedef {{id: string, kind: string, title: string, created: string, state: "waiting" | "decided" | "replaced", replacedBy?: string, hash: string,
+ *   items: Item[], focus: (Focus | null)[], decision?: {answers: {accepted: boolean, comment?: string}[], comment?: string}}} Request
+ * @typedef {{how: string, what: string, name: string, detail?: string, keys?: {key: string, was?: unknown, now?: unknown}[], focus: Focus | null}} Step
+ * @typedef {{kind: string, id: string, name: string, detail: string}} Hit
+ */
+
+/**
+ * What each name under api/ answers.
+ * @typedef {object} Answers
+ * @property {{name: string, checkout: string, branch: string, paired: boolean, flows: Ref[], waiting: number, violations: number}} project
+ * @property {Level} level
+ * @property {Branch} tree
+ * @property {NodeDetail} node
+ * @property {Edge & {ends: Ref[], lines: Excerpt[], violations: Part<Violation>}} edge
+ * @property {Hit[]} search
+ * @property {Place & {kind: string, doc: string, owner: Ref, outline: (Place & {kind: string, member?: boolean})[], source: Excerpt,
+ *   lines: number, usedBy: Part<Use>, uses: Part<Use>, blind?: string}} code
+ * @property {{code: Part<Use[]>, tests: Part<Use[]>, depth: number, deeper: boolean, blind: string}} impact
+ * @property {{chain: Use[], blind: string}} path
+ * @property {{rules: Rule[], problems: Problem[]}} rules
+ * @property {{requests: {id: string, kind: string, title: string, created: string, items: number, destructive: boolean}[], questions: Thread[]}} inbox
+ * @property {Request} request
+ * @property {string[]} refs
+ * @property {Part<Step>} compare
+ */
+
+/** @typedef {Record<string, string | undefined>} Params */
+
+/**
+ * A view with an address of its own. `show` is called when its params change, and when the repository does.
+ * It fetches, and returns what draws: that is left uncalled if a later call has begun.
+ * @typedef {{element: HTMLElement, show: (params: Params, project: Answers["project"]) => Promise<() => void>}} Page
+ */
+
+export {};
