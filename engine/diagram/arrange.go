@@ -23,8 +23,11 @@ const (
 // With all set it routes up to MaxEdges, however large the picture then is.
 func (l *Level) Arrange(room Point, all bool) {
 	var inside, around, above, below []*Card
+	// The fewer cards there are, the more of its purpose each can show.
+	own := len(slices.DeleteFunc(slices.Clone(l.Cards), func(c *Card) bool { return c.Place != Inside }))
+	width := math.Round(max(cardWidth, min(cardWidth+48, 1.2*room.X/float64(own))))
 	for _, c := range l.Cards {
-		switch c.measure(); {
+		switch c.measure(width); {
 		case c.Place == Inside:
 			inside = append(inside, c)
 		case c.Place == Around:

@@ -40,7 +40,8 @@ type Edge struct {
 	Count      int     `json:"count"`
 	Confidence float64 `json:"confidence,omitempty"`
 	Change     Change  `json:"change,omitempty"`
-	// Points and Caption are set by Arrange, unless the level has no room for the edge.
+	// Points and Caption are set by Arrange, unless the level has no room for the edge. Points has the start
+	// of a cubic Bézier spline, and then three for each of its pieces.
 	Points  []Point `json:"points,omitempty"`
 	Caption *Label  `json:"caption,omitempty"`
 

@@ -19,10 +19,13 @@ const (
 
 // body is one way to place the cards inside a level.
 type body struct {
-	size   Point
-	cards  map[*Card]Box
-	frames map[*Frame]Box
-	routes []route
+	size Point
+	// layered has the cards that the engine placed, in layers from left to right if sideways is set.
+	layered  []*Card
+	sideways bool
+	cards    map[*Card]Box
+	frames   map[*Frame]Box
+	routes   []route
 }
 
 // route is an edge that is drawn.
@@ -57,6 +60,7 @@ func layOut(cards []*Card, edges []*Edge, frames []*Frame, room Point, all bool)
 			best = b
 		}
 	}
+	best.curve()
 	return best
 }
 
@@ -117,16 +121,16 @@ func (p placer) placeFitting(edges []*Edge) *body {
 
 // place gives the cards that have a route or a frame to the engine, and sets the others in a grid. It returns nil if the engine fails.
 func (p placer) place(routes []route) *body {
-	b := &body{cards: map[*Card]Box{}, frames: map[*Frame]Box{}, routes: routes}
-	var layered, loose []*Card
+	b := &body{cards: map[*Card]Box{}, frames: map[*Frame]Box{}, routes: routes, sideways: p.direction == "LR"}
+	var loose []*Card
 	for _, c := range p.cards {
 		if p.frameOf(c) >= 0 || slices.ContainsFunc(routes, func(r route) bool { return r.edge.From == c.ID || r.edge.To == c.ID }) {
-			layered = append(layered, c)
+			b.layered = append(b.layered, c)
 		} else {
 			loose = append(loose, c)
 		}
 	}
-	if layered != nil && !p.layer(b, layered) {
+	if b.layered != nil && !p.layer(b, b.layered) {
 		return nil
 	}
 	b.addLoose(loose, p.room)
@@ -139,7 +143,7 @@ func (p placer) frameOf(c *Card) int {
 
 // layer runs Dagre's layered layout.
 func (p placer) layer(b *body, cards []*Card) bool {
-	in := dagro.LayoutInput{RankDir: p.direction, RankSep: 34, NodeSep: 20, EdgeSep: 10, Acyclicer: "greedy"}
+	in := dagro.LayoutInput{RankDir: p.direction, RankSep: 46, NodeSep: 20, EdgeSep: 10, Acyclicer: "greedy"}
 	if len(p.frames) > 0 { // a frame lies half of these from its cards
 		in.RankSep, in.NodeSep, in.EdgeSep = 2*frameTitle+8, 2*frameTitle-10, 16
 	}
@@ -180,28 +184,12 @@ func (p placer) layer(b *body, cards []*Card) bool {
 		for _, at := range e.Points {
 			r.points = append(r.points, Point(at))
 		}
-		for end, id := range map[int]string{0: r.edge.From, len(r.points) - 1: r.edge.To} {
-			c := cards[position[id]-len(p.frames)]
-			r.points[end] = onOutline(r.points[end], b.cards[c], c.Shape)
-		}
 	}
 	return true
 }
 
 func centered(at Point, w, h float64) Box {
 	return Box{math.Round(at.X - w/2), math.Round(at.Y - h/2), math.Round(w), math.Round(h)}
-}
-
-// onOutline moves a point from a card's box towards its middle, until it meets a shape that leaves the corners free.
-func onOutline(at Point, box Box, shape string) Point {
-	power := map[string]float64{"diamond": 1, "ellipse": 2, "cloud": 2, "hexagon": 4, "capsule": 4, "parallelogram": 4, "database": 6}[shape]
-	if power == 0 {
-		return at
-	}
-	mid := box.center()
-	dx, dy := at.X-mid.X, at.Y-mid.Y
-	far := math.Pow(math.Pow(math.Abs(2*dx/box.W), power)+math.Pow(math.Abs(2*dy/box.H), power), 1/power)
-	return Point{mid.X + dx/far, mid.Y + dy/far}
 }
 
 // addLoose sets cards in a grid below what is placed or beside it, whichever fits the room better.
@@ -240,7 +228,7 @@ func (b *body) apply(by Point) {
 	}
 	for _, r := range b.routes {
 		for _, at := range r.points {
-			r.edge.Points = append(r.edge.Points, Point{math.Round(at.X + by.X), math.Round(at.Y + by.Y)})
+			r.edge.Points = append(r.edge.Points, Point{math.Round(2*(at.X+by.X)) / 2, math.Round(2*(at.Y+by.Y)) / 2})
 		}
 		r.edge.Caption = &Label{r.caption.Text, r.caption.moved(by)}
 	}

@@ -30,6 +30,10 @@ type Label struct {
 	Box
 }
 
+func (b Box) overlaps(o Box) bool {
+	return b.X < o.X+o.W && o.X < b.X+b.W && b.Y < o.Y+o.H && o.Y < b.Y+b.H
+}
+
 func (b Box) center() Point { return Point{b.X + b.W/2, b.Y + b.H/2} }
 
 // A renderer's type may be no larger than these, in pixels.
@@ -78,8 +82,8 @@ func (c *Card) marked() bool {
 	return c.Stage != "" && c.Stage != plan.Approved || c.Locked || c.Pinned || c.Violations > 0 || c.Signals != nil || c.Change != ""
 }
 
-// measure gives a card room for its whole name, on several lines if need be.
-func (c *Card) measure() {
+// measure gives a card room for its whole name, on several lines if need be. One inside the level has at least some width.
+func (c *Card) measure(least float64) {
 	name := textWidth(c.Name, nameSize)
 	c.W = min(maxCardWidth, name+padding)
 	// Words that wrap leave up to half of a line empty.
@@ -93,7 +97,7 @@ func (c *Card) measure() {
 		}
 		return
 	}
-	if c.W, c.H = max(c.W, cardWidth), cardHeight+wrapped; c.Purpose == "" {
+	if c.W, c.H = max(c.W, least), cardHeight+wrapped; c.Purpose == "" {
 		c.H -= 2 * lineHeight
 	}
 	if c.marked() {

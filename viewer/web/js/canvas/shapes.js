@@ -28,18 +28,8 @@ export const outlines = {
   actor: (w, h) => `${rounded(w, h, 16, 24)}M${w / 2 - 12} 12a12 12 0 0 1 24 0a12 12 0 0 1 -24 0z`,
 };
 
-/**
- * Follows a route, with its bends rounded.
- * @param {Point[]} points
- */
-export function curve(points) {
-  const last = points[points.length - 1];
-  const bends = points.slice(1, -1).map((bend, i) => {
-    const [before, after] = [points[i], points[i + 2]];
-    return `L${(before.x + bend.x) / 2} ${(before.y + bend.y) / 2}Q${bend.x} ${bend.y} ${(bend.x + after.x) / 2} ${(bend.y + after.y) / 2}`;
-  });
-  return `M${points[0].x} ${points[0].y}${bends.join("")}L${last.x} ${last.y}`;
-}
+/** @param {Point[]} points the start of a spline, and then three for each piece */
+export const curve = (points) => points.map(({ x, y }, i) => `${i === 0 ? "M" : i % 3 === 1 ? "C" : " "}${x} ${y}`).join("");
 
 /** @param {Box} box */
 export const middle = (box) => ({ x: box.x + box.w / 2, y: box.y + box.h / 2 });
