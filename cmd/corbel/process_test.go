@@ -30,8 +30,12 @@ type project struct {
 }
 
 func newProject(t *testing.T) project {
+	return projectOf(t, "-- go.mod --\nmodule example.com/shop\n-- shop.go --\npackage shop\n")
+}
+
+func projectOf(t *testing.T, archive string) project {
 	t.Parallel()
-	repo := gittest.New(t, "-- go.mod --\nmodule example.com/shop\n-- shop.go --\npackage shop\n")
+	repo := gittest.New(t, archive)
 	repo.Commit("Start")
 	p := project{repo, t, "corbel", repo.Root, append(os.Environ(), "CI=", "CORBEL_NO_DAEMON=", "CORBEL_IDLE=2m")}
 	t.Cleanup(func() { _ = p.command("daemon", "stop").Run() }) // it fails if the test removed the repository
@@ -76,7 +80,7 @@ func (p project) output(cmd *exec.Cmd) string {
 
 // reported is a part of the JSON of status.
 type reported struct {
-	Checkout string
+	Checkout, Viewer string
 	// Daemon.PID is 0 for an answer from the command's own process.
 	Daemon struct{ PID int }
 	Index  struct {

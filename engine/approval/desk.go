@@ -167,7 +167,7 @@ func (d Desk) Decide(ctx context.Context, id string, decision Decision) (r *Requ
 		}
 		if on, err := formOn(tx); err != nil {
 			return err
-		} else if decision.By != Terminal && (decision.By != Form || !on) {
+		} else if decision.By != Terminal && decision.By != Viewer && (decision.By != Form || !on) {
 			return fmt.Errorf("deciding by %q is not turned on; a person decides with `corbel approve`", decision.By)
 		}
 		s, err := d.refresh(ctx, r)

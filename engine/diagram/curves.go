@@ -144,7 +144,7 @@ func (c curver) placeLabels(tracks []*track) {
 	for i, t := range tracks {
 		was[t] = t.label
 		if a, b, between := t.bend(); between {
-			rows[t.label.Y] = append(rows[t.label.Y], slot{(a.X + b.X) / 2, float64(i), c.turnBox(t.caption.Box).W + 4, &t.label.X})
+			rows[min(a.Y, b.Y)] = append(rows[min(a.Y, b.Y)], slot{(a.X + b.X) / 2, float64(i), c.turnBox(t.caption.Box).W + 4, &t.label.X})
 		}
 	}
 	for _, slots := range rows {

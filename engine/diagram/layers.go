@@ -49,7 +49,7 @@ func layOut(cards []*Card, edges []*Edge, frames []*Frame, room Point, all bool)
 	edges = slices.DeleteFunc(slices.Clone(edges), func(e *Edge) bool { return !inside[e.From] || !inside[e.To] })
 	var best *body
 	for _, direction := range []string{"TB", "LR"} {
-		p := placer{cards, frames, direction, room}
+		p := placer{cards, frames, direction, room, 0}
 		var b *body
 		if all {
 			b = p.placeAll(edges)
@@ -68,7 +68,7 @@ func (b *body) score(room Point) (sum float64) {
 	for _, r := range b.routes {
 		sum += 1 + math.Log1p(float64(r.edge.Count))
 	}
-	return (1 + sum) / math.Pow(max(1, overflow(b.size, room)), 4)
+	return (1 + sum + 2*float64(len(b.layered))) / math.Pow(max(1, overflow(b.size, room)), 4)
 }
 
 // placer lays out a level in one direction.
@@ -77,6 +77,8 @@ type placer struct {
 	frames    []*Frame
 	direction string
 	room      Point
+	// slack is added to the least distance between layers.
+	slack float64
 }
 
 func (p placer) placeAll(edges []*Edge) *body {
@@ -101,14 +103,15 @@ func (p placer) placeFitting(edges []*Edge) *body {
 		allowed = 1.4 * over
 	}
 	// More edges than this make a tangle, even where they fit.
-	calm, misses := len(p.cards)*3/2+3, 0
+	calm, misses := max(12, len(p.cards)*5/4), 0
+	edges = leadersFirst(edges)
 	for _, e := range edges[:min(len(edges), maxTries)] {
 		vital := e.Change != "" || e.State == Violating
 		if e.State == Observed && !vital && len(b.routes) >= calm || misses == maxMisses {
 			break
 		}
 		misses++
-		for _, span := range []float64{1, 2} {
+		for _, span := range []float64{1, 2, 3} {
 			next := p.place(append(slices.Clone(b.routes), route{edge: e, span: span}))
 			if next != nil && (vital || overflow(next.size, p.room) <= max(allowed, overflow(b.size, p.room))) {
 				b, misses = next, 0
@@ -116,7 +119,28 @@ func (p placer) placeFitting(edges []*Edge) *body {
 			}
 		}
 	}
+	// Room that is left over makes the bends gentler.
+	for _, p.slack = range []float64{64, 40, 20} {
+		if roomy := p.place(slices.Clone(b.routes)); roomy != nil && overflow(roomy.size, p.room) <= 1 {
+			return roomy
+		}
+	}
 	return b
+}
+
+// leadersFirst moves the strongest edge of each card ahead of the other observed ones, so that no card seems to have none.
+func leadersFirst(edges []*Edge) []*Edge {
+	var leaders, rest []*Edge
+	joined := map[string]bool{}
+	for _, e := range edges {
+		if e.State != Observed || e.Change != "" || !joined[e.From] || !joined[e.To] {
+			leaders = append(leaders, e)
+		} else {
+			rest = append(rest, e)
+		}
+		joined[e.From], joined[e.To] = true, true
+	}
+	return append(leaders, rest...)
 }
 
 // place gives the cards that have a route or a frame to the engine, and sets the others in a grid. It returns nil if the engine fails.
@@ -147,6 +171,7 @@ func (p placer) layer(b *body, cards []*Card) bool {
 	if len(p.frames) > 0 { // a frame lies half of these from its cards
 		in.RankSep, in.NodeSep, in.EdgeSep = 2*frameTitle+8, 2*frameTitle-10, 16
 	}
+	in.RankSep += p.slack
 	for i := range p.frames {
 		in.Nodes = append(in.Nodes, dagro.LayoutNode{ID: fmt.Sprint("frame", i), Parent: -1})
 	}

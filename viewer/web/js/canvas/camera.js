@@ -41,6 +41,7 @@ export class Camera {
   }
 
   settle() {
+    if (!this.stage.isConnected) return;
     if (this.fitting) this.fit();
     else this.apply();
   }

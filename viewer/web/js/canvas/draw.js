@@ -57,6 +57,22 @@ function badgeLine(card) {
 }
 
 /**
+ * What a card says if none of its edges is drawn, lest it seem to have none.
+ * @param {Card} card
+ * @param {Level} level
+ */
+function unshown(card, level) {
+  const own = innerEdges(level).filter((edge) => edge.from === card.id || edge.to === card.id);
+  return own.length && !own.some((edge) => edge.points) ? `${count(own.length, "edge")} hidden` : null;
+}
+
+/** The edges that the layout may route. @param {Level} level */
+export function innerEdges(level) {
+  const inside = new Set(level.cards.filter((card) => card.place === "inside").map((card) => card.id));
+  return level.edges.filter((edge) => inside.has(edge.from) && inside.has(edge.to));
+}
+
+/**
  * @param {Card} card
  * @param {Level} level
  */
@@ -67,12 +83,20 @@ function cardElement(card, level) {
     h("span", { class: "name" }, card.name),
     card.place === "inside" && [
       card.purpose && h("span", { class: "purpose" }, card.purpose),
-      h("span", { class: "meta" }, h("span", {}, sizeOf(card)), card.parts ? h("span", { class: "parts", "aria-label": count(card.parts, "part") }, card.parts, icon("next")) : null),
+      h("span", { class: "meta" }, h("span", {}, unshown(card, level) ?? sizeOf(card)), card.parts ? h("span", { class: "parts", "aria-label": count(card.parts, "part") }, card.parts, icon("next")) : null),
     ],
     badgeLine(card));
   element.classList.toggle("unbuilt", card.stage === "plan-approved");
-  return place(tint(element, card.color || hueOf(level, card.group)), card);
+  return place(tint(element, card.change && card.change !== "within" ? undefined : card.color || hueOf(level, card.group)), card);
 }
+
+/**
+ * Where changes are shown, colour is kept for them.
+ * @param {string} state
+ * @param {boolean} near
+ * @param {boolean} comparing
+ */
+const toneOf = (state, near, comparing) => (state !== "observed" && !comparing ? state : near ? "near" : "observed");
 
 /**
  * Draws a level. With a selection, all is dimmed but that and its neighbours, and its hidden edges show too.
@@ -88,14 +112,15 @@ export function drawLevel(level, { card: chosen, to }, dimming) {
   const lines = svg("svg", { class: "lines", "aria-hidden": true }, svg("defs", {}, arrows.map((name) =>
     svg("marker", { id: `arrow-${name}`, class: name, viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 10, markerHeight: 10, markerUnits: "userSpaceOnUse", orient: "auto" },
       svg("path", { d: "M0 1 10 5 0 9z" })))));
+  const comparing = [...level.cards, ...level.edges].some(({ change }) => change);
   const labels = [];
   for (const edge of level.edges) {
     const [from, target, isNear] = [cards.get(edge.from), cards.get(edge.to), near.includes(edge)];
     if (!from || !target || !(edge.points || isNear || edge.change || edge.state === "violating")) continue;
-    const tone = edge.state === "violating" && edge.change !== "removed" ? edge.state : (edge.change ?? (isNear && edge.state === "observed" ? "near" : edge.state));
+    const tone = edge.state === "violating" && edge.change !== "removed" ? edge.state : (edge.change ?? toneOf(edge.state, isNear, comparing));
     const attributes = { class: `edge ${tone} is-${edge.state}${dims && !isNear ? " dim" : ""}`, "data-from": edge.from, "data-to": edge.to };
     const d = edge.points ? curve(edge.points) : bridge(from, target);
-    const weight = Math.min(3, 1.2 + Math.log10(edge.count + 1) * 0.6);
+    const weight = edge.change || edge.state === "absent" ? 2.2 : Math.min(3, 1.2 + Math.log10(edge.count + 1) * 0.6);
     lines.append(svg("g", attributes, svg("title", {}, describeEdge(edge, level)), svg("path", { class: "reach", d }), svg("path", { d, "stroke-width": weight, "marker-end": `url(#arrow-${tone})` })));
     if (!edge.caption) continue;
     const label = { ...attributes, "data-key": `edge ${edge.from} ${edge.to}`, "aria-label": describeEdge(edge, level), "aria-pressed": isNear && Boolean(to) };

@@ -3,6 +3,7 @@
 /** @import {Level, Page, Params} from "../types.js" */
 import { get } from "../api.js";
 import { Canvas } from "../canvas/canvas.js";
+import { innerEdges } from "../canvas/draw.js";
 import { count, h, replace } from "../dom.js";
 import { clearSelection, Inspector } from "../panel/inspector.js";
 import { adjust, go, href } from "../route.js";
@@ -13,7 +14,7 @@ import { breadcrumbs, flowSwitcher } from "../widgets.js";
  * @param {Level} level
  * @param {Params} params
  */
-export const selectionOf = (level, params) => ({ card: params.card ?? (params.node === level.id ? undefined : params.node), to: params.to });
+const selectionOf = (level, params) => ({ card: params.card ?? (params.node === level.id ? undefined : params.node), to: params.to });
 
 /**
  * Says how many edges between the level's own cards have no room, and offers them.
@@ -21,8 +22,7 @@ export const selectionOf = (level, params) => ({ card: params.card ?? (params.no
  * @param {Params} params
  */
 export function hiddenEdges(level, params) {
-  const inside = new Set(level.cards.filter((card) => card.place === "inside").map((card) => card.id));
-  const edges = level.edges.filter((edge) => inside.has(edge.from) && inside.has(edge.to));
+  const edges = innerEdges(level);
   const hidden = edges.filter((edge) => !edge.points).length;
   if (!hidden && !params.edges) return null;
   return h("span", { class: "hidden-edges" },
