@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"time"
 
 	"corbel/engine/git"
@@ -14,7 +16,7 @@ import (
 const (
 	// progressEvery is how often a page hears of a first index.
 	progressEvery = 200 * time.Millisecond
-	// pollEvery is how often files are compared where they cannot be watched.
+	// pollEvery is how often an open page's checkout is looked at, for what no watcher reports, such as a commit.
 	pollEvery = 2 * time.Second
 )
 
@@ -27,23 +29,20 @@ func (v *Viewer) events(w http.ResponseWriter, r *http.Request, checkout git.Rep
 	}
 	_ = v.host.With(checkout, func(ws *workspace.Workspace) error { // the page connects again, and its other calls say why
 		var seen *index.Snapshot
-		for recorded, lastErr := true, ""; ; {
+		for recorded, last := true, ""; ; {
 			indexed, records := ws.Index.Changed(), ws.Records.Changed()
 			now, err := snapshotReporting(r.Context(), ws.Index, func(done, total int) { emit("progress %d %d", done, total) })
 			if r.Context().Err() != nil {
 				return err
 			}
-			if recorded || now != seen || fmt.Sprint(err) != lastErr {
+			state := fmt.Sprint(err, modified(checkout.GitDir, "HEAD"), modified(checkout.GitDir, "logs", "HEAD"))
+			if recorded || now != seen || state != last {
 				emit("changed")
 			}
-			seen, recorded, lastErr = now, false, fmt.Sprint(err)
-			var poll <-chan time.Time
-			if err != nil || ws.Index.Unwatched() != "" {
-				poll = time.After(pollEvery)
-			}
+			seen, recorded, last = now, false, state
 			select {
 			case <-indexed:
-			case <-poll:
+			case <-time.After(pollEvery):
 			case <-records:
 				recorded = true
 			case <-r.Context().Done():
@@ -51,6 +50,14 @@ func (v *Viewer) events(w http.ResponseWriter, r *http.Request, checkout git.Rep
 			}
 		}
 	})
+}
+
+// modified returns the zero time for a file that is missing.
+func modified(path ...string) (at time.Time) {
+	if info, err := os.Stat(filepath.Join(path...)); err == nil {
+		at = info.ModTime()
+	}
+	return at
 }
 
 func snapshotReporting(ctx context.Context, x *index.Index, report func(done, total int)) (*index.Snapshot, error) {

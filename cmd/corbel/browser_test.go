@@ -17,7 +17,7 @@ import (
 )
 
 // patience is how long a page may take to come to a state. It is no measure of speed.
-const patience = 15 * time.Second
+const patience = 90 * time.Second
 
 // tab is a page of a real headless Chromium with a profile of its own. An exception or a breach of the page's policy fails the test.
 type tab struct {

@@ -207,6 +207,8 @@ func TestViewerUpdatesLiveAndKeepsItsPlace(t *testing.T) {
 	b.sees("aside", "coupon.go", "Mail")
 	b.sees(card("orders.cart")+"[aria-pressed=true]:focus", "diff")
 	b.until(transform+` === %s`, view)
+	p.Commit("Remind")
+	b.lacks(card("orders.cart") + " .badge")
 
 	b.until(`document.title.startsWith("(1) ")`)
 	b.click("header a", "Inbox")

@@ -148,7 +148,7 @@ func (p placer) place(routes []route) *body {
 	b := &body{cards: map[*Card]Box{}, frames: map[*Frame]Box{}, routes: routes, sideways: p.direction == "LR"}
 	var loose []*Card
 	for _, c := range p.cards {
-		if p.frameOf(c) >= 0 || slices.ContainsFunc(routes, func(r route) bool { return r.edge.From == c.ID || r.edge.To == c.ID }) {
+		if p.frameOf(c) >= 0 || b.joins(c) {
 			b.layered = append(b.layered, c)
 		} else {
 			loose = append(loose, c)
@@ -191,6 +191,7 @@ func (p placer) layer(b *body, cards []*Card) bool {
 		e.Width, e.Height, e.LabelPos = b.routes[i].caption.W, b.routes[i].caption.H, "c"
 		in.Edges = append(in.Edges, e)
 	}
+	in.Edges = append(in.Edges, p.stacking(b, position)...)
 	var out dagro.LayoutOutput
 	if err := dagro.LayoutTyped(&in, &out); err != nil || math.IsNaN(out.Width+out.Height) || math.IsInf(out.Width+out.Height, 0) {
 		return false
@@ -203,7 +204,7 @@ func (p placer) layer(b *body, cards []*Card) bool {
 		b.cards[c] = box(out.Nodes[position[c.ID]])
 	}
 	b.size = Point{math.Ceil(out.Width), math.Ceil(out.Height)}
-	for i, e := range out.Edges {
+	for i, e := range out.Edges[:len(b.routes)] {
 		r := &b.routes[i]
 		r.caption.Box, r.points = centered(Point{e.X, e.Y}, r.caption.W, r.caption.H), nil
 		for _, at := range e.Points {
@@ -211,6 +212,23 @@ func (p placer) layer(b *body, cards []*Card) bool {
 		}
 	}
 	return true
+}
+
+func (b *body) joins(c *Card) bool {
+	return slices.ContainsFunc(b.routes, func(r route) bool { return r.edge.From == c.ID || r.edge.To == c.ID })
+}
+
+// stacking returns edges that are never drawn. They fold a frame's cards that have no route, which would all lie in one layer, into a block.
+func (p placer) stacking(b *body, position map[string]int) (edges []dagro.LayoutEdge) {
+	for _, f := range p.frames {
+		loose := slices.DeleteFunc(slices.Clone(b.layered), func(c *Card) bool { return c.Group != f.ID || b.joins(c) })
+		for stack := range slices.Chunk(loose, min(4, max(1, int(math.Ceil(math.Sqrt(float64(len(loose)))))))) {
+			for i := range stack[1:] {
+				edges = append(edges, dagro.NewLayoutEdge(position[stack[i].ID], position[stack[i+1].ID]))
+			}
+		}
+	}
+	return edges
 }
 
 func centered(at Point, w, h float64) Box {

@@ -73,7 +73,7 @@ func (d *Declared) put(w store.Write) {
 	}
 }
 
-// declaredReader compares the declared files on every pass. They are few, and so need no watcher.
+// declaredReader compares the declared files on every pass. They are few, so the watcher serves only to start a pass.
 type declaredReader struct {
 	last *Declared
 	// settled stamps the files of last that cannot have changed without their stamp.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"corbel/engine/git/gittest"
 	"corbel/engine/index"
@@ -51,5 +52,28 @@ func TestDeclaredFilesAreCurrentAndWhole(t *testing.T) {
 	}
 	if unread := want("", "2\n", "").Declared.Unread; unread[".corbel/nodes/link.md"] != index.SkippedLink {
 		t.Errorf("unread: %q", unread)
+	}
+}
+
+func TestAChangeOfThePlanIsAnnouncedUnasked(t *testing.T) {
+	repo := gittest.New(t, "-- main.go --\npackage main\n")
+	x, err := index.Open(repo.Repo, nil, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer x.Close()
+	for _, name := range []string{"nodes/a.md", "nodes/b.md", "rules/c.md"} {
+		if _, err := x.Snapshot(t.Context()); err != nil {
+			t.Fatal(err)
+		} else if x.Unwatched() != "" {
+			t.Skip(x.Unwatched())
+		}
+		changed := x.Changed()
+		repo.Write(".corbel/"+name, "# New\n")
+		select {
+		case <-changed:
+		case <-time.After(time.Minute):
+			t.Fatal("nothing announces", name)
+		}
 	}
 }

@@ -54,6 +54,11 @@ func (l *lister) watch(ctx context.Context, dirs map[string]bool, settings *stor
 			dirs[dir] = true
 		}
 	}
+	for _, name := range append(declaredPaths, "") {
+		if info, err := l.root.Lstat(path.Join(store.Dir, name)); err == nil && info.IsDir() {
+			dirs[path.Join(store.Dir, name)] = true
+		}
+	}
 	if added, err = l.watcher.Watch(dirs); err != nil {
 		l.unwatched = err.Error()
 		return false, l.close()
