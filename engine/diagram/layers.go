@@ -61,6 +61,7 @@ func layOut(cards []*Card, edges []*Edge, frames []*Frame, room Point, all bool)
 		}
 	}
 	best.curve()
+	best.tightenFrames()
 	return best
 }
 
@@ -233,6 +234,23 @@ func (p placer) stacking(b *body, position map[string]int) (edges []dagro.Layout
 
 func centered(at Point, w, h float64) Box {
 	return Box{math.Round(at.X - w/2), math.Round(at.Y - h/2), math.Round(w), math.Round(h)}
+}
+
+// tightenFrames shrinks each frame to its cards, where that puts its name on no caption. The engine also makes it hold the edges that pass by.
+func (b *body) tightenFrames() {
+	for f, loose := range b.frames {
+		low, high := Point{math.Inf(1), math.Inf(1)}, Point{}
+		for c, box := range b.cards {
+			if c.Group == f.ID {
+				low, high = Point{min(low.X, box.X), min(low.Y, box.Y)}, Point{max(high.X, box.X+box.W), max(high.Y, box.Y+box.H)}
+			}
+		}
+		low = Point{max(loose.X, low.X-gap), max(loose.Y, low.Y-frameTitle-4)}
+		tight := Box{low.X, low.Y, min(loose.X+loose.W, high.X+gap) - low.X, min(loose.Y+loose.H, high.Y+gap) - low.Y}
+		if !slices.ContainsFunc(b.routes, func(r route) bool { return r.caption.overlaps(Box{tight.X, tight.Y, tight.W, frameTitle}) }) {
+			b.frames[f] = tight
+		}
+	}
 }
 
 // addLoose sets cards in a grid below what is placed or beside it, whichever fits the room better.

@@ -8,6 +8,8 @@ import { bridge, curve, outlines } from "./shapes.js";
 
 /** @typedef {{card?: string, to?: string}} Selection a card or, with `to`, the edge that leaves it */
 
+// More edges than this, with no route, would be a tangle if they were drawn unasked.
+const maxBridges = 6;
 const hues = ["blue", "teal", "purple", "orange", "green", "pink", "yellow"];
 const arrows = ["observed", "confirmed", "undeclared", "absent", "inferred", "violating", "added", "removed", "changed", "near"];
 
@@ -113,10 +115,12 @@ export function drawLevel(level, { card: chosen, to }, dimming) {
     svg("marker", { id: `arrow-${name}`, class: name, viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 10, markerHeight: 10, markerUnits: "userSpaceOnUse", orient: "auto" },
       svg("path", { d: "M0 1 10 5 0 9z" })))));
   const comparing = [...level.cards, ...level.edges].some(({ change }) => change);
+  const notable = level.edges.filter((edge) => !edge.points && (edge.change || edge.state === "violating"));
+  const bridged = [...(dimming || to ? near : []), ...(notable.length <= maxBridges ? notable : [])];
   const labels = [];
   for (const edge of level.edges) {
     const [from, target, isNear] = [cards.get(edge.from), cards.get(edge.to), near.includes(edge)];
-    if (!from || !target || !(edge.points || isNear || edge.change || edge.state === "violating")) continue;
+    if (!from || !target || !(edge.points || bridged.includes(edge))) continue;
     const tone = edge.state === "violating" && edge.change !== "removed" ? edge.state : (edge.change ?? toneOf(edge.state, isNear, comparing));
     const attributes = { class: `edge ${tone} is-${edge.state}${dims && !isNear ? " dim" : ""}`, "data-from": edge.from, "data-to": edge.to };
     const d = edge.points ? curve(edge.points) : bridge(from, target);

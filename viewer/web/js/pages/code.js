@@ -79,7 +79,7 @@ function browser(node, code, view) {
   const file = (path) => [
     h("a", { class: "entry", href: href("code", { node: node.id, target: path, view }), title: path, "aria-current": (path === code?.path && !code.name) || null }, h("span", {}, fileName(path))),
     path === code?.path && h("ul", { class: "symbols" }, code.outline.map((symbol) =>
-      h("li", { class: symbol.member ? "member" : null }, h("a", { class: "entry", href: href("code", { node: node.id, target: symbol.target, view }), "aria-current": symbol.target === code.target || null },
+      h("li", { class: symbol.member ? "member" : null }, h("a", { class: "entry", href: href("code", { node: node.id, target: symbol.target, view }), title: symbol.name, "aria-current": symbol.target === code.target || null },
         h("span", {}, symbol.member ? symbol.name.slice(symbol.name.lastIndexOf(".") + 1) : symbol.name), h("span", { class: "muted" }, symbol.kind))))),
   ];
   return [
