@@ -7,6 +7,7 @@ import (
 
 	"corbel/engine/drift"
 	"corbel/engine/graph"
+	"corbel/engine/index"
 	"corbel/engine/lens"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
@@ -198,20 +199,21 @@ func (m *merger) addViolations() {
 		if !known || v.To == "" || strings.HasPrefix(v.To, "node:") {
 			continue
 		}
-		for _, edge := range s.Edges(file) {
-			target := graph.Of(s).At(s, edge.To)
-			if edge.Line != v.Line && edge.To != v.To || target == nil {
-				continue
+		// To may be a whole folder or the end of a chain, and then only the line says which import is meant.
+		imports := s.Edges(file)
+		i := slices.IndexFunc(imports, func(e index.Edge) bool { return e.To == v.To })
+		if i < 0 {
+			i = slices.IndexFunc(imports, func(e index.Edge) bool { return e.Line == v.Line })
+		}
+		if i < 0 || graph.Of(s).At(s, imports[i].To) == nil {
+			continue
+		}
+		if from, to := m.ends(graph.Of(s).Owner(file).ID, graph.Of(s).At(s, imports[i].To).ID); from != nil {
+			if e := m.byEnds[[2]string{from.ID, to.ID}]; e != nil {
+				if e.violations = append(e.violations, v); v.New {
+					e.State = Violating
+				}
 			}
-			from, to := m.ends(graph.Of(s).Owner(file).ID, target.ID)
-			if from == nil || m.byEnds[[2]string{from.ID, to.ID}] == nil {
-				continue
-			}
-			e := m.byEnds[[2]string{from.ID, to.ID}]
-			if e.violations = append(e.violations, v); v.New {
-				e.State = Violating
-			}
-			break
 		}
 	}
 }

@@ -178,7 +178,7 @@ func (t tree) entriesIn(f *index.File) []EntryPoint {
 			if !s.Forward && (isMain || strings.EqualFold(s.Name, "main") && s.Kind == lang.Method && strings.Contains(s.Signature, "static ")) {
 				if f.Language == "Go" {
 					unversioned, _, _ := module.SplitPathVersion(cmp.Or(t.manifest(dir, "go.mod").Name, dir))
-					name = path.Base(unversioned)
+					name = path.Base(strings.TrimSuffix(unversioned, "/main"))
 				}
 				return entry(Program, name, s.Line)
 			}

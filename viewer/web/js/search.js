@@ -27,6 +27,7 @@ export function searchDialog() {
     placeholder: "Search nodes, rules, files and symbols", autocomplete: "off", spellcheck: "false",
     oninput: () => (searching = find()), onkeydown,
   });
+  /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { class: "search", "aria-label": "Search", onclick: (event) => event.target === dialog && dialog.close() },
     h("div", { class: "field" }, icon("search"), input), list, status);
 
