@@ -51,7 +51,7 @@ type requestAnswer struct {
 	Items      []requestItem  `json:"items"`
 	Comment    string         `json:"comment,omitempty"`
 
-	// link is the request's page in the viewer or, where there is none, its URI.
+	// link is the request's page in the viewer, if there is one.
 	link         string
 	moot, inFull bool
 	// brief leaves out what an agent has seen already.
@@ -72,7 +72,7 @@ type requestItem struct {
 
 func (c *call) describeRequest(ctx context.Context, r *approval.Request, inFull bool) (a *requestAnswer, err error) {
 	a = &requestAnswer{ID: r.ID, URI: requestURI + r.ID, Kind: r.Kind, Title: c.screen(r.Title), State: r.State, ReplacedBy: r.ReplacedBy, moot: r.Moot(), inFull: inFull}
-	a.link = cmp.Or(c.viewLink(a), a.URI)
+	a.link = c.viewLink(a)
 	states := map[string]string{}
 	if r.Decision != nil {
 		a.Comment = c.screen(r.Decision.Comment)
@@ -144,7 +144,11 @@ func (a *requestAnswer) write(p *page) {
 	}
 	p.cut(len(a.Items)-left, len(a.Items), "inspect request:"+a.ID+" for all")
 	if a.State == approval.Waiting && !a.moot {
-		p.line("Ask the person to decide, by the link or by `corbel approve %s` in their own terminal; wait gives their decision. Link: %s", a.ID, a.link)
+		ways := "run"
+		if a.link != "" {
+			ways = "open the link, or to run"
+		}
+		p.line("Ask the person to %s `corbel approve %s` in their own terminal; wait gives their decision. Link: %s", ways, a.ID, cmp.Or(a.link, a.URI))
 	}
 }
 

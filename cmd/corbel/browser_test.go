@@ -117,7 +117,7 @@ func (b tab) until(format string, values ...any) {
 	}
 }
 
-const settled = `$("main[aria-busy=false]")`
+const settled = `$("main[aria-busy=false]") && !$("[aria-busy=true]")`
 
 func (b tab) open(link string) {
 	b.Helper()

@@ -79,7 +79,7 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 		result, err := a.session.CallTool(context.Background(), &mcp.CallToolParams{Name: words[0], Arguments: json.RawMessage(arguments)})
 		ts.Check(err)
 		text, _, _ := strings.Cut(result.Content[0].(*mcp.TextContent).Text, "checkout: "+ts.Getenv("WORK"))
-		if result.IsError {
+		if text = viewerBase.ReplaceAllString(text, "VIEWER/"); result.IsError {
 			err = errors.New("the tool failed")
 		} else if id := requestIn(text); id != "" {
 			ts.Setenv("REQUEST", id)
@@ -87,6 +87,9 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 		finish(ts, text, fails, err)
 	},
 }
+
+// viewerBase matches the part of a link that differs between runs.
+var viewerBase = regexp.MustCompile(`http://127\.0\.0\.1:\d+/\w+/`)
 
 type agentKey struct{}
 

@@ -88,3 +88,16 @@ export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? 
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+let press = Promise.resolve();
+addEventListener("pointerdown", () => {
+  press = new Promise((resolve) => {
+    const ending = new AbortController();
+    const end = () => (ending.abort(), setTimeout(resolve));
+    for (const name of ["pointerup", "pointercancel"]) addEventListener(name, end, { signal: ending.signal, capture: true });
+    setTimeout(end, 1000); // a menu or a long drag must not hold the page back
+  });
+}, true);
+
+/** Resolves once no click is under way. One would be lost if its element were replaced between press and release. */
+export const released = () => press;

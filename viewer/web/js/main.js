@@ -2,7 +2,7 @@
 
 /** @import {Answers, Page} from "./types.js" */
 import { get, pair, refresh } from "./api.js";
-import { h, messageOf, replace } from "./dom.js";
+import { h, messageOf, released, replace } from "./dom.js";
 import { icon } from "./icons.js";
 import { listen } from "./live.js";
 import { codePage } from "./pages/code.js";
@@ -70,12 +70,14 @@ async function show() {
   main.setAttribute("aria-busy", "true");
   try {
     const project = await get("project");
+    await released();
     if (turn !== latest) return;
     drawHeader(project);
     const page = made.get(id) ?? pages.find((known) => known.id === id)?.make();
     if (!page) throw new Error("This address names no view.");
     made.set(id, page);
     const draw = await page.show(params, project);
+    await released();
     if (turn !== latest) return;
     mount(page.element);
     draw();

@@ -2,7 +2,7 @@
 
 /** @import {Hit} from "./types.js" */
 import { get } from "./api.js";
-import { h, messageOf, replace } from "./dom.js";
+import { h, messageOf, released, replace } from "./dom.js";
 import { icon } from "./icons.js";
 import { href } from "./route.js";
 
@@ -48,8 +48,11 @@ export function searchDialog() {
 
   async function find() {
     const q = input.value;
+    list.ariaBusy = "true";
     const found = await get("search", { q }).catch(messageOf);
+    await released();
     if (q !== input.value) return;
+    list.ariaBusy = "false";
     [hits, chosen] = [typeof found === "string" ? [] : found, 0];
     status.textContent = typeof found === "string" ? found : q.trim() && !hits.length ? `Nothing is named “${q}”.` : "";
     draw();

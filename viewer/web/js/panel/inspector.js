@@ -3,7 +3,7 @@
 /** @import {Level, Params} from "../types.js" */
 /** @import {Selection} from "../canvas/draw.js" */
 import { get } from "../api.js";
-import { h, messageOf, replace } from "../dom.js";
+import { h, messageOf, released, replace } from "../dom.js";
 import { adjust, current, href } from "../route.js";
 import { iconButton, notice } from "../widgets.js";
 import { edgePanel } from "./edge.js";
@@ -41,6 +41,7 @@ export class Inspector {
       ? get("edge", { ...sides, flow: level.flow, node: level.id, from: card, to }).then(edgePanel)
       : get("node", { ...sides, id: card }).then((node) => nodePanel(node, level, links));
     const children = await content.catch((error) => [notice("warn", messageOf(error))]);
+    await released();
     if (turn === this.turn) replace(element, iconButton("close", "Close the inspector", clearSelection), ...children);
   }
 }

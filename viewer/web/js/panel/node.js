@@ -66,7 +66,7 @@ export function nodePanel(node, level, links) {
     partSection("Evidence", node.evidence, excerpt),
     node.roles.length > 0 && h("section", {}, h("h3", {}, node.parts ? "Its own files" : "Files"), node.roles.map(fileList)),
     section("Rules", node.rules.map((rule) => h("a", { href: href("rules", { rule: rule.id }) }, rule.name))),
-    section("Attachments", node.attachments?.map((item) => (item.includes("://") ? webLink(item, item) : h("div", { class: "line" }, placeLink(item), editorLink(item))))),
+    section("Attachments", node.attachments?.map((item) => (/:\/\/|\.\.\//.test(item) ? webLink(item, item) : h("div", { class: "line" }, placeLink(item), editorLink(item))))),
     h("dl", { class: "facts" }, fact("Id", [node.id]), fact("Scope", node.scope), fact("Tags", node.tags), fact("Stack", node.stack),
       node.record && [h("dt", {}, "Record"), h("dd", { class: "line" }, placeLink(node.record), editorLink(node.record))]),
   ];
