@@ -3,6 +3,7 @@ package tools
 import (
 	"net/url"
 
+	"corbel/engine/approval"
 	"corbel/engine/change"
 	"corbel/engine/graph"
 )
@@ -57,7 +58,9 @@ func routeOf(result answer) (route string, has bool) {
 			return routeOf(a.Request)
 		}
 	case *requestAnswer:
-		return page("inbox", "request", a.ID)
+		if a.State == approval.Waiting {
+			return page("inbox", "request", a.ID)
+		}
 	}
 	return "", false
 }

@@ -38,6 +38,14 @@ export function get(name, params = {}) {
   return answer;
 }
 
+/**
+ * Asks for a level by one name, however the address spells it, so that one seen before is found again.
+ * @param {Params} params
+ */
+export function getLevel({ flow, node, ...rest }) {
+  return get("level", { flow: node || flow === "structure" ? undefined : flow, node: node === "root" ? undefined : node, ...rest });
+}
+
 /** Forgets all answers, and has the page ask again. */
 export function refresh() {
   remembered.clear();

@@ -1,6 +1,6 @@
 // Hears of changes. A browser allows few connections to one server, so one tab listens and tells the others.
 
-/** @param {(message: string) => void} hear gets "changed", "progress DONE TOTAL" or "lost" */
+/** @param {(message: string) => void} hear gets "progress DONE TOTAL", "lost", or "changed", which also says that listening has begun */
 export function listen(hear) {
   const name = `corbel${location.pathname}`;
   const others = new BroadcastChannel(name);
@@ -19,5 +19,10 @@ export function listen(hear) {
     };
   };
   // The lock is held until the tab closes.
-  navigator.locks.request(name, () => new Promise(connect));
+  const lead = () => new Promise(connect);
+  navigator.locks.request(name, { ifAvailable: true }, (lock) => {
+    if (lock) return lead();
+    hear("changed");
+    return navigator.locks.request(name, lead);
+  });
 }

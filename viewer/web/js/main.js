@@ -97,8 +97,6 @@ async function completePairing(code) {
   else replace(pairing);
 }
 
-let heard = false;
-
 /** @param {string} message */
 function hear(message) {
   const [kind, done, total] = message.split(" ");
@@ -109,11 +107,8 @@ function hear(message) {
     mount(empty("Indexing", Number(total) ? `${done} of ${total} files read.` : "Listing the files.", h("br"), bar));
   } else if (kind === "changed") {
     replace(connection);
-    // The first tells only that the stream has begun, which must not hold up the first picture.
-    if (heard) refresh();
-    else shown.then(refresh);
+    refresh();
   }
-  heard ||= kind !== "progress";
 }
 
 document.body.replaceChildren(
@@ -125,5 +120,5 @@ document.body.replaceChildren(
 );
 addEventListener("hashchange", show);
 addEventListener("refresh", show);
-const shown = show();
+// Nothing is asked until changes are heard of, so none can be missed.
 listen(hear);

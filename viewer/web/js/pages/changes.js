@@ -1,7 +1,7 @@
 // The canvas of a proposal or of two revisions, beside the list of their changes.
 
 /** @import {Focus, Params} from "../types.js" */
-import { get } from "../api.js";
+import { getLevel } from "../api.js";
 import { Canvas } from "../canvas/canvas.js";
 import { h, replace } from "../dom.js";
 import { clearSelection, Inspector } from "../panel/inspector.js";
@@ -34,7 +34,7 @@ export function changesView() {
   async function show(sides, params, focus) {
     const byHand = params.flow || params.node;
     const at = byHand ? { flow: params.flow, node: params.node } : { flow: focus?.flow, node: focus?.level };
-    const level = await get("level", { ...sides, ...at, edges: params.edges, room: "narrow" });
+    const level = await getLevel({ ...sides, ...at, edges: params.edges, room: "narrow" });
     return () => {
       const chosen = { card: params.card, to: params.to };
       replace(where, breadcrumbs(level.trail, (node) => href(current().page, { ...params, ...backToStep, flow: level.flow, node })), hiddenEdges(level, params));

@@ -3,7 +3,7 @@
 /** @import {Child} from "../dom.js" */
 /** @import {Level, Page} from "../types.js" */
 /** @import {Selection} from "../canvas/draw.js" */
-import { get } from "../api.js";
+import { getLevel } from "../api.js";
 import { h, replace } from "../dom.js";
 import { clearSelection, Inspector } from "../panel/inspector.js";
 import { href } from "../route.js";
@@ -23,7 +23,7 @@ export function levelPage(page, draw) {
   return {
     element: h("div", { class: "page", onkeydown: (event) => event.key === "Escape" && clearSelection() }, h("div", { class: "bar" }, where), h("div", { class: "split" }, content, inspector.element)),
     async show(params, project) {
-      const level = await get("level", { flow: params.node ? undefined : params.flow, node: params.node });
+      const level = await getLevel({ flow: params.flow, node: params.node });
       return () => {
         const [here, selection] = [{ flow: level.flow, node: level.id }, { card: params.card, to: params.to }];
         if (content.contains(document.activeElement)) opener = document.activeElement;

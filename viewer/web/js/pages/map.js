@@ -1,7 +1,7 @@
 // The canvas with its inspector.
 
 /** @import {Level, Page, Params} from "../types.js" */
-import { get } from "../api.js";
+import { getLevel } from "../api.js";
 import { Canvas } from "../canvas/canvas.js";
 import { innerEdges } from "../canvas/draw.js";
 import { count, h, replace } from "../dom.js";
@@ -55,7 +55,7 @@ export function mapPage() {
   return {
     element,
     async show(params, project) {
-      const level = await get("level", { flow: params.node ? undefined : params.flow, node: params.node, edges: params.edges, room: innerWidth < 1100 ? "narrow" : undefined });
+      const level = await getLevel({ flow: params.flow, node: params.node, edges: params.edges, room: innerWidth < 1100 ? "narrow" : undefined });
       return () => {
         const selection = selectionOf(level, params);
         if (params.node && params.node !== level.id) return adjust({ flow: level.flow, node: level.id, ...selection });
