@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"time"
 
 	"corbel/engine/git"
@@ -35,7 +33,7 @@ func (v *Viewer) events(w http.ResponseWriter, r *http.Request, checkout git.Rep
 			if r.Context().Err() != nil {
 				return err
 			}
-			state := fmt.Sprint(err, modified(checkout.GitDir, "HEAD"), modified(checkout.GitDir, "logs", "HEAD"))
+			state := fmt.Sprint(err, headStamp(checkout))
 			if recorded || now != seen || state != last {
 				emit("changed")
 			}
@@ -50,14 +48,6 @@ func (v *Viewer) events(w http.ResponseWriter, r *http.Request, checkout git.Rep
 			}
 		}
 	})
-}
-
-// modified returns the zero time for a file that is missing.
-func modified(path ...string) (at time.Time) {
-	if info, err := os.Stat(filepath.Join(path...)); err == nil {
-		at = info.ModTime()
-	}
-	return at
 }
 
 func snapshotReporting(ctx context.Context, x *index.Index, report func(done, total int)) (*index.Snapshot, error) {

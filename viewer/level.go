@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 
 	"corbel/engine/approval"
@@ -84,17 +82,6 @@ func (c *call) unplaced(withSignals bool) (l *diagram.Level, before, after *inde
 		board, _, err = c.standing()
 	}
 	return t.Node(id).Level(board), nil, after, err
-}
-
-// standing returns the signals of all nodes, and what waits or is pending.
-func (c *call) standing() (signal.Board, proposal.Outlook, error) {
-	outlook, _ := proposal.OutlookOf(c.ctx, c.desk(), c.Snapshot) // the inbox says why it cannot be read
-	report, err := lens.Checker(c.Snapshot).Report(c.ctx)
-	if err != nil {
-		return nil, outlook, err
-	}
-	board, err := signal.Of(c.ctx, c.Snapshot, report, slices.Collect(maps.Keys(outlook.Pending)))
-	return board, outlook, err
 }
 
 func (c *call) level() (any, error) {
