@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -32,6 +33,9 @@ func StrictYAML(text string) (Value, *Fault) {
 	if len(text) > maxYAML || tooComplex(text) {
 		return Value{}, &Fault{1, "the YAML is larger than 256 KiB or has too many lists"}
 	}
+	if line := emptyLastItem(text); line != 0 {
+		return Value{}, &Fault{line, "this item of a list is empty; remove its -"}
+	}
 	file, err := parser.ParseBytes([]byte(text), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		line, reason := syntax.GetToken().Position.Line, "invalid YAML: "+syntax.GetMessage()
@@ -55,6 +59,18 @@ func StrictYAML(text string) (Value, *Fault) {
 		return Value{}, &Fault{int32(tags[0].GetToken().Position.Line), "put quotes around a value that starts with !"}
 	}
 	return value, nil
+}
+
+// emptyLastItem returns the line of a "-" that has nothing, and stands straight above a key. The parser would take that key for the item.
+func emptyLastItem(text string) int32 {
+	tokens := slices.DeleteFunc(lexer.Tokenize(text), func(t *token.Token) bool { return t.Type == token.CommentType })
+	for i := 1; i < len(tokens); i++ {
+		if dash, next := tokens[i-1], tokens[i]; dash.Type == token.SequenceEntryType && next.Type != token.SequenceEntryType &&
+			next.Position.Line > dash.Position.Line && next.Position.Column == dash.Position.Column {
+			return int32(dash.Position.Line)
+		}
+	}
+	return 0
 }
 
 // YAMLComments returns the comments of a text by line, each from its #.
