@@ -20,6 +20,10 @@ const (
 	Changed Change = "changed"
 	// Within is for a card that is itself the same, above one that is not.
 	Within Change = "within"
+	// MovedIn and MovedOut are for a card that the other side has in another level, and Moved for an edge that goes with one.
+	MovedIn  Change = "moved-in"
+	MovedOut Change = "moved-out"
+	Moved    Change = "moved"
 )
 
 // Between returns a level as after has it, together with what only before has, and with each difference marked.
@@ -52,6 +56,8 @@ func Between(before, after *index.Snapshot, flow, id string) (*Level, error) {
 		}
 	}
 	l.addRemoved(old)
+	l.markMoves(Added, MovedIn, before)
+	l.markMoves(Removed, MovedOut, after)
 	sortEdges(l.Edges)
 	return l, nil
 }
@@ -61,8 +67,10 @@ func (l *Level) addRemoved(old *Level) {
 		if c.Place != Outside && c.ID != l.ID {
 			c.Change = Removed
 		}
-		if l.Card(c.ID) == nil {
+		if stays := l.Card(c.ID); stays == nil {
 			l.Cards = append(l.Cards, c)
+		} else if stays.Place == Outside {
+			stays.Change = c.Change
 		}
 	}
 	for _, e := range old.Edges {
@@ -73,6 +81,31 @@ func (l *Level) addRemoved(old *Level) {
 	for _, f := range old.Frames {
 		if l.frame(f.ID) == nil && slices.ContainsFunc(l.Cards, func(c *Card) bool { return c.Group == f.ID }) {
 			l.Frames = append(l.Frames, f)
+		}
+	}
+}
+
+// markMoves corrects what only seems to come or go, as the other side has it elsewhere.
+func (l *Level) markMoves(seeming, move Change, other *index.Snapshot) {
+	for _, c := range l.Cards {
+		if c.Change != seeming {
+			continue
+		}
+		n := Find(other, c.ID)
+		if n == nil || n.Parent == nil {
+			continue
+		}
+		c.Change = move
+		// An end stands for its parts, so the two levels may name it at different depths.
+		same := func(id string, end *Node) bool {
+			named := n.tree.byID[id]
+			return id == end.ID || id != c.ID && end != n && named != nil && (named.Covers(end) || end != n.Parent && end.Covers(named))
+		}
+		there := n.Parent.edges()
+		for _, e := range l.Edges {
+			if e.Change == seeming && (e.From == c.ID || e.To == c.ID) && slices.ContainsFunc(there, func(o *Edge) bool { return same(e.From, o.from) && same(e.To, o.to) }) {
+				e.Change = Moved
+			}
 		}
 	}
 }

@@ -141,6 +141,22 @@ func describe(l *Level) string {
 	return strings.Join(lines, "\n")
 }
 
+func TestAMoveIsNoRemoval(t *testing.T) {
+	s := indextest.Snapshot(t, gittest.New(t, shop).Repo)
+	after := s.With([]store.Write{{Path: ".corbel/nodes/mail.md", After: []byte("---\nparent: web\nscope: mail/\nedges: [{to: store}]\n---\n")}})
+	for level, lines := range map[string][]string{"root": {"mail moved-out", "mail>store moved", "mail>pay removed"}, "web": {"mail moved-in", "mail>store moved"}} {
+		l, err := Between(s, after, "", level)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, line := range lines {
+			if !strings.Contains(describe(l), line) {
+				t.Errorf("%q is not in\n%s", line, describe(l))
+			}
+		}
+	}
+}
+
 func TestStatesAndChanges(t *testing.T) {
 	s := indextest.Snapshot(t, gittest.New(t, shop).Repo)
 	want := `web  1

@@ -151,6 +151,9 @@ func (n *Node) ownCard(board signal.Board) *Card {
 		names = append(names, name[strings.LastIndexByte(name, '/')+1:])
 	}
 	files := len(n.Structure.Files) + len(n.Structure.Tests)
+	if files == 0 { // it stands only for the edges that are declared on the whole
+		return &Card{ID: n.ID, Flow: n.Flow(), Name: n.Name, Kind: "as a whole", Place: Inside}
+	}
 	return &Card{ID: n.ID, Flow: n.Flow(), Name: n.Name, Kind: "own files", Purpose: strings.Join(names, ", "), Place: Inside, Files: files}
 }
 

@@ -124,7 +124,7 @@ func (e *Edge) caption() Label {
 		words = append(words, fmt.Sprint(e.Count))
 	}
 	text := strings.Join(words, " · ")
-	if e.State == Confirmed {
+	if e.State == Confirmed && e.Change == "" {
 		text = "✓ " + text
 	}
 	return Label{text, Box{W: textWidth(text, textSize) + 6, H: lineHeight}}
