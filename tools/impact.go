@@ -60,6 +60,8 @@ type impactAnswer struct {
 	Commands         []inventory.Command `json:"commands"`
 	PackageImporters int                 `json:"package_importers"`
 	BlindSpots       blindSpots          `json:"blind_spots"`
+	// sole names the only target, if that is a file or a part of one.
+	sole string
 }
 
 type nodeCount struct {
@@ -92,8 +94,11 @@ func showImpact(ctx context.Context, c *call, in impactInput) (answer, error) {
 	for _, t := range targets {
 		seeds, a.Targets = append(seeds, g.Seeds(t)...), append(a.Targets, t.Name(c.Snapshot))
 	}
+	if len(targets) == 1 && slices.Contains([]target.Kind{target.File, target.Lines, target.Symbol}, targets[0].Kind) {
+		a.sole = a.Targets[0]
+	}
 	if in.To != "" {
-		return c.findPath(ctx, g, seeds, strings.Join(a.Targets, ", "), in.To)
+		return c.findPath(ctx, g, seeds, a, in.To)
 	}
 	if set != nil {
 		if a.Changes, err = c.review(ctx, set, g, limit); err != nil {

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"corbel/engine/impact"
 	"corbel/engine/target"
@@ -15,14 +16,16 @@ type pathAnswer struct {
 	// Path is empty if neither depends on the other.
 	Path       []step     `json:"path"`
 	BlindSpots blindSpots `json:"blind_spots"`
+	// sole is that of the targets, and other names the argument to.
+	sole, other string
 }
 
-func (c *call) findPath(ctx context.Context, g *impact.Graph, from []impact.Symbol, fromName, to string) (*pathAnswer, error) {
+func (c *call) findPath(ctx context.Context, g *impact.Graph, from []impact.Symbol, start *impactAnswer, to string) (*pathAnswer, error) {
 	end, err := target.Find(c.Snapshot, to, c.request.Dir)
 	if err != nil {
 		return nil, err
 	}
-	a := &pathAnswer{From: fromName, To: end.Name(c.Snapshot), BlindSpots: c.blindSpots()}
+	a := &pathAnswer{From: strings.Join(start.Targets, ", "), To: end.Name(c.Snapshot), BlindSpots: c.blindSpots(), sole: start.sole, other: end.Name(c.Snapshot)}
 	chain, err := g.Path(ctx, from, g.Seeds(end))
 	if chain == nil && err == nil {
 		if chain, err = g.Path(ctx, g.Seeds(end), from); chain != nil {

@@ -51,6 +51,8 @@ type noteAnswer struct {
 	Notes part[noteThread] `json:"notes"`
 	// Problems are the mistakes in the files of notes.
 	Problems []plan.Problem `json:"problems,omitempty"`
+	// asked is set if a question was added.
+	asked bool
 }
 
 func keepNotes(ctx context.Context, c *call, in noteInput) (*noteAnswer, error) {
@@ -63,6 +65,7 @@ func keepNotes(ctx context.Context, c *call, in noteInput) (*noteAnswer, error) 
 		return a, c.listNotes(a, in)
 	}
 	id := c.newID()
+	a.asked = in.Action == "add" && in.Kind == note.Question
 	err := c.exclusive(ctx, "note", func(c *call, _ *store.Tx) error {
 		writes, err := c.changeNotes(a, in, id)
 		if err != nil {

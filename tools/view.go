@@ -1,7 +1,9 @@
 package tools
 
 import (
+	"fmt"
 	"net/url"
+	"slices"
 
 	"corbel/engine/approval"
 	"corbel/engine/change"
@@ -22,8 +24,12 @@ func (c *call) viewLink(result answer) string {
 }
 
 func routeOf(result answer) (route string, has bool) {
-	page := func(name, key, value string) (string, bool) {
-		return "#/" + name + "?" + url.Values{key: {value}}.Encode(), true
+	page := func(name string, pairs ...string) (string, bool) {
+		params := url.Values{}
+		for pair := range slices.Chunk(pairs, 2) {
+			params.Set(pair[0], pair[1])
+		}
+		return "#/" + name + "?" + params.Encode(), true
 	}
 	switch a := result.(type) {
 	case *statusAnswer:
@@ -42,6 +48,20 @@ func routeOf(result answer) (route string, has bool) {
 		return page("code", "target", a.Path)
 	case *symbolAnswer:
 		return page("code", "target", a.Path+":"+a.Symbol)
+	case *linesAnswer:
+		return page("code", "target", fmt.Sprintf("%s:%d-%d", a.Path, a.Source.First, a.Source.Last))
+	case *impactAnswer:
+		if a.sole != "" {
+			return page("code", "target", a.sole, "view", "impact")
+		}
+	case *pathAnswer:
+		if a.sole != "" {
+			return page("code", "target", a.sole, "view", "path", "to", a.other)
+		}
+	case *noteAnswer:
+		if a.asked {
+			return "#/inbox", true
+		}
 	case *ruleAnswer:
 		return page("rules", "rule", a.ID)
 	case *Checked:
