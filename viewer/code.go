@@ -69,7 +69,7 @@ type codeAnswer struct {
 	Owner   diagram.Ref `json:"owner"`
 	Outline []outlined  `json:"outline"`
 	Source  excerpt     `json:"source"`
-	// Lines counts those of the whole, of which Source may have only the first.
+	// Lines counts those of the whole, of which Source may have only some.
 	Lines  int       `json:"lines"`
 	UsedBy part[use] `json:"usedBy"`
 	Uses   part[use] `json:"uses"`
@@ -99,9 +99,13 @@ func (c *call) code() (any, error) {
 		c.addImports(&a, t.File)
 	}
 	a.place = declared(c.Snapshot, self)
-	a.Source = c.excerpt(c.Snapshot, file.Path, int(a.Line), int(a.Line)+min(a.Lines, maxSource)-1)
+	first := int(a.Line)
+	if t.Kind == target.Lines && t.First > maxSource {
+		first = int(t.First) - maxSource/2
+	}
+	a.Source = c.excerpt(c.Snapshot, file.Path, first, first+min(a.Lines, maxSource)-1)
 	if t.Kind == target.Lines {
-		a.Source.Mark = int(t.First)
+		a.Source.Mark, a.Target = int(t.First), t.Name(c.Snapshot)
 	}
 	symbols := slices.DeleteFunc(g.Whole(t.File), func(s impact.Symbol) bool { return s.ID == 0 || g.Declaration(s).Kind == lang.Field })
 	a.Outline = each(symbols[:min(len(symbols), maxFiles)], func(s impact.Symbol) outlined {

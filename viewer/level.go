@@ -145,7 +145,7 @@ func (c *call) edge() (any, error) {
 	if e == nil {
 		return nil, fmt.Errorf("this level has no edge from %q to %q", c.arg("from"), c.arg("to"))
 	}
-	if e.Change == diagram.Removed {
+	if e.Change == diagram.Removed || l.Card(e.From).Change == diagram.MovedOut || l.Card(e.To).Change == diagram.MovedOut {
 		s = before
 	}
 	return edgeAnswer{

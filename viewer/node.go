@@ -161,12 +161,16 @@ type entry struct {
 	Text    []prose `json:"text"`
 }
 
-func (c *call) thread(t note.Thread) thread {
+func (c *call) nodeOf(t note.Thread) diagram.Ref {
 	on := diagram.Ref{ID: t.NodeID(c.Snapshot), Name: string(t.Node)}
 	if n := diagram.Find(c.Snapshot, on.ID); n != nil {
 		on.Name = n.Name
 	}
-	return thread{t.ID, on, cmp.Or(t.Priority, "normal"), t.IsPinned(), t.Resolved, t.Answered(), each(t.Notes(), func(n *plan.Note) entry {
+	return on
+}
+
+func (c *call) thread(t note.Thread) thread {
+	return thread{t.ID, c.nodeOf(t), cmp.Or(t.Priority, "normal"), t.IsPinned(), t.Resolved, t.Answered(), each(t.Notes(), func(n *plan.Note) entry {
 		text := strings.TrimSpace(n.Title + "\n\n" + n.Text)
 		if n.Withheld {
 			text = "[withheld: a never-send file]"

@@ -7,6 +7,7 @@ import (
 	"corbel/engine/lens"
 	"corbel/engine/note"
 	"corbel/engine/plan"
+	"corbel/engine/proposal"
 	"corbel/engine/rule"
 )
 
@@ -16,6 +17,8 @@ type projectAnswer struct {
 	Branch   string        `json:"branch"`
 	Paired   bool          `json:"paired"`
 	Flows    []diagram.Ref `json:"flows"`
+	// Proposals are the requests that wait and would change the map.
+	Proposals []diagram.Ref `json:"proposals,omitempty"`
 	// Waiting counts the requests and the unanswered questions, and Violations the new ones.
 	Waiting    int `json:"waiting"`
 	Violations int `json:"violations"`
@@ -33,6 +36,11 @@ func (c *call) project() (any, error) {
 	}
 	waiting, _ := c.desk().Waiting(c.ctx) // the inbox says why they cannot be read
 	a.Waiting = len(waiting)
+	for _, r := range waiting {
+		if r.Kind == proposal.KindName && !r.Moot() {
+			a.Proposals = append(a.Proposals, diagram.Ref{ID: r.ID, Name: r.Title})
+		}
+	}
 	for _, t := range note.Questions(c.Snapshot) {
 		if !t.Answered() {
 			a.Waiting++

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"corbel/engine/impact"
+	"corbel/engine/note"
 	"corbel/engine/search"
 )
 
@@ -14,7 +15,7 @@ import (
 const perKind = 8
 
 type hit struct {
-	// Kind is node, flow, rule, note, file or symbol. ID is what its page takes.
+	// Kind is node, flow, rule, note, file or symbol. ID is what its page takes: for a note, its node's.
 	Kind   string `json:"kind"`
 	ID     string `json:"id"`
 	Name   string `json:"name"`
@@ -42,7 +43,12 @@ func (c *call) search() (any, error) {
 		add(hit{"node", n.ID, n.Name, n.ID})
 	}
 	for _, r := range slices.Concat(first(scope.Records(query, "node")), first(scope.Records(query, ""))) {
-		add(hit{r.Type, r.ID, cmp.Or(r.Title, r.ID), r.Line})
+		if r.Type != "note" {
+			add(hit{r.Type, r.ID, cmp.Or(r.Title, r.ID), r.Line})
+		} else if t, err := note.Find(c.Snapshot, r.ID); err == nil {
+			on := c.nodeOf(t)
+			add(hit{r.Type, on.ID, on.Name, cmp.Or(r.Line, r.Title)})
+		}
 	}
 	for _, s := range first(scope.Symbols(query)) {
 		id, _ := c.ID(s.File.Path)

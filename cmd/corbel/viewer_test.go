@@ -151,6 +151,13 @@ func TestViewerSearchesAndMapsCode(t *testing.T) {
 	b.press("cmd/shop/main.go\r")
 	b.until(`$$(".steps b").map(e => e.textContent).join() === "main,Serve,Place,Charge"`)
 
+	b.press("k", kb.ModifierCtrl)
+	b.press("tried again")
+	b.click("[role=option]", "Should a failed charge")
+	b.sees("aside", "Payments", "Should a failed charge")
+	b.press(kb.Escape)
+	b.lacks("aside")
+
 	b.click("header a", "Matrix")
 	b.click("td a.violating", "")
 	b.sees("aside", "The web layer writes no SQL", `import "shop/store"`)
@@ -171,12 +178,16 @@ func TestViewerShowsWhatToolsLinkTo(t *testing.T) {
 	p.Remove(".corbel/rules/web-has-no-sql.md")
 	p.Commit("Add points")
 	p.Git("switch", "-q", "main")
+	p.Write("long.txt", strings.Repeat("line\n", 2499)+"line 2500\n"+strings.Repeat("line\n", 9))
 	for _, c := range []struct{ command, selector, text string }{
 		{"map orders", card("orders.cart"), "cart"},
 		{"map --flow runtime", ".card.database", "PostgreSQL"},
 		{"inspect node:mail", "aside", "Sends receipts"},
 		{"inspect orders/cart/cart.go", ".listing", "package cart"},
 		{"inspect Price", ".listing", "func Price"},
+		{"inspect long.txt:2500-2502", ".listing mark", "line 2500"},
+		{"impact Charge", ".steps", "Serve"},
+		{"impact Serve --to node:store", ".steps", "Query"},
 		{"inspect rule:money-is-cents", ".rule[open]", "A decimal type"},
 		{"diff --graph main...loyalty", card("loyalty") + ".added[aria-pressed=true]", "added"},
 	} {
@@ -238,8 +249,11 @@ func TestViewerApprovesInPart(t *testing.T) {
 		heard <- answer
 	}()
 
-	b.open(link)
-	b.sees(card("refunds")+".added", "Refunds")
+	b.click("a.waiting", "1 proposal")
+	b.until(`location.href === %s`, link)
+	b.click(card("refunds")+".added[aria-pressed=true]", "Refunds")
+	b.sees("aside", "No more is refunded")
+	b.press(kb.Escape)
 	b.sees(card("mail") + ".changed")
 	b.sees(edge("refunds", "payments")+".added", "reverses")
 	b.sees(".item .diff", "+# Refunds")
@@ -332,4 +346,52 @@ func TestViewerFitsHalfAScreen(t *testing.T) {
 		}
 	}
 	b.locate(".footer button", "Accept all")
+	b.until(`$(%s).getBoundingClientRect().width / $(%[1]s).offsetWidth > 0.9`, card("refunds"))
+	b.locate(card("refunds"), "")
+
+	// The first click of two opens the inspector over this card.
+	b.open(p.status().Viewer)
+	x, y := b.locate(card("store"), "")
+	b.do(chromedp.MouseClickXY(x, y))
+	b.sees("aside", "The only way")
+	b.until(`document.elementFromPoint(%s, %s).closest("aside")`, x, y)
+	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	b.sees(".browser", "store.go")
+}
+
+func TestViewerStartsFromNothing(t *testing.T) {
+	p := shopWithPlan(t)
+	p.Git("rm", "-qr", ".")
+	p.Commit("Clear")
+	b := newBrowser(t)
+	b.open(p.pairingLink())
+	b.sees(".empty", "Nothing here yet")
+	p.run("propose", "--from", "template", "web-app")
+	b.click(".empty a", "See it drawn")
+	b.sees(card("server") + ".added")
+	b.until(`location.hash += "&step=16"`)
+	b.until(`$(".item:nth-child(16) .diff")?.checkVisibility() && $(".item:nth-child(16)").getBoundingClientRect().top < innerHeight`)
+	b.click("button", "Accept all")
+	b.tabTo(".primary", "Send")
+	b.press("\r")
+	b.sees(card("server"), "to build")
+	b.sees(".stage:focus")
+}
+
+func TestARequestHidesNothingAndOffersOnlyWhatCanBeAccepted(t *testing.T) {
+	p := shopWithPlan(t)
+	b := p.pairedBrowser()
+	agent, err := p.session("")
+	p.must(err)
+	b.open(lastLink(p.ask(agent, "propose", map[string]any{"title": "Odd", "ops": []any{
+		map[string]any{"op": "update", "type": "node", "id": "store", "text": "Plain\U000E0041\u200b text"},
+		map[string]any{"op": "update", "type": "node", "id": "mail", "text": "One."},
+		map[string]any{"op": "update", "type": "node", "id": "mail", "text": "Two.", "title": "Post"},
+	}})))
+	b.sees(".diff", "Plain‹U+E0041›‹U+200B› text")
+	p.Write(".corbel/nodes/mail.md", "# Mail\n\nThree.\n")
+	b.sees(".item:nth-child(2)", "Stale")
+	b.click("button", "Accept all")
+	b.click(".footer .primary", "Send: 1 of 3")
+	b.sees(".notice.good", "1 of 3")
 }

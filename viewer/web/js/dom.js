@@ -55,6 +55,8 @@ export function replace(container, ...children) {
   const active = document.activeElement;
   const focused = active && active !== container && container.contains(active) ? active : null;
   const before = new Map([...container.querySelectorAll("[data-key]")].map((old) => [keyOf(old), { old, top: old.scrollTop }]));
+  const alike = () => [...container.querySelectorAll("[data-key], [href]")].filter((other) => focused && keyOf(other) === keyOf(focused));
+  const nth = focused ? alike().indexOf(focused) : -1;
   const { scrollTop } = container;
   container.replaceChildren(...nodes(children));
   for (const now of container.querySelectorAll("[data-key]")) {
@@ -64,9 +66,16 @@ export function replace(container, ...children) {
   }
   container.scrollTop = scrollTop;
   if (!focused) return;
-  const heir = [...container.querySelectorAll("[data-key], [href]")].find((now) => keyOf(now) === keyOf(focused));
+  const heirs = alike();
+  const heir = heirs[nth] ?? heirs[0];
   if (heir instanceof HTMLElement || heir instanceof SVGElement) heir.focus({ preventScroll: true });
   if (heir instanceof HTMLTextAreaElement && focused instanceof HTMLTextAreaElement) heir.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+}
+
+/** Reports whether the focus is on nothing that a key could work. */
+export function focusLost() {
+  const active = document.activeElement;
+  return !active || active.matches("body, main") || !active.checkVisibility();
 }
 
 /**

@@ -2,7 +2,7 @@
 
 /** @import {Answers, Page} from "./types.js" */
 import { get, pair, refresh } from "./api.js";
-import { h, messageOf, released, replace } from "./dom.js";
+import { focusLost, h, messageOf, released, replace } from "./dom.js";
 import { icon } from "./icons.js";
 import { listen } from "./live.js";
 import { codePage } from "./pages/code.js";
@@ -13,6 +13,7 @@ import { matrixPage } from "./pages/matrix.js";
 import { outlinePage } from "./pages/outline.js";
 import { overviewPage } from "./pages/overview.js";
 import { rulesPage } from "./pages/rules.js";
+import { clearSelection } from "./panel/inspector.js";
 import { current, href } from "./route.js";
 import { searchDialog } from "./search.js";
 import { settings } from "./settings.js";
@@ -79,8 +80,10 @@ async function show() {
     const draw = await page.show(params, project);
     await released();
     if (turn !== latest) return;
+    const held = document.activeElement !== document.body;
     mount(page.element);
     draw();
+    if (held && focusLost()) (/** @type {HTMLElement | null} */ (main.querySelector(".stage[tabindex]")) ?? main).focus({ preventScroll: true });
   } catch (error) {
     if (turn !== latest) return;
     mount(empty("This cannot be shown", withCode(messageOf(error)), h("br"), h("a", { href: href("map") }, "Go to the top of the map")));
@@ -102,6 +105,7 @@ function hear(message) {
   const [kind, done, total] = message.split(" ");
   if (kind === "lost") {
     replace(connection, notice("warn", "Disconnected, so this may be out of date. It reconnects once corbel runs again: use any command, such as `corbel open`."));
+    if (!latest) show(); // its error says why
   } else if (kind === "progress" && !made.size) {
     const bar = h("progress", Number(total) ? { max: total, value: done } : {});
     mount(empty("Indexing", Number(total) ? `${done} of ${total} files read.` : "Listing the files.", h("br"), bar));
@@ -120,5 +124,6 @@ document.body.replaceChildren(
 );
 addEventListener("hashchange", show);
 addEventListener("refresh", show);
+addEventListener("keydown", ({ key }) => key === "Escape" && current().params.card && !document.querySelector(":modal, :popover-open") && clearSelection());
 // Nothing is asked until changes are heard of, so none can be missed.
 listen(hear);

@@ -10,6 +10,7 @@ import { href } from "./route.js";
 const destinations = {
   node: (node) => href("map", { node }),
   flow: (flow) => href("map", { flow }),
+  note: (node) => href("map", { node, card: node }),
   rule: (rule) => href("rules", { rule }),
   file: (target) => href("code", { target }),
   symbol: (target) => href("code", { target }),
@@ -24,7 +25,7 @@ export function searchDialog() {
   const status = h("p", { class: "muted", role: "status" });
   const input = h("input", {
     type: "text", role: "combobox", "aria-label": "Search", "aria-controls": "hits", "aria-expanded": true, maxlength: 200,
-    placeholder: "Search nodes, rules, files and symbols", autocomplete: "off", spellcheck: "false",
+    placeholder: "Search nodes, rules, notes, files and symbols", autocomplete: "off", spellcheck: "false",
     oninput: () => (searching = find()), onkeydown,
   });
   /** @type {HTMLDialogElement} */
@@ -35,6 +36,7 @@ export function searchDialog() {
   function visit(hit) {
     if (!hit) return;
     dialog.close();
+    document.querySelector("main")?.focus();
     location.hash = destinations[hit.kind](hit.id);
   }
 

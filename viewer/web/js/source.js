@@ -85,13 +85,19 @@ export const excerpt = (e) =>
     e.text ? listing(e) : e.note && h("p", { class: "muted" }, e.note));
 
 /**
+ * Spells out the characters that hide or reorder text, which could make a change look like another. Those that emoji and scripts are joined with stay.
+ * @param {string} text
+ */
+export const spelled = (text) =>
+  text.replace(/(?![\t\n\r]|\u200c|\u200d|\ufe0f)[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, (c) => `‹U+${c.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`);
+
+/**
  * A unified diff, in which a line with no sign names a file.
  * @param {string} text
  */
 export function diff(text) {
   /** @type {Record<string, string>} */
   const kinds = { "+": "plus", "-": "minus", "@": "hunk", " ": "same", "\\": "hunk" };
-  // Characters that reorder text could make a change look like another.
-  const lines = text.replace(/\p{Bidi_Control}/gu, "\uFFFD").replace(/\n$/, "").split("\n");
+  const lines = spelled(text).replace(/\n$/, "").split("\n");
   return h("pre", { class: "diff" }, lines.map((line) => h("span", { class: kinds[line[0] ?? " "] ?? "file" }, line || " ")));
 }

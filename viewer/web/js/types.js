@@ -4,7 +4,7 @@
 /** @typedef {Point & {w: number, h: number}} Box */
 /** @typedef {Box & {text: string}} Label */
 /** @typedef {{id: string, name: string}} Ref */
-/** @typedef {"added" | "removed" | "changed" | "within"} Change */
+/** @typedef {"added" | "removed" | "changed" | "within" | "moved" | "moved-in" | "moved-out"} Change */
 /**
  * @template T
  * @typedef {{total: number, items: T[] | null}} Part
@@ -53,7 +53,7 @@
 /**
  * What each name under api/ answers.
  * @typedef {object} Answers
- * @property {{name: string, checkout: string, branch: string, paired: boolean, flows: Ref[], waiting: number, violations: number}} project
+ * @property {{name: string, checkout: string, branch: string, paired: boolean, flows: Ref[], proposals?: Ref[], waiting: number, violations: number}} project
  * @property {Level} level
  * @property {Branch} tree
  * @property {NodeDetail} node

@@ -5,6 +5,8 @@ import { svg } from "../dom.js";
 
 const margin = 16;
 const [minZoom, maxZoom, maxFit] = [0.15, 2.5, 1.15];
+// Below the first zoom text cannot be read, so a subject is shown at the second.
+const [tooSmall, legible] = [0.8, 0.93];
 // A press that moves less than this is a click.
 const slack = 4;
 
@@ -13,6 +15,8 @@ export class Camera {
   size = { w: 1, h: 1 };
   /** While set, the plane is fitted again when it or the stage changes size. */
   fitting = true;
+  /** What must be legible, even if the whole plane then does not fit. @type {Box[]} */
+  subject = [];
   window = svg("rect", { class: "window" });
   minimap = svg("svg", { class: "minimap", "aria-hidden": true });
 
@@ -42,15 +46,24 @@ export class Camera {
 
   settle() {
     if (!this.stage.isConnected) return;
-    if (this.fitting) this.fit();
+    if (this.fitting) this.fit(this.subject);
     else this.apply();
   }
 
-  fit() {
+  /** @param {Box[]} subject */
+  fit(subject = []) {
     const { clientWidth: w, clientHeight: h } = this.stage;
-    const zoom = Math.max(minZoom, Math.min(maxFit, (w - 2 * margin) / this.size.w, (h - 2 * margin) / this.size.h));
-    this.view = { x: (w - this.size.w * zoom) / 2, y: (h - this.size.h * zoom) / 2, zoom };
-    this.fitting = true;
+    /** @type {(width: number, height: number, most: number) => number} */
+    const zoomFor = (width, height, most) => Math.max(minZoom, Math.min(most, (w - 2 * margin) / width, (h - 2 * margin) / height));
+    const [left, top] = [Math.min(...subject.map((box) => box.x)), Math.min(...subject.map((box) => box.y))];
+    const [right, bottom] = [Math.max(...subject.map((box) => box.x + box.w)), Math.max(...subject.map((box) => box.y + box.h))];
+    const whole = zoomFor(this.size.w, this.size.h, maxFit);
+    const zoom = subject.length && whole < tooSmall ? zoomFor(right - left, bottom - top, legible) : whole;
+    /** Centres the plane if it fits, and otherwise the subject, as far as the plane reaches. @type {(room: number, length: number, middle: number) => number} */
+    const start = (room, length, middle) =>
+      !subject.length || length * zoom <= room - margin ? (room - length * zoom) / 2 : Math.min(margin, Math.max(room - margin - length * zoom, room / 2 - middle * zoom));
+    this.view = { x: start(w, this.size.w, (left + right) / 2), y: start(h, this.size.h, (top + bottom) / 2), zoom };
+    [this.fitting, this.subject] = [true, subject];
     this.apply();
   }
 

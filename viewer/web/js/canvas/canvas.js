@@ -2,7 +2,7 @@
 
 /** @import {Card, Level} from "../types.js" */
 /** @import {Selection} from "./draw.js" */
-import { h, replace } from "../dom.js";
+import { focusLost, h, replace } from "../dom.js";
 import { empty, iconButton } from "../widgets.js";
 import { Camera } from "./camera.js";
 import { drawLevel } from "./draw.js";
@@ -23,6 +23,10 @@ export class Canvas {
   level;
   /** @type {Selection} */
   selection = {};
+  /** What is drawn as selected. @type {Selection} */
+  lit = {};
+  /** The card that the last click selected. @type {Card | undefined} */
+  clicked;
   /** The view from before the selection, which clearing it restores. @type {Pick<Camera, "view" | "fitting"> | undefined} */
   earlier;
 
@@ -34,6 +38,7 @@ export class Canvas {
     this.page = page;
     this.element.append(this.camera.minimap);
     this.element.addEventListener("click", (event) => this.click(event));
+    addEventListener("click", (event) => this.secondClick(event), true);
     this.element.addEventListener("keydown", (event) => this.key(event));
     this.element.addEventListener("focusin", ({ target }) => {
       if (target instanceof HTMLButtonElement && target.matches(":focus-visible")) {
@@ -51,13 +56,16 @@ export class Canvas {
   /**
    * @param {Level} level
    * @param {Selection} selection
+   * @param {Selection} lit what to point out, which may be what a page's list is at
    */
-  show(level, selection) {
-    const { camera, level: was } = this;
+  show(level, selection, lit = selection) {
+    const { camera, level: was, selection: before } = this;
     const moved = !was || was.flow !== level.flow || was.id !== level.id;
     const focused = this.element.contains(document.activeElement);
-    const reselected = selection.card !== this.selection.card || selection.to !== this.selection.to;
-    [this.level, this.selection] = [level, selection];
+    const reselected = lit.card !== this.lit.card || lit.to !== this.lit.to;
+    const subject = level.cards.filter((card) => card.id === lit.card || card.id === lit.to);
+    [this.level, this.selection, this.lit] = [level, selection, lit];
+    if (moved || reselected) camera.subject = subject;
     if (moved) [camera.fitting, this.earlier] = [true, undefined];
     else if (selection.card && reselected && !this.page.steady) {
       this.earlier ??= { view: { ...camera.view }, fitting: camera.fitting };
@@ -67,21 +75,39 @@ export class Canvas {
       this.earlier = undefined;
     }
     this.element.setAttribute("aria-label", `The parts of ${level.trail.at(-1)?.name}`);
-    replace(this.blank, !level.cards.length && empty("Nothing here yet", "This has no parts and no files. They appear as soon as they are saved."));
-    replace(this.plane, drawLevel(level, selection, !this.page.steady));
+    replace(this.blank, !level.cards.length && empty("Nothing here yet", "This has no parts and no files. New ones appear as they are saved."));
+    replace(this.plane, drawLevel(level, lit, !this.page.steady));
     camera.frame({ w: level.width, h: level.height }, level.cards);
-    if (reselected) for (const card of level.cards) if (card.id === selection.card || card.id === selection.to) camera.reveal(card);
+    if (reselected) for (const card of subject) camera.reveal(card);
     if (focused && !this.element.contains(document.activeElement)) this.element.focus();
+    else if (!moved && before.card && !selection.card && focusLost()) this.focus(before.card);
+  }
+
+  /**
+   * Opens a card on a double click, wherever its second half lands: the first opens a panel, which may cover the card or push it aside.
+   * @param {MouseEvent} event
+   */
+  secondClick(event) {
+    const card = this.clicked;
+    this.clicked = undefined;
+    if (!card || event.detail !== 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.page.open(card);
   }
 
   /** @param {MouseEvent} event */
   click(event) {
+    if (event.detail > 1 || (event.target instanceof Element && event.target.closest("a"))) return;
     const card = this.cardOf(event.target);
     const edge = event.target instanceof Element && event.target.closest("[data-from]");
     if (edge) this.page.select({ card: edge.getAttribute("data-from") ?? "", to: edge.getAttribute("data-to") ?? "" });
     else if (!card) this.page.select({});
-    else if (event.detail > 1 || (card.id === this.selection.card && !this.selection.to)) this.page.open(card);
-    else this.page.select({ card: card.id });
+    else if (card.id === this.selection.card && !this.selection.to) this.page.open(card);
+    else {
+      this.clicked = card;
+      this.page.select({ card: card.id });
+    }
   }
 
   /** @param {KeyboardEvent} event */

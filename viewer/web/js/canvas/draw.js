@@ -11,7 +11,7 @@ import { bridge, curve, outlines } from "./shapes.js";
 // More edges than this, with no route, would be a tangle if they were drawn unasked.
 const maxBridges = 6;
 const hues = ["blue", "teal", "purple", "orange", "green", "pink", "yellow"];
-const arrows = ["observed", "confirmed", "undeclared", "absent", "inferred", "violating", "added", "removed", "changed", "near"];
+const arrows = ["observed", "confirmed", "undeclared", "absent", "inferred", "violating", "added", "removed", "changed", "moved", "near"];
 
 /**
  * @template {HTMLElement} E
@@ -123,7 +123,7 @@ export function drawLevel(level, { card: chosen, to }, dimming) {
     if (!from || !target || !(edge.points || bridged.includes(edge))) continue;
     const tone = edge.state === "violating" && edge.change !== "removed" ? edge.state : (edge.change ?? toneOf(edge.state, isNear, comparing));
     const attributes = { class: `edge ${tone} is-${edge.state}${dims && !isNear ? " dim" : ""}`, "data-from": edge.from, "data-to": edge.to };
-    const d = edge.points ? curve(edge.points) : bridge(from, target);
+    const d = edge.points ? curve(edge.points) : bridge(from, target, level.cards);
     const weight = edge.change || edge.state === "absent" ? 2.2 : Math.min(3, 1.2 + Math.log10(edge.count + 1) * 0.6);
     lines.append(svg("g", attributes, svg("title", {}, describeEdge(edge, level)), svg("path", { class: "reach", d }), svg("path", { d, "stroke-width": weight, "marker-end": `url(#arrow-${tone})` })));
     if (!edge.caption) continue;

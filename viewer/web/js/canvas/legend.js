@@ -1,10 +1,10 @@
 import { h, svg } from "../dom.js";
-import { mark, marks } from "../widgets.js";
+import { badge, mark, marks } from "../widgets.js";
 
 /** @type {Record<string, string>} */
 export const edgeStates = {
   observed: "in the code; the plan says nothing",
-  confirmed: "declared, and in the code",
+  confirmed: "declared, and in the code; marked ✓",
   undeclared: "in the code, and missing from the plan",
   absent: "declared, and not in the code",
   inferred: "a guess that nothing proves",
@@ -30,7 +30,8 @@ export const legend = () => [
     ])),
     h("h3", {}, "Cards"),
     h("p", { class: "muted" }, "A hue marks a group. The number at the bottom right counts a card's parts."),
-    h("dl", {}, Object.entries(marks).map(([name, [, , , meaning]]) => [h("dt", {}, mark(name)), h("dd", {}, meaning)])),
+    h("dl", {}, h("dt", {}, badge("violation", "bad", "stop")), h("dd", {}, "its code newly breaks a rule"),
+      Object.entries(marks).map(([name, [, , , meaning]]) => [h("dt", {}, mark(name)), h("dd", {}, meaning)])),
     h("h3", {}, "Keys"),
     h("dl", {}, keys.map(([key, effect]) => [h("dt", {}, key), h("dd", {}, effect)]))),
 ];

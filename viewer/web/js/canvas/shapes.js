@@ -35,18 +35,43 @@ export const curve = (points) => points.map(({ x, y }, i) => `${i === 0 ? "M" : 
 export const middle = (box) => ({ x: box.x + box.w / 2, y: box.y + box.h / 2 });
 
 /**
- * Joins the facing sides of two boxes, for an edge that has no route. The two directions lie apart.
+ * Counts the steps along a curve that lie in a box.
+ * @param {Point[]} points
+ * @param {Box[]} boxes
+ */
+function crossing([a, b, c, d], boxes) {
+  let steps = 0;
+  for (let t = 0.02; t < 1; t += 0.03) {
+    const [x, y] = /** @type {const} */ (["x", "y"]).map((axis) => (1 - t) ** 3 * a[axis] + 3 * t * (1 - t) * ((1 - t) * b[axis] + t * c[axis]) + t ** 3 * d[axis]);
+    if (boxes.some((box) => x > box.x && x < box.x + box.w && y > box.y && y < box.y + box.h)) steps++;
+  }
+  return steps;
+}
+
+const sides = [[0, 1], [0, -1], [1, 0], [-1, 0]];
+
+/**
+ * Joins two boxes for an edge that has no route: of the curves from a side to a side, by a short one that passes under the least of the cards.
+ * The two directions lie apart.
  * @param {Box} from
  * @param {Box} to
+ * @param {Box[]} cards
  */
-export function bridge(from, to) {
-  const [a, b] = [middle(from), middle(to)];
-  if (Math.abs(a.y - b.y) > (from.h + to.h) / 2) {
-    const sign = Math.sign(b.y - a.y);
-    const [x1, y1, x2, y2] = [a.x + 7 * sign, a.y + (sign * from.h) / 2, b.x + 7 * sign, b.y - (sign * to.h) / 2];
-    return `M${x1} ${y1}C${x1} ${(y1 + y2) / 2} ${x2} ${(y1 + y2) / 2} ${x2} ${y2}`;
-  }
-  const sign = Math.sign(b.x - a.x);
-  const [x1, y1, x2, y2] = [a.x + (sign * from.w) / 2, a.y + 7 * sign, b.x - (sign * to.w) / 2, b.y + 7 * sign];
-  return `M${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
+export function bridge(from, to, cards) {
+  const apart = 7 * Math.sign(to.y - from.y || to.x - from.x);
+  /** @type {(box: Box, side: number[]) => Point} */
+  const port = (box, [dx, dy]) => ({ x: middle(box).x + (dx ? (dx * box.w) / 2 : apart), y: middle(box).y + (dy ? (dy * box.h) / 2 : apart) });
+  /** @type {(at: Point, other: Point, side: number[], share: number) => Point} */
+  const handle = (at, other, [dx, dy], share) => {
+    const ahead = dx * (other.x - at.x) + dy * (other.y - at.y);
+    const length = share * (ahead > 12 ? ahead : Math.max(64, -ahead));
+    return { x: at.x + dx * length, y: at.y + dy * length };
+  };
+  const tries = sides.flatMap((out) => sides.flatMap((into) => [0.5, 1, 2].map((share) => {
+    const [a, d] = [port(from, out), port(to, into)];
+    const points = [a, handle(a, d, out, share), handle(d, a, into, share), d];
+    const length = points.slice(1).reduce((sum, p, i) => sum + Math.hypot(p.x - points[i].x, p.y - points[i].y), 0);
+    return { points, cost: length * (1 + crossing(points, cards) / 4) };
+  })));
+  return curve(tries.reduce((best, next) => (next.cost < best.cost ? next : best)).points);
 }

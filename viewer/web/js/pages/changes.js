@@ -4,7 +4,7 @@
 import { getLevel } from "../api.js";
 import { Canvas } from "../canvas/canvas.js";
 import { h, replace } from "../dom.js";
-import { clearSelection, Inspector } from "../panel/inspector.js";
+import { Inspector } from "../panel/inspector.js";
 import { adjust, current, href } from "../route.js";
 import { breadcrumbs } from "../widgets.js";
 import { hiddenEdges } from "./map.js";
@@ -22,7 +22,7 @@ export function changesView() {
   });
   const where = h("div", { class: "where" });
   const list = h("div", { class: "panel changes" });
-  const element = h("div", { class: "split", onkeydown: (event) => event.key === "Escape" && clearSelection() },
+  const element = h("div", { class: "split" },
     h("div", { class: "page" }, h("div", { class: "bar" }, where, canvas.controls), canvas.element), h("div", { class: "stack" }, list, inspector.element));
 
   /**
@@ -40,8 +40,18 @@ export function changesView() {
       replace(where, breadcrumbs(level.trail, (node) => href(current().page, { ...params, ...backToStep, flow: level.flow, node })), hiddenEdges(level, params));
       inspector.show(level, chosen, sides);
       list.inert = Boolean(chosen.card);
-      canvas.show(level, byHand ? chosen : { card: focus?.card, to: focus?.to });
+      canvas.show(level, chosen, byHand ? chosen : { card: focus?.card, to: focus?.to });
     };
   }
-  return { element, list, show };
+
+  let revealed = "";
+  /**
+   * Scrolls to the list's current item, unless it did so for the same one before.
+   * @param {string} item
+   */
+  function reveal(item) {
+    if (item !== revealed) list.querySelector(".item[aria-current]")?.scrollIntoView({ block: "nearest" });
+    revealed = item;
+  }
+  return { element, list, show, reveal };
 }

@@ -33,7 +33,7 @@ const views = {
     title: "Source",
     draw: ({ source, lines }) => [
       source.text ? listing(source) : h("p", { class: "muted" }, source.note ? `Not shown: ${source.note}.` : "This is empty."),
-      lines > 2000 && h("p", { class: "muted" }, `The first 2,000 of ${count(lines, "line")}.`),
+      lines > 2000 && h("p", { class: "muted" }, `At most 2,000 of its ${count(lines, "line")} are shown.`),
     ],
   },
   calls: {
@@ -100,7 +100,7 @@ export function codePage() {
     async show(params) {
       const code = params.target ? await get("code", { target: params.target }) : undefined;
       const node = await get("node", { id: params.node ?? code?.owner.id ?? "root" });
-      const view = params.view && params.view in views ? params.view : "source";
+      const view = params.view && Object.hasOwn(views, params.view) ? params.view : "source";
       const content = code ? await views[view].draw(code, params) : [];
       return () => {
         replace(where, breadcrumbs(node.trail, (id) => (id ? href("code", { node: id }) : href("map", { flow: node.flow }))), h("span", { class: "about" }),
@@ -113,7 +113,7 @@ export function codePage() {
             h("a", { href: href("code", { ...params, view: id }), "aria-current": id === view ? "page" : null }, title))),
         ]);
         form.hidden = !code || view !== "path";
-        replace(body, ...content, !code && [empty(node.name, node.roles.length ? "Choose a file to see its symbols, what calls them, and what a change would reach." : "Choose a part to see its files."), prose(node.doc)]);
+        replace(body, ...content, !code && [empty(node.name, node.roles.length ? "Choose a file to see its symbols, what calls them, and what a change would reach." : node.children.length ? "Choose a part to see its files." : "This has no files yet."), prose(node.doc)]);
         if (shown === location.hash) return;
         [shown, other.value, body.scrollTop] = [location.hash, params.to ?? "", 0];
         body.querySelector("mark")?.scrollIntoView({ block: "center" });

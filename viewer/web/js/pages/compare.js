@@ -62,7 +62,7 @@ export function comparePage() {
           h("button", { "data-key": "previous", onclick: () => stepTo((chosen + items.length - 1) % items.length) }, icon("back"), "Previous"),
           h("span", { role: "status" }, `${chosen + 1} of ${items.length}`, typeof steps !== "string" && steps.total > items.length && `, the first of ${steps.total}`),
           h("button", { "data-key": "next", onclick: () => stepTo((chosen + 1) % items.length) }, "Next", icon("next"))));
-        list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+        view.reveal(`${range} ${chosen}`);
         drawCanvas();
       };
     },

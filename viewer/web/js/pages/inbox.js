@@ -23,6 +23,7 @@ export function inboxPage() {
     box.dataset.key = `answer ${id}`;
     const button = h("button", { class: "primary", "data-key": `send ${id}` }, "Answer");
     button.onclick = async () => {
+      box.focus();
       button.disabled = true;
       try {
         await post("answer", { id }, { text: box.value });
@@ -49,7 +50,7 @@ export function inboxPage() {
       const { requests, questions } = await get("inbox");
       /** @param {boolean} answered */
       const asked = (answered) => questions.filter((question) => question.answered === answered).map((question) =>
-        h("div", { class: "box" }, h("a", { href: href("map", { node: question.node.id }) }, question.node.name), thread(question), project.paired && !answered && answerForm(question)));
+        h("div", { class: "box" }, h("a", { href: href("map", { node: question.node.id, card: question.node.id }) }, question.node.name), thread(question), project.paired && !answered && answerForm(question)));
       return () => {
         mount(list);
         replace(list,

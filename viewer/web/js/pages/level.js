@@ -5,7 +5,7 @@
 /** @import {Selection} from "../canvas/draw.js" */
 import { getLevel } from "../api.js";
 import { h, replace } from "../dom.js";
-import { clearSelection, Inspector } from "../panel/inspector.js";
+import { Inspector } from "../panel/inspector.js";
 import { href } from "../route.js";
 import { breadcrumbs, flowSwitcher } from "../widgets.js";
 
@@ -17,16 +17,18 @@ import { breadcrumbs, flowSwitcher } from "../widgets.js";
 export function levelPage(page, draw) {
   const inspector = new Inspector();
   const [where, content] = [h("div", { class: "where" }), h("div", { class: `sheet ${page}`, tabindex: -1 })];
-  /** @type {Element | null} */
-  let opener = null;
+  /** @param {string} address */
+  const linksTo = (address) => [...content.querySelectorAll("a")].filter((link) => link.hash === address);
+  let opener = { address: "", nth: 0 };
   let [shownLevel, shownSelection] = ["", ""];
   return {
-    element: h("div", { class: "page", onkeydown: (event) => event.key === "Escape" && clearSelection() }, h("div", { class: "bar" }, where), h("div", { class: "split" }, content, inspector.element)),
+    element: h("div", { class: "page" }, h("div", { class: "bar" }, where), h("div", { class: "split" }, content, inspector.element)),
     async show(params, project) {
       const level = await getLevel({ flow: params.flow, node: params.node });
       return () => {
         const [here, selection] = [{ flow: level.flow, node: level.id }, { card: params.card, to: params.to }];
-        if (content.contains(document.activeElement)) opener = document.activeElement;
+        const active = document.activeElement;
+        if (active instanceof HTMLAnchorElement && content.contains(active)) opener = { address: active.hash, nth: linksTo(active.hash).indexOf(active) };
         replace(where, flowSwitcher(page, project.flows, level.flow), breadcrumbs(level.trail, (node) => href(page, { flow: level.flow, node })));
         replace(content, ...draw(level, (chosen) => href(page, { ...here, ...chosen }), selection));
         inspector.show(level, selection);
@@ -34,7 +36,7 @@ export function levelPage(page, draw) {
         const [nowLevel, nowSelection] = [`${level.flow} ${level.id}`, selection.card ? `${selection.card} ${selection.to}` : ""];
         if (nowSelection && nowSelection !== shownSelection) inspector.element.focus();
         else if (shownLevel && nowLevel !== shownLevel) content.focus();
-        else if (!nowSelection && shownSelection) [...content.querySelectorAll("a")].find((link) => link.getAttribute("href") === opener?.getAttribute("href"))?.focus();
+        else if (!nowSelection && shownSelection) (linksTo(opener.address)[opener.nth] ?? content).focus();
         [shownLevel, shownSelection] = [nowLevel, nowSelection];
       };
     },

@@ -1,13 +1,13 @@
 // The canvas with its inspector.
 
-/** @import {Level, Page, Params} from "../types.js" */
+/** @import {Level, Page, Params, Ref} from "../types.js" */
 import { getLevel } from "../api.js";
 import { Canvas } from "../canvas/canvas.js";
 import { innerEdges } from "../canvas/draw.js";
 import { count, h, replace } from "../dom.js";
-import { clearSelection, Inspector } from "../panel/inspector.js";
+import { Inspector } from "../panel/inspector.js";
 import { adjust, go, href } from "../route.js";
-import { breadcrumbs, flowSwitcher } from "../widgets.js";
+import { badge, breadcrumbs, empty, flowSwitcher } from "../widgets.js";
 
 /**
  * What the params select. A node that has no parts is shown selected in the level above it.
@@ -30,6 +30,14 @@ export function hiddenEdges(level, params) {
     h("button", { class: "quiet", "data-key": "edges", onclick: () => adjust({ edges: params.edges ? undefined : "all" }) }, params.edges ? "Show the strongest" : "Show all"));
 }
 
+/**
+ * Leads to the proposals that wait, since the map leaves out what they would change.
+ * @param {Ref[]} proposals
+ */
+const proposalHint = (proposals = []) =>
+  proposals.length > 0 && h("a", { class: "waiting", href: href("inbox", { request: proposals.length > 1 ? undefined : proposals[0].id }), title: proposals.map(({ name }) => name).join("\n") },
+    badge(`${count(proposals.length, "proposal")} to review`, "info", "clock"));
+
 /** @returns {Page} */
 export function mapPage() {
   const inspector = new Inspector();
@@ -46,12 +54,6 @@ export function mapPage() {
   });
   const where = h("div", { class: "where" });
   const element = h("div", { class: "page" }, h("div", { class: "bar" }, where, canvas.controls), h("div", { class: "split" }, canvas.element, inspector.element));
-  element.addEventListener("keydown", (event) => {
-    const { card } = canvas.selection;
-    if (event.key !== "Escape" || !card) return;
-    canvas.focus(card);
-    clearSelection();
-  });
   return {
     element,
     async show(params, project) {
@@ -60,9 +62,14 @@ export function mapPage() {
         const selection = selectionOf(level, params);
         if (params.node && params.node !== level.id) return adjust({ flow: level.flow, node: level.id, ...selection });
         replace(where, flowSwitcher("map", project.flows, level.flow), breadcrumbs(level.trail, (node) => href("map", { flow: level.flow, node })),
-          h("button", { class: "about quiet", "data-key": "about", disabled: !level.id, onclick: () => adjust({ card: level.id, to: undefined }) }, level.purpose), hiddenEdges(level, params));
+          h("button", { class: "about quiet", "data-key": "about", disabled: !level.id, onclick: () => adjust({ card: level.id, to: undefined }) }, level.purpose),
+          proposalHint(project.proposals), hiddenEdges(level, params));
         inspector.show(level, selection);
         canvas.show(level, selection);
+        const [proposal] = project.proposals ?? [];
+        if (proposal && !level.cards.length) {
+          replace(canvas.blank, empty("A plan waits for you", proposal.name, h("br"), h("a", { href: href("inbox", { request: proposal.id }) }, "See it drawn, and decide")));
+        }
       };
     },
   };

@@ -6,9 +6,11 @@ import { Camera } from "../canvas/camera.js";
 import { sizeOf } from "../canvas/draw.js";
 import { count, h, replace, svg } from "../dom.js";
 import { go, href } from "../route.js";
-import { breadcrumbs, flowSwitcher, iconButton } from "../widgets.js";
+import { breadcrumbs, empty, flowSwitcher, iconButton } from "../widgets.js";
 
-const [width, planeDepth, planeGap, left] = [1400, 170, 56, 90];
+const [planeDepth, planeGap, left] = [170, 56, 90];
+/** The picture narrows with the window, so that its text keeps its size. */
+const breadth = () => Math.min(1400, Math.max(560, innerWidth - 40));
 // The far edge of a plane is this much of its near edge.
 const shrink = 0.8;
 const maxPlanes = 4;
@@ -52,7 +54,7 @@ function tilesUnder(tile) {
 /** @type {(depth: number, u: number, v: number) => Point} */
 function project(depth, u, v) {
   const scale = 1 / (1 + (1 / shrink - 1) * (1 - v));
-  return { x: (width + left) / 2 + (u - 0.5) * (width - left) * scale, y: depth * (planeDepth + planeGap) + (planeDepth * (scale - shrink)) / (1 - shrink) };
+  return { x: (breadth() + left) / 2 + (u - 0.5) * (breadth() - left) * scale, y: depth * (planeDepth + planeGap) + (planeDepth * (scale - shrink)) / (1 - shrink) };
 }
 
 /** @param {Pick<Tile, "depth" | "u" | "v" | "w" | "h">} tile */
@@ -67,11 +69,26 @@ const trailTo = (node, id) => (node.id === id ? [node] : (node.children ?? []).m
 /** @returns {Page} */
 export function overviewPage() {
   const [where, status, plane] = [h("div", { class: "where" }), h("span", { class: "about muted", role: "status" }), h("div", { class: "plane" })];
-  const stage = h("div", { class: "stage overview" }, plane);
+  const blank = h("div", { class: "blank" });
+  const stage = h("div", { class: "stage overview" }, blank, plane);
   const camera = new Camera(stage, plane);
   stage.append(camera.minimap);
   const controls = h("div", { class: "controls" }, iconButton("minus", "Zoom out", () => camera.zoom(0.8)), iconButton("plus", "Zoom in", () => camera.zoom(1.25)), iconButton("fit", "Fit", () => camera.fit()));
   const ruler = document.createElement("canvas").getContext("2d");
+
+  /**
+   * A name on one line or two, or none if there is no room. One that is vital is cut instead.
+   * @param {string} name
+   * @param {{w: number, h: number}} room
+   * @param {boolean} vital
+   */
+  function linesOf(name, room, vital) {
+    /** @param {string} line */
+    const fits = (line) => (ruler?.measureText(line).width ?? Infinity) + 10 < room.w;
+    const wrapped = room.h < 34 ? [] : [...name.matchAll(/[ /-]/g)].map(({ index }) => [name.slice(0, index + 1).trim(), name.slice(index + 1)]);
+    const cut = vital ? [...name].map((_, i, letters) => [`${letters.slice(0, -i - 1).join("")}…`]).slice(0, -2) : [];
+    return [[name], ...wrapped, ...cut].find((lines) => lines.every(fits)) ?? [];
+  }
 
   /** @param {Branch} root */
   function draw(root) {
@@ -92,10 +109,11 @@ export function overviewPage() {
       const { node, depth, u, v, w, h: d, parent } = tile;
       const at = middle(tile);
       const room = { w: project(depth, u + w, v + d / 2).x - project(depth, u, v + d / 2).x, h: project(depth, u, v + d).y - project(depth, u, v).y };
-      const named = room.h >= 17 && (ruler?.measureText(node.name).width ?? Infinity) + 10 < room.w;
+      const lines = room.h < 17 ? [] : linesOf(node.name, room, depth === 0);
       const enter = () => light(tile);
       const face = svg("a", { href: href(node.parts ? "overview" : "map", { node: node.id }), "aria-label": node.name, onpointerenter: enter, onfocus: enter, onpointerleave: () => light() },
-        svg("title", {}, node.name), svg("polygon", { points: corners(tile) }), named && svg("text", at, node.name));
+        svg("title", {}, node.name), svg("polygon", { points: corners(tile) }),
+        lines.map((line, i) => svg("text", { x: at.x, y: at.y + 16 * (i - (lines.length - 1) / 2) }, line)));
       const link = parent && svg("path", { d: `M${middle(parent).x} ${middle(parent).y}L${at.x} ${at.y}` });
       const elements = link ? [face, link] : [face];
       for (const element of elements) element.style.setProperty("--hue", `var(--${tile.hue})`);
@@ -106,10 +124,12 @@ export function overviewPage() {
     const sheets = Array.from({ length: planes }, (_, depth) => svg("g", { class: "sheet-plane" },
       svg("polygon", { points: corners({ depth, u: 0, v: 0, w: 1, h: 1 }) }),
       [`Depth ${depth + 1}`, count(tiles.filter((tile) => tile.depth === depth).length, "node")].map((text, i) => svg("text", { x: 0, y: project(depth, 0, 0.2).y + 20 * i }, text))));
-    const size = { w: width, h: Math.max(1, planes * (planeDepth + planeGap) - planeGap) };
+    const size = { w: breadth(), h: Math.max(1, planes * (planeDepth + planeGap) - planeGap) };
     replace(plane, svg("svg", { width: size.w, height: size.h, role: "group", "aria-label": `The nodes under ${root.name}` }, sheets, links, faces));
-    camera.frame(size, Array.from({ length: planes }, (_, depth) => ({ x: left, y: project(depth, 0, 0).y, w: width - left, h: planeDepth })));
-    light();
+    camera.frame(size, Array.from({ length: planes }, (_, depth) => ({ x: left, y: project(depth, 0, 0).y, w: size.w - left, h: planeDepth })));
+    replace(blank, !planes && empty("Nothing here yet", "This has no parts. New ones appear as they are saved."));
+    if (planes) light();
+    else status.textContent = "";
   }
 
   let shown = "";

@@ -5,7 +5,7 @@ import { get, post, refresh } from "../api.js";
 import { count, h, messageOf, replace } from "../dom.js";
 import { icon } from "../icons.js";
 import { adjust, href } from "../route.js";
-import { diff } from "../source.js";
+import { diff, spelled } from "../source.js";
 import { badge, notice, unpaired, when } from "../widgets.js";
 import { backToStep, changesView } from "./changes.js";
 
@@ -22,7 +22,10 @@ class Draft {
   constructor(request) {
     this.hash = request.hash;
     this.items = request.items;
-    this.accepted = request.items.map((item) => (item.stale ? false : undefined));
+    this.accepted = request.items.map(() => undefined);
+    request.items.forEach((item, i) => item.stale && this.choose(i, false));
+    /** The items that are stale or need one that is, and so cannot be accepted. */
+    this.barred = this.accepted.map((accepted) => accepted === false);
   }
 
   /**
@@ -31,7 +34,7 @@ class Draft {
    * @param {boolean} accepted
    */
   choose(i, accepted) {
-    if (this.accepted[i] === accepted || this.items[i].stale) return;
+    if (this.accepted[i] === accepted || (accepted && this.barred[i])) return;
     this.accepted[i] = accepted;
     this.items.forEach((other, j) => {
       if (accepted ? this.items[i].needs?.includes(j + 1) : other.needs?.includes(i + 1)) this.choose(j, accepted);
@@ -91,12 +94,13 @@ export function requestPage() {
     function drawItem(item, i) {
       const answer = request.decision?.answers[i];
       return h("li", { class: "item", "aria-current": i === step ? "step" : null },
-        h("button", { class: "summary", "data-key": `item ${i}`, onclick: () => adjust({ ...backToStep, step: String(i + 1) }) }, h("span", { class: "number" }, i + 1), item.summary),
-        item.why && h("p", { class: "muted" }, item.why),
+        h("button", { class: "summary", "data-key": `item ${i}`, onclick: () => adjust({ ...backToStep, step: String(i + 1) }) }, h("span", { class: "number" }, i + 1), spelled(item.summary)),
+        item.why && h("p", { class: "muted" }, spelled(item.why)),
         item.destructive && notice("bad", `Destructive: ${item.destructive}`),
         item.stale && notice("warn", `Stale, so it cannot be accepted: ${item.stale}`),
+        deciding && draft.barred[i] && !item.stale && notice("warn", "This cannot be accepted, as it needs one that is stale."),
         item.diff && h("details", { "data-key": `diff ${i} ${i === step}`, open: i === step || Boolean(item.destructive) }, h("summary", { "data-key": `open ${i}` }, "Text diff"), diff(item.diff)),
-        h("div", { class: "line" }, deciding && !item.stale && choice(i), item.needs && !answer && h("span", { class: "muted" }, `needs ${item.needs.join(", ")}`),
+        h("div", { class: "line" }, deciding && !draft.barred[i] && choice(i), item.needs && !answer && h("span", { class: "muted" }, `needs ${item.needs.join(", ")}`),
           answer && [answer.accepted ? badge("accepted", "good", "check") : badge("rejected", "bad", "close"), answer.comment]),
         deciding && (draft.accepted[i] !== undefined || Boolean(draft.comments[i])) && commentBox(`Comment on ${i + 1}`, draft.comments[i] ?? "", (text) => (draft.comments[i] = text)));
     }
@@ -107,7 +111,7 @@ export function requestPage() {
     replace(view.list,
       h("div", { class: "scroll", "data-key": `items ${request.id}` },
         h("a", { class: "back", href: href("inbox") }, icon("back"), "Inbox"),
-        h("h2", {}, request.title),
+        h("h2", {}, spelled(request.title)),
         h("p", { class: "muted" }, `${request.kind} ${request.id} · ${count(request.items.length, "item")} · ${when(request.created)}`),
         request.state === "waiting" && !paired && unpaired(),
         request.replacedBy && h("p", { class: "notice info" }, "The agent replaced this with ", h("a", { href: href("inbox", { request: request.replacedBy }) }, "a newer request"), "."),
@@ -133,6 +137,7 @@ export function requestPage() {
       return () => {
         replace(banner, request.state === "waiting" && notice("info", "A proposal. The map shows it as if accepted; nothing has changed yet."));
         drawList(request, step, project.paired);
+        if (params.step) view.reveal(`${request.id} ${step}`);
         drawCanvas();
       };
     },
