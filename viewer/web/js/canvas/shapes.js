@@ -1,6 +1,6 @@
 // The outlines of cards, and the curves of edges.
 
-/** @import {Box, Point} from "../types.js" */
+/** @import {Box, Card, Point} from "../types.js" */
 
 /**
  * @param {number} w
@@ -52,9 +52,9 @@ const sides = [[0, 1], [0, -1], [1, 0], [-1, 0]];
 
 /**
  * Joins two boxes for an edge that has no route: of the curves from a side to a side, by a short one that passes under the least of the cards.
- * The two directions lie apart.
- * @param {Box} from
- * @param {Box} to
+ * Facing sides are preferred, and a card in a row at the border has no room at its left and right. The two directions lie apart.
+ * @param {Card} from
+ * @param {Card} to
  * @param {Box[]} cards
  */
 export function bridge(from, to, cards) {
@@ -71,7 +71,9 @@ export function bridge(from, to, cards) {
     const [a, d] = [port(from, out), port(to, into)];
     const points = [a, handle(a, d, out, share), handle(d, a, into, share), d];
     const length = points.slice(1).reduce((sum, p, i) => sum + Math.hypot(p.x - points[i].x, p.y - points[i].y), 0);
-    return { points, cost: length * (1 + crossing(points, cards) / 4) };
+    const facing = out[0] === -into[0] && out[1] === -into[1];
+    const cramped = (out[0] && from.place !== "inside") || (into[0] && to.place !== "inside") || (facing && out[0] * (d.x - a.x) + out[1] * (d.y - a.y) < Math.min(60, length / 8));
+    return { points, cost: length * (1 + crossing(points, cards) / 4) * (facing ? 1 : 1.3) * (cramped ? 3 : 1) };
   })));
   return curve(tries.reduce((best, next) => (next.cost < best.cost ? next : best)).points);
 }
