@@ -2,7 +2,7 @@
 
 /** @import {Answers, Page} from "./types.js" */
 import { get, pair, refresh } from "./api.js";
-import { focusLost, h, messageOf, released, replace } from "./dom.js";
+import { count, focusLost, h, messageOf, released, replace } from "./dom.js";
 import { icon } from "./icons.js";
 import { listen } from "./live.js";
 import { codePage } from "./pages/code.js";
@@ -38,7 +38,7 @@ const pages = [
 /** @type {Map<string, Page>} */
 const made = new Map();
 const search = searchDialog();
-const brand = h("div", { class: "brand" });
+const brand = h("div", { class: "brand" }, h("img", { src: "icon.svg", alt: "" }), h("h1", {}, "corbel"));
 const tabs = h("nav", { class: "tabs", "aria-label": "Views" });
 const access = h("span", { class: "access" });
 const connection = h("div");
@@ -108,7 +108,7 @@ function hear(message) {
     if (!latest) show(); // its error says why
   } else if (kind === "progress" && !made.size) {
     const bar = h("progress", Number(total) ? { max: total, value: done } : {});
-    mount(empty("Indexing", Number(total) ? `${done} of ${total} files read.` : "Listing the files.", h("br"), bar));
+    mount(empty("Indexing", Number(total) ? `${Number(done).toLocaleString("en")} of ${count(Number(total), "file")} read.` : "Listing the files.", h("br"), bar));
   } else if (kind === "changed") {
     replace(connection);
     refresh();
