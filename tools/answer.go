@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"corbel/engine/lang"
+	"corbel/engine/privacy"
 )
 
 // maxAnswer is the most bytes of text in an answer. Clients cut longer ones in
@@ -116,7 +117,7 @@ func (c *call) renderJSON(result answer) (string, error) {
 	if err := decoder.Decode(&object); err != nil {
 		return "", err
 	}
-	c.redact(object)
+	privacy.EachString(object, c.Gate.Redact)
 	object["checkout"] = c.Repo.Root
 	if link := c.viewLink(result); link != "" {
 		object["viewer"] = link
@@ -128,41 +129,13 @@ func (c *call) renderJSON(result answer) (string, error) {
 	return out.String(), err
 }
 
-func (c *call) redact(value any) any {
-	switch value := value.(type) {
-	case string:
-		return c.Gate.Redact(value)
-	case []any:
-		for i := range value {
-			value[i] = c.redact(value[i])
-		}
-	case map[string]any:
-		for key := range value {
-			value[key] = c.redact(value[key])
-		}
-	}
-	return value
-}
-
 // screen passes one item of repository text, such as a doc comment, through the gate.
-func (c *call) screen(text string) string {
-	clean, blockedBy := c.Gate.Screen(text)
-	if blockedBy != "" {
-		return blocked(blockedBy)
-	}
-	return clean
-}
+func (c *call) screen(text string) string { return privacy.Shown(c.Gate.Screen(text)) }
 
 // screenLines is screen for the lines first to last of a file's source.
 func (c *call) screenLines(source string, first, last int) string {
-	clean, blockedBy := c.Gate.ScreenLines(source, first, last)
-	if blockedBy != "" {
-		return blocked(blockedBy)
-	}
-	return clean
+	return privacy.Shown(c.Gate.ScreenLines(source, first, last))
 }
-
-func blocked(rule string) string { return "[withheld: this holds a secret (" + rule + ")]" }
 
 // screenedError is an error whose text has passed the gate.
 type screenedError struct {

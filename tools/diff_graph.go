@@ -10,6 +10,7 @@ import (
 	"corbel/engine/delta"
 	"corbel/engine/lang"
 	"corbel/engine/plan"
+	"corbel/engine/privacy"
 )
 
 type graphDiff struct {
@@ -44,7 +45,7 @@ func (c *call) screenKeys(keys []delta.Key) {
 	for i := range keys {
 		for _, value := range []*json.RawMessage{&keys[i].Was, &keys[i].Now} {
 			if _, rule := c.Gate.Screen(string(*value)); rule != "" {
-				*value, _ = json.Marshal(blocked(rule)) // any text can be
+				*value, _ = json.Marshal(privacy.Shown("", rule)) // any text can be
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/privacy"
 	"corbel/engine/target"
 )
 
@@ -103,7 +104,7 @@ func (c *call) excerptOf(file *index.File, first, last, most int32) (excerpt, er
 	}
 	var blockedBy string
 	if e.Text, blockedBy = c.Gate.ScreenLines(source, int(e.First), int(e.Last)); blockedBy != "" {
-		e.Withheld = blocked(blockedBy)
+		e.Withheld = privacy.Shown("", blockedBy)
 	}
 	return e, nil
 }

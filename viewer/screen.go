@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/privacy"
 )
 
 // verbatim is an answer that skips the privacy gate. Only a paired browser may get one.
@@ -25,33 +26,10 @@ func (c *call) screenAll(result any) (any, error) {
 	}
 	var value any
 	err = json.Unmarshal(data, &value)
-	return c.screenValue(value), err
+	return privacy.EachString(value, c.screen), err
 }
 
-func (c *call) screenValue(value any) any {
-	switch value := value.(type) {
-	case string:
-		return c.screen(value)
-	case []any:
-		for i := range value {
-			value[i] = c.screenValue(value[i])
-		}
-	case map[string]any:
-		for key := range value {
-			value[key] = c.screenValue(value[key])
-		}
-	}
-	return value
-}
-
-func (c *call) screen(text string) string { return orWithheld(c.Gate.Screen(text)) }
-
-func orWithheld(clean, blockedBy string) string {
-	if blockedBy != "" {
-		return "[withheld: this holds a secret (" + blockedBy + ")]"
-	}
-	return clean
-}
+func (c *call) screen(text string) string { return privacy.Shown(c.Gate.Screen(text)) }
 
 // excerpt is some lines of a file.
 type excerpt struct {
@@ -77,7 +55,7 @@ func (c *call) excerpt(s *index.Snapshot, path string, first, last int) excerpt 
 			e.Note = err.Error()
 			break
 		}
-		e.Language, e.Text = file.Language, strings.TrimRight(orWithheld(c.Gate.ScreenLines(source, e.First, min(last, int(file.Lines)))), "\n")
+		e.Language, e.Text = file.Language, strings.TrimRight(privacy.Shown(c.Gate.ScreenLines(source, e.First, min(last, int(file.Lines)))), "\n")
 	}
 	return e
 }
