@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func (c *call) search() (any, error) {
 		add(hit{"symbol", at.Target, at.Name, at.Path})
 	}
 	for _, f := range first(scope.Paths(query)) {
-		add(hit{"file", f.Path, f.Path[strings.LastIndexByte(f.Path, '/')+1:], f.Path})
+		add(hit{"file", f.Path, path.Base(f.Path), f.Path})
 	}
 	return hits, nil
 }

@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -147,8 +148,7 @@ func (n *Node) ownCard(board signal.Board) *Card {
 	}
 	var names []string
 	for _, id := range n.Structure.Files[:min(3, len(n.Structure.Files))] {
-		name := n.tree.s.Files[id].Path
-		names = append(names, name[strings.LastIndexByte(name, '/')+1:])
+		names = append(names, path.Base(n.tree.s.Files[id].Path))
 	}
 	files := len(n.Structure.Files) + len(n.Structure.Tests)
 	if files == 0 { // it stands only for the edges that are declared on the whole

@@ -39,16 +39,22 @@ type Node struct {
 	tree *Tree
 }
 
-// TreeOf returns a flow by its id, where "" is the structure.
-func TreeOf(s *index.Snapshot, flow string) (*Tree, error) {
-	t := &Tree{Flow: cmp.Or(flow, plan.Structure), s: s, byID: map[string]*Node{}}
-	if t.Flow == plan.Structure {
-		if record := plan.Of(s).Flows.Get(plan.Structure); record != nil {
-			t.Groups = record.Groups
-		}
-		t.Root = t.addStructure(graph.Of(s).Root, nil)
-		return t, nil
+// structureOf is kept, as Find asks for it once for each note, edge or change that a page names.
+var structureOf = index.PerSnapshot(func(s *index.Snapshot) *Tree {
+	t := &Tree{Flow: plan.Structure, s: s, byID: map[string]*Node{}}
+	if record := plan.Of(s).Flows.Get(plan.Structure); record != nil {
+		t.Groups = record.Groups
 	}
+	t.Root = t.addStructure(graph.Of(s).Root, nil)
+	return t
+})
+
+// TreeOf returns a flow by its id, where "" is the structure. Callers must not change it.
+func TreeOf(s *index.Snapshot, flow string) (*Tree, error) {
+	if flow == "" || flow == plan.Structure {
+		return structureOf(s), nil
+	}
+	t := &Tree{Flow: flow, s: s, byID: map[string]*Node{}}
 	if t.lens = lens.Get(s, flow); t.lens == nil {
 		return nil, fmt.Errorf("there is no flow %q here", flow)
 	}

@@ -2,6 +2,7 @@
 
 /** @import {Box} from "../types.js" */
 import { svg } from "../dom.js";
+import { iconButton } from "../widgets.js";
 
 const margin = 16;
 const [minZoom, maxZoom, maxFit] = [0.15, 2.5, 1.15];
@@ -42,6 +43,10 @@ export class Camera {
     this.minimap.setAttribute("viewBox", `0 0 ${this.size.w} ${this.size.h}`);
     this.minimap.replaceChildren(...boxes.map(({ x, y, w, h }) => svg("rect", { x, y, width: w, height: h, rx: 8 })), this.window);
     this.settle();
+  }
+
+  buttons() {
+    return [iconButton("minus", "Zoom out", () => this.zoom(0.8)), iconButton("plus", "Zoom in", () => this.zoom(1.25)), iconButton("fit", "Fit", () => this.fit())];
   }
 
   settle() {

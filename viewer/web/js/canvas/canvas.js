@@ -3,7 +3,7 @@
 /** @import {Card, Level} from "../types.js" */
 /** @import {Selection} from "./draw.js" */
 import { focusLost, h, replace } from "../dom.js";
-import { empty, iconButton } from "../widgets.js";
+import { empty } from "../widgets.js";
 import { Camera } from "./camera.js";
 import { drawLevel } from "./draw.js";
 import { legend } from "./legend.js";
@@ -17,8 +17,7 @@ export class Canvas {
   blank = h("div", { class: "blank" });
   element = h("div", { class: "stage", role: "group", tabindex: -1 }, this.blank, this.plane);
   camera = new Camera(this.element, this.plane);
-  controls = h("div", { class: "controls" }, legend(),
-    iconButton("minus", "Zoom out", () => this.camera.zoom(0.8)), iconButton("plus", "Zoom in", () => this.camera.zoom(1.25)), iconButton("fit", "Fit", () => this.camera.fit()));
+  controls = h("div", { class: "controls" }, legend(), this.camera.buttons());
   /** @type {Level | undefined} */
   level;
   /** @type {Selection} */

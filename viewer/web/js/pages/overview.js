@@ -6,7 +6,7 @@ import { Camera } from "../canvas/camera.js";
 import { sizeOf } from "../canvas/draw.js";
 import { count, h, replace, svg } from "../dom.js";
 import { go, href } from "../route.js";
-import { breadcrumbs, empty, flowSwitcher, iconButton } from "../widgets.js";
+import { breadcrumbs, empty, flowSwitcher } from "../widgets.js";
 
 const [planeDepth, planeGap, left] = [170, 56, 90];
 /** The picture narrows with the window, so that its text keeps its size. */
@@ -73,7 +73,7 @@ export function overviewPage() {
   const stage = h("div", { class: "stage overview" }, blank, plane);
   const camera = new Camera(stage, plane);
   stage.append(camera.minimap);
-  const controls = h("div", { class: "controls" }, iconButton("minus", "Zoom out", () => camera.zoom(0.8)), iconButton("plus", "Zoom in", () => camera.zoom(1.25)), iconButton("fit", "Fit", () => camera.fit()));
+  const controls = h("div", { class: "controls" }, camera.buttons());
   const ruler = document.createElement("canvas").getContext("2d");
 
   /**
