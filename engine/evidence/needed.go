@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-enry/go-enry/v2"
-
 	"corbel/engine/change"
 	"corbel/engine/index"
 	"corbel/engine/inventory"
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/inventory/shell"
+	"corbel/engine/linguist"
 	"corbel/engine/plan"
 	"corbel/engine/script"
 	"corbel/engine/slash"
@@ -154,7 +153,7 @@ var ecosystems = map[string][]manifest.Ecosystem{
 func nearest(s *index.Snapshot, purpose inventory.Purpose, file string) (found []inventory.Command) {
 	wanted := []manifest.Ecosystem{manifest.EcosystemOf(file)}
 	if wanted[0] == "" {
-		language, _ := enry.GetLanguageByExtension(file)
+		language := linguist.Language(file, nil)
 		if f := s.File(file); f != nil {
 			language = f.Language
 		}

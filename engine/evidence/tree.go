@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-enry/go-enry/v2"
-
 	"corbel/engine/index"
+	"corbel/engine/linguist"
 )
 
 // Tree returns the hash of all in a snapshot that can change what a test does.
@@ -50,7 +49,7 @@ func IsCode(f *index.File) bool {
 	}
 	// Plain text and pictures are as often a program's data, so they are docs only by their place or name.
 	if f.Role == index.Asset || f.Role == index.Doc && f.Language == "Text" {
-		return !enry.IsDocumentation(f.Path) || strings.Contains(strings.ToLower(f.Path), "example")
+		return !linguist.IsDocumentation(f.Path) || strings.Contains(strings.ToLower(f.Path), "example")
 	}
 	return f.Role != index.Doc
 }

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-enry/go-enry/v2"
-
 	"corbel/engine/index"
+	"corbel/engine/linguist"
 	"corbel/engine/prose"
 )
 
@@ -78,7 +77,7 @@ func (b *builder) folderAt(dir string) *folder {
 func (b *builder) codeTest() func(*index.File) bool {
 	isProgram := func(file *index.File) bool {
 		return (file.Role == index.Source || file.Role == index.Generated && file.Parsed()) && file.Skipped != index.SkippedBinary &&
-			(file.Parsed() || enry.GetLanguageType(file.Language) == enry.Programming) && !prose.IsDocument(file) && !onlyDeclares(file.Path)
+			(file.Parsed() || linguist.KindOf(file.Language) == linguist.Programming) && !prose.IsDocument(file) && !onlyDeclares(file.Path)
 	}
 	programs, scripts := 0, 0
 	for _, file := range b.Files {

@@ -6,10 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/go-enry/go-enry/v2"
-
 	"corbel/engine/index/terms"
 	"corbel/engine/lang"
+	"corbel/engine/linguist"
 	"corbel/engine/store"
 )
 
@@ -32,15 +31,15 @@ func decodeSource(raw []byte) (source string, valid bool) {
 // classify fills in what a file's name and text say about it.
 func (o *origin) classify(name, source string) {
 	data := []byte(source)
-	o.binary = enry.IsBinary(data)
-	o.language = languageOf(name, data[:min(len(data), headSize)])
+	o.binary = linguist.IsBinary(data)
+	o.language = linguist.Language(name, data[:min(len(data), headSize)])
 	if o.binary {
 		return
 	}
-	o.generated = enry.IsGenerated(name, data)
+	o.generated = linguist.IsGenerated(name, data)
 	ext := path.Ext(name)
-	if usual := enry.GetLanguageExtensions(o.language); ext == "" && len(usual) > 0 { // a script
-		ext = usual[0]
+	if ext == "" { // a script
+		ext = linguist.Extension(o.language)
 	}
 	if parserFor(ext) != nil && o.language != "XML" && !strings.HasSuffix(name, ".min"+ext) {
 		o.ext = ext

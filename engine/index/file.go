@@ -14,7 +14,7 @@ import (
 type File struct {
 	// Path is relative to the checkout, with "/" between folders.
 	Path string
-	// Language is go-enry's name for it, such as "TypeScript", or empty.
+	// Language is Linguist's name for it, such as "TypeScript", or empty.
 	Language string
 	Role     Role
 	// Skipped says why the content was not read, or is empty. A file that was

@@ -22,6 +22,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"corbel/engine/lang"
+	"corbel/engine/linguist"
 )
 
 // maxWorkers bounds the files that are parsed at once, and with that the memory for it.
@@ -180,7 +181,7 @@ func skip(j *job, reason string) *File {
 	if j.old != nil && j.old.Skipped == reason {
 		return j.old
 	}
-	file := newFile(j.path, origin{language: languageOf(j.path, nil)}, Content{Facts: &lang.Facts{}})
+	file := newFile(j.path, origin{language: linguist.Language(j.path, nil)}, Content{Facts: &lang.Facts{}})
 	file.Skipped = reason
 	return file
 }

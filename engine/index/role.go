@@ -3,11 +3,10 @@ package index
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/go-enry/go-enry/v2"
+	"corbel/engine/linguist"
 )
 
 // Role is the part that a file plays in its project.
@@ -38,53 +37,26 @@ func (r Role) String() string { return roleNames[r] }
 // MarshalText gives the role's name.
 func (r Role) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
-// languageOf names a file's language from its name and its first bytes. It leaves
-// out go-enry's statistical guess, which takes longer than parsing the file.
-func languageOf(name string, head []byte) string {
-	candidates := enry.GetLanguagesByFilename(name, head, nil)
-	if len(candidates) == 0 {
-		candidates = enry.GetLanguagesByExtension(name, head, nil)
-	}
-	if len(candidates) == 0 {
-		candidates = enry.GetLanguagesByShebang(name, head, nil)
-	}
-	if len(candidates) > 1 {
-		for _, usual := range usualLanguages {
-			if slices.Contains(candidates, usual) && (usual == "XML") == strings.HasPrefix(string(head), "<?xml") {
-				return usual
-			}
-		}
-		candidates = append(enry.GetLanguagesByContent(name, head, nil), candidates...)
-	}
-	if len(candidates) == 0 {
-		return ""
-	}
-	return candidates[0]
-}
-
-// usualLanguages share an extension with a rare language, or with XML.
-var usualLanguages = []string{"XML", "TypeScript", "TSX", "Rust", "C#", "PHP", "Markdown", "JSON", "YAML", "HTML", "SQL", "Text"}
-
 // RoleOf returns the role that a file would have, as far as its path tells.
-func RoleOf(name string) Role { return roleOf(name, languageOf(name, nil), false) }
+func RoleOf(name string) Role { return roleOf(name, linguist.Language(name, nil), false) }
 
 func roleOf(name, language string, generated bool) Role {
-	kind := enry.GetLanguageType(language)
+	kind := linguist.KindOf(language)
 	place := placeOf(path.Dir(name))
 	switch base := path.Base(name); {
-	case place.fixtures || (place.tests || place.samples && kind != enry.Markup) && kind != enry.Programming && !strings.HasPrefix(base, "README"):
+	case place.fixtures || (place.tests || place.samples && kind != linguist.Markup) && kind != linguist.Programming && !strings.HasPrefix(base, "README"):
 		return Fixture
-	case place.vendored || strings.Contains(base, ".min.") && enry.IsVendor(base):
+	case place.vendored || strings.Contains(base, ".min.") && linguist.IsVendored(base):
 		return Vendored
 	case generated:
 		return Generated
-	case kind == enry.Programming && isTest(name, language, place):
+	case kind == linguist.Programming && isTest(name, language, place):
 		return Test
-	case kind == enry.Programming || kind == enry.Markup && language != "MDX" && !enry.IsDocumentation(name):
+	case kind == linguist.Programming || kind == linguist.Markup && language != "MDX" && !linguist.IsDocumentation(name):
 		return Source
-	case kind == enry.Data && language != "SVG":
+	case kind == linguist.Data && language != "SVG":
 		return Config
-	case kind == enry.Prose || kind == enry.Markup || language == "" && path.Ext(base) == "" && enry.IsDocumentation(base):
+	case kind == linguist.Prose || kind == linguist.Markup || language == "" && path.Ext(base) == "" && linguist.IsDocumentation(base):
 		return Doc
 	}
 	return Asset
@@ -102,10 +74,10 @@ func isTest(name, language string, place place) bool {
 	}
 	base := path.Base(name)
 	lower := strings.ToLower(base)
-	return (strings.Contains(lower, "test") || strings.Contains(lower, "spec")) && (enry.IsTest(base) || moreTests().MatchString(base))
+	return (strings.Contains(lower, "test") || strings.Contains(lower, "spec")) && (linguist.IsTest(base) || moreTests().MatchString(base))
 }
 
-// moreTests are conventions that go-enry lacks.
+// moreTests are conventions that Linguist lacks.
 var moreTests = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`[._](test|spec|unittest)\.\w+$|\.e2e-spec\.|^(conftest|tests)\.py$|^tests\.rs$|[a-z]Tests?\.(java|kt|php|swift)$`)
 })
@@ -129,9 +101,9 @@ func placeOf(dir string) (p place) {
 			p.tests = p.tests || !strings.Contains("/"+dir, "/src/main/")
 		case "spec":
 			p.tests = p.tests || i == 0
-		// go-enry also takes folders such as cache, env and external for vendored, where they are often a project's own.
+		// Linguist also takes folders such as cache, env and external for vendored, where they are often a project's own.
 		case "vendor", "vendors", "node_modules", "bower_components", "third_party", "third-party", "thirdparty", "3rdparty", "deps", "dist", ".yarn":
-			p.vendored = p.vendored || enry.IsVendor(dir+"/")
+			p.vendored = p.vendored || linguist.IsVendored(dir+"/")
 		default:
 			p.tests = p.tests || strings.HasSuffix(name, ".tests") || strings.HasSuffix(name, ".test")
 		}

@@ -1,6 +1,10 @@
 package index
 
-import "testing"
+import (
+	"testing"
+
+	"corbel/engine/linguist"
+)
 
 func TestRoles(t *testing.T) {
 	for name, want := range map[string]Role{
@@ -13,7 +17,7 @@ func TestRoles(t *testing.T) {
 		"tests/cart.json":                   Fixture,
 		"vendor/example.com/money/money.go": Vendored,
 	} {
-		if got := roleOf(name, languageOf(name, nil), false); got != want {
+		if got := roleOf(name, linguist.Language(name, nil), false); got != want {
 			t.Errorf("%s is %s, want %s", name, got, want)
 		}
 	}

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-enry/go-enry/v2"
-
 	"corbel/engine/index"
 	"corbel/engine/index/terms"
+	"corbel/engine/linguist"
 	"corbel/engine/slash"
 )
 
@@ -30,7 +29,7 @@ func priorOf(file *index.File) float64 {
 	}
 	switch file.Role {
 	case index.Source, index.Test:
-		if enry.GetLanguageType(file.Language) != enry.Programming {
+		if linguist.KindOf(file.Language) != linguist.Programming {
 			return 0.75
 		}
 		if file.Role == index.Source && isAside(file.Path) || file.Role == index.Test && isHelper(file.Path) {
