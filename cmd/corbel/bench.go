@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"corbel/engine/bench"
+	"corbel/engine/disk"
 	"corbel/engine/drive"
 	"corbel/engine/executor"
 	"corbel/engine/privacy"
@@ -252,9 +253,9 @@ func (a *app) checkOutput(file string) error {
 		return nil
 	}
 	full := a.path(file)
-	if info, err := os.Stat(full); err == nil && info.IsDir() {
+	if disk.IsFolder(full) {
 		return fmt.Errorf("%s is a folder; name a file to write", file)
-	} else if info, err := os.Stat(filepath.Dir(full)); err != nil || !info.IsDir() {
+	} else if !disk.IsFolder(filepath.Dir(full)) {
 		return fmt.Errorf("there is no folder to write %s in", file)
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"corbel/engine/disk"
 	"corbel/engine/hook"
 	"corbel/integrations"
 	"corbel/integrations/payload"
@@ -97,7 +98,7 @@ func (h *hookCall) run(ctx context.Context, name string, in io.Reader) any {
 }
 
 func (h *hookCall) handle(ctx context.Context, name string, e hook.Event) {
-	if h.dirGiven && !isFolder(e.Dir) || e.Dir == "" {
+	if h.dirGiven && !disk.IsFolder(e.Dir) || e.Dir == "" {
 		e.Dir, _ = filepath.Abs(h.dir) // without it, no checkout is found
 	}
 	home, dir := checkoutOf(e.Locate(e.Dir)), e.Dir
@@ -109,7 +110,7 @@ func (h *hookCall) handle(ctx context.Context, name string, e hook.Event) {
 	c := client.New(client.Options{Dir: dir, NoDaemon: client.DaemonForbidden()})
 	defer c.Close() //nolint:errcheck // a cache that was not saved is built again
 	repo, err := c.Repo(ctx)
-	if err != nil || dir != e.Dir && !isFolder(repo.StateDir()) { // corbel has never been used there
+	if err != nil || dir != e.Dir && !disk.IsFolder(repo.StateDir()) { // corbel has never been used there
 		return
 	}
 	hook.Ran(repo, name, e.Name)
@@ -131,11 +132,6 @@ func (h *hookCall) Write(data []byte) (int, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return len(data), json.Unmarshal(data, &h.answer)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // checkoutOf returns the nearest folder at or above an absolute path that has a .git, or "".

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"corbel/engine/disk"
 	"corbel/engine/embedding"
 	"corbel/engine/semantic"
 	"corbel/integrations/hub"
@@ -62,7 +63,7 @@ func (a *app) semanticOn(ctx context.Context, model, runtime string) error {
 		given := model
 		if model, err = a.absolute(model); err != nil {
 			return err
-		} else if !isFolder(model) {
+		} else if !disk.IsFolder(model) {
 			return fmt.Errorf("%q is neither a folder nor a model's name, which is OWNER/NAME", given)
 		}
 	}

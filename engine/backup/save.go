@@ -50,7 +50,7 @@ func Find(ctx context.Context, repo git.Repo, dir string) (_ string, err error) 
 		if dir, err = Folder(ctx, repo); err != nil {
 			return "", err
 		}
-	} else if !isFolder(dir) {
+	} else if !disk.IsFolder(dir) {
 		return dir, nil
 	}
 	names, _ := fs.Glob(os.DirFS(dir), "[0-9]*T*Z.zip") // only a bad pattern fails
@@ -58,11 +58,6 @@ func Find(ctx context.Context, repo git.Repo, dir string) (_ string, err error) 
 		return "", fmt.Errorf("there is no backup in %s; name a file", dir)
 	}
 	return filepath.Join(dir, slices.Max(names)), nil
-}
-
-func isFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
 }
 
 func stamped() string { return time.Now().UTC().Format(stampLayout) + ".zip" }
@@ -80,7 +75,7 @@ func newName(ctx context.Context, repo git.Repo, prefix string) (string, error) 
 func Save(ctx context.Context, desk approval.Desk, name string) (saved Saved, err error) {
 	if name == "" {
 		name, err = newName(ctx, desk.Repo, "")
-	} else if isFolder(name) {
+	} else if disk.IsFolder(name) {
 		name = filepath.Join(name, stamped())
 	}
 	if err == nil {
@@ -139,7 +134,7 @@ func checkoutAround(ctx context.Context, repo git.Repo, dir string) string {
 		} else if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil {
 			continue
 		}
-		if other, err := git.Discover(ctx, dir); err == nil && (other.CommonDir == repo.CommonDir || isFolder(other.StateDir())) {
+		if other, err := git.Discover(ctx, dir); err == nil && (other.CommonDir == repo.CommonDir || disk.IsFolder(other.StateDir())) {
 			return other.Root
 		}
 	}

@@ -87,8 +87,8 @@ func (h home) write(r record) error {
 
 // load takes a file that is missing or damaged for a service that was never started.
 func (h home) load() (r record, found bool) {
-	data, err := os.ReadFile(string(h) + ".json")
-	return r, err == nil && json.Unmarshal(data, &r) == nil && r.Name == filepath.Base(string(h))
+	err := disk.ReadJSON(string(h)+".json", &r)
+	return r, err == nil && r.Name == filepath.Base(string(h))
 }
 
 // read is load, and tells a service that is up from one whose keeper has died.

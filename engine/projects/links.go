@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"corbel/engine/disk"
 )
 
 // MaxLinks is the most projects that one is linked to.
@@ -27,7 +29,7 @@ func (p Project) Links() (all []Project) {
 	names, _ := fs.Glob(os.DirFS(p.linkDir()), "*.json") // only a bad pattern fails
 	for _, name := range names {
 		var other Project
-		if name = filepath.Join(p.linkDir(), name); readJSON(name, &other) == nil && p.linkTo(other) == name {
+		if name = filepath.Join(p.linkDir(), name); disk.ReadJSON(name, &other) == nil && p.linkTo(other) == name {
 			all = append(all, other)
 		}
 	}
@@ -37,7 +39,7 @@ func (p Project) Links() (all []Project) {
 
 // Linked reports whether each of two projects names the other.
 func Linked(a, b Project) bool {
-	return readJSON(a.linkTo(b), new(Project)) == nil && readJSON(b.linkTo(a), new(Project)) == nil
+	return disk.ReadJSON(a.linkTo(b), new(Project)) == nil && disk.ReadJSON(b.linkTo(a), new(Project)) == nil
 }
 
 // Link returns the steps that link each of some projects with every other. There are none if all are linked.

@@ -62,7 +62,7 @@ func Register(repo git.Repo) error {
 		return err
 	}
 	var known Project
-	if readJSON(name, &known) == nil && !gone(known.Root) {
+	if disk.ReadJSON(name, &known) == nil && !gone(known.Root) {
 		return nil
 	}
 	return writeJSON(name, p)
@@ -86,7 +86,7 @@ func All() (all []Project, err error) {
 	names, _ := fs.Glob(os.DirFS(dir), "*.json") // only a bad pattern fails
 	for _, name := range names {
 		var p Project
-		if name = filepath.Join(dir, name); readJSON(name, &p) != nil || gone(p.Root) || gone(p.stateDir()) {
+		if name = filepath.Join(dir, name); disk.ReadJSON(name, &p) != nil || gone(p.Root) || gone(p.stateDir()) {
 			_ = os.Remove(name) // its next use lists it again
 		} else {
 			all = append(all, p)
@@ -97,14 +97,6 @@ func All() (all []Project, err error) {
 }
 
 func byRoot(a, b Project) int { return cmp.Compare(a.Root, b.Root) }
-
-func readJSON(name string, value any) error {
-	data, err := os.ReadFile(name)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, value)
-}
 
 func writeJSON(name string, value any) error {
 	data, err := json.Marshal(value)

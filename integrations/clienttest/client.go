@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"corbel/engine/disk"
 )
 
 // toolsVar names the folder that has the clients' node_modules, if it is not .ci/tools.
@@ -89,7 +91,7 @@ func (c Client) find() (string, error) {
 		return "", err
 	}
 	var pins struct{ Dependencies map[string]string }
-	for readJSON(filepath.Join(root, ".ci", "clients.json"), &pins) != nil {
+	for disk.ReadJSON(filepath.Join(root, ".ci", "clients.json"), &pins) != nil {
 		if root == filepath.Dir(root) {
 			return "", fmt.Errorf("the test does not run below a checkout with .ci/clients.json")
 		}
@@ -101,18 +103,10 @@ func (c Client) find() (string, error) {
 	}
 	modules := filepath.Join(tools, "node_modules")
 	var installed struct{ Version string }
-	err = readJSON(filepath.Join(modules, c.pkg, "package.json"), &installed)
+	err = disk.ReadJSON(filepath.Join(modules, c.pkg, "package.json"), &installed)
 	programs, _ := filepath.Glob(filepath.Join(strings.NewReplacer("[", `\[`, "*", `\*`, "?", `\?`).Replace(modules), c.binary))
 	if want := pins.Dependencies[c.pkg]; err != nil || installed.Version != want || len(programs) == 0 {
 		return "", fmt.Errorf("%s %s is not installed in %s; run `bash .ci/clients`", c.pkg, want, tools)
 	}
 	return programs[0], nil
-}
-
-func readJSON(path string, value any) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, value)
 }
