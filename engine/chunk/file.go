@@ -66,7 +66,7 @@ func (c *cutter) cut(owner lang.SymbolID, first, last int) {
 		if from < first || from > to || slight(symbol) {
 			continue
 		}
-		for symbol.Kind != lang.Section && from > first && leadsIn(c.text(from-1, from-1)) {
+		for symbol.Kind != lang.Section && from > first && lang.LeadsIn(c.text(from-1, from-1)) {
 			from--
 		}
 		c.pack(owner, first, from-1)
@@ -83,17 +83,6 @@ func (c *cutter) cut(owner lang.SymbolID, first, last int) {
 // slight reports whether a symbol says too little to be found apart from its neighbours.
 func slight(symbol *lang.Symbol) bool {
 	return symbol.EndLine-symbol.Line < 2 && (symbol.Kind == lang.Field || symbol.Kind == lang.Variable || symbol.Kind == lang.Constant || symbol.Forward)
-}
-
-// leadsIn reports whether a line is a comment or an annotation, and so belongs to the declaration below it.
-func leadsIn(line string) bool {
-	line = strings.TrimSpace(line)
-	for _, mark := range []string{"//", "/*", "*", "# ", "#[", "@", "["} {
-		if strings.HasPrefix(line, mark) {
-			return true
-		}
-	}
-	return line == "#"
 }
 
 // pack adds some lines of a symbol in as many pieces as they need. It prefers to part them at an empty line.

@@ -1,5 +1,5 @@
 // Package embedding turns a text into a vector with a local ONNX model. It also
-// finds ONNX Runtime, and fetches models. Nothing is loaded before Load.
+// finds ONNX Runtime. Nothing is loaded before Load.
 package embedding
 
 import (

@@ -48,11 +48,6 @@ func IsDeclared(name string) bool {
 	return slices.Contains(declaredPaths, top) || inner == "" && path.Ext(top) == "" || path.Ext(cmp.Or(inner, top)) == ".md" && !strings.Contains(inner, "/")
 }
 
-// PerDeclared is PerSnapshot for what follows from the declared files alone.
-func PerDeclared[T any](compute func(*Snapshot) T) func(*Snapshot) T {
-	return func(s *Snapshot) T { return once(&s.Declared.derived, &compute, s) }
-}
-
 // With returns the snapshot as it would be after writes to its declared files.
 func (s *Snapshot) With(writes []store.Write) *Snapshot {
 	d := &Declared{Files: maps.Clone(s.Declared.Files), Unread: s.Declared.Unread}

@@ -31,8 +31,8 @@ func (s *Snapshot) Edited(writes []store.Write) *Snapshot {
 	changed, samePaths := next.assemble(s, jobs, true)
 	// The index's own resolvers must not learn of files that may never be.
 	trackers := newTrackers()
-	for i, l := range trackers {
-		l.grounds = s.grounds[i].clone()
+	for i, t := range trackers {
+		t.grounds = s.grounds[i].clone()
 	}
 	resolveImports(trackers, s, next, changed, samePaths)
 	s.foreseen.Store(next)

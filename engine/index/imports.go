@@ -73,9 +73,9 @@ var importGraph = PerShape(func(s *Snapshot) graph {
 	for from, imports := range s.resolved {
 		for _, to := range imports {
 			if to.Status == lang.ToDir {
-				ofDir[to.Target] = appendNew(ofDir[to.Target], ID(from))
+				ofDir[to.Target] = appendUnlessLast(ofDir[to.Target], ID(from))
 			} else if id, ok := s.ID(to.Target); ok && to.Status == lang.ToFile && id != ID(from) {
-				g.importers[id] = appendNew(g.importers[id], ID(from))
+				g.importers[id] = appendUnlessLast(g.importers[id], ID(from))
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func (f *File) onlyTests() bool {
 	return matched
 }
 
-func appendNew(ids []ID, id ID) []ID {
+func appendUnlessLast(ids []ID, id ID) []ID {
 	if len(ids) > 0 && ids[len(ids)-1] == id {
 		return ids
 	}

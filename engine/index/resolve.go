@@ -60,28 +60,28 @@ func resolveImports(trackers []*tracker, previous, next *Snapshot, changed []ID,
 
 	var all sync.WaitGroup
 	everything := make([]bool, len(trackers))
-	for i, l := range trackers {
-		everything[i] = !samePaths || l.outdated(previous, next, changed)
+	for i, t := range trackers {
+		everything[i] = !samePaths || t.outdated(previous, next, changed)
 		all.Go(func() {
 			defer func() {
 				if cause := recover(); cause != nil {
 					everything[i] = true
-					l.fail(cause)
+					t.fail(cause)
 				}
 			}()
-			borrowed := l.resolver == nil && !everything[i] // a new resolver has not met all that the last one had
-			if l.resolve(next, changed, everything[i]); !borrowed {
-				l.packages, l.problems = l.resolver.Packages(), l.resolver.Problems()
+			borrowed := t.resolver == nil && !everything[i] // a new resolver has not met all that the last one had
+			if t.resolve(next, changed, everything[i]); !borrowed {
+				t.packages, t.problems = t.resolver.Packages(), t.resolver.Problems()
 			}
 		})
 	}
 	all.Wait()
 
 	next.shape.packages, next.shape.problems = nil, nil
-	for _, l := range trackers {
-		next.grounds = append(next.grounds, l.clone())
-		next.shape.packages = append(next.shape.packages, l.packages...)
-		next.shape.problems = append(next.shape.problems, l.problems...)
+	for _, t := range trackers {
+		next.grounds = append(next.grounds, t.clone())
+		next.shape.packages = append(next.shape.packages, t.packages...)
+		next.shape.problems = append(next.shape.problems, t.problems...)
 	}
 	slices.SortStableFunc(next.shape.packages, func(a, b lang.Package) int { return cmp.Compare(a.Dir, b.Dir) })
 
@@ -121,13 +121,13 @@ func sameTargets(a, b []lang.Resolution) bool {
 
 // outdated reports whether a change touches something that the resolver has seen,
 // or the imports that may have led it to a problem.
-func (l *tracker) outdated(previous, next *Snapshot, changed []ID) bool {
-	return l.spoilt || slices.ContainsFunc(changed, func(id ID) bool {
+func (t *tracker) outdated(previous, next *Snapshot, changed []ID) bool {
+	return t.spoilt || slices.ContainsFunc(changed, func(id ID) bool {
 		old, now := previous.Files[id], next.Files[id]
-		if len(l.problems) > 0 && slices.Contains(l.language.Extensions(), old.origin.ext) && !slices.EqualFunc(old.Facts.Imports, now.Facts.Imports, sameImport) {
+		if len(t.problems) > 0 && slices.Contains(t.language.Extensions(), old.origin.ext) && !slices.EqualFunc(old.Facts.Imports, now.Facts.Imports, sameImport) {
 			return true
 		}
-		return l.read[now.Path] || l.consulted[now.Path] && (old.Parsed() != now.Parsed() || !sameSurface(old.Facts, now.Facts))
+		return t.read[now.Path] || t.consulted[now.Path] && (old.Parsed() != now.Parsed() || !sameSurface(old.Facts, now.Facts))
 	})
 }
 
@@ -152,15 +152,15 @@ func sameImport(a, b lang.Import) bool {
 	return a.Spec == b.Spec && a.Flags == b.Flags && a.Scope == b.Scope && slices.Equal(a.Names, b.Names)
 }
 
-func (l *tracker) resolve(next *Snapshot, changed []ID, everything bool) {
-	l.snapshot = next
-	extensions := l.language.Extensions()
+func (t *tracker) resolve(next *Snapshot, changed []ID, everything bool) {
+	t.snapshot = next
+	extensions := t.language.Extensions()
 	resolve := func(id ID) {
 		if file := next.Files[id]; slices.Contains(extensions, file.origin.ext) {
-			if l.resolver == nil {
-				l.resolver = l.language.NewResolver(l)
+			if t.resolver == nil {
+				t.resolver = t.language.NewResolver(t)
 			}
-			next.resolved[id] = l.resolver.Resolve(file.Path, file.Facts)
+			next.resolved[id] = t.resolver.Resolve(file.Path, file.Facts)
 		}
 	}
 	if !everything {
@@ -169,42 +169,42 @@ func (l *tracker) resolve(next *Snapshot, changed []ID, everything bool) {
 		}
 		return
 	}
-	l.read, l.consulted, l.spoilt = map[string]bool{}, map[string]bool{}, false
-	l.resolver = l.language.NewResolver(l)
+	t.read, t.consulted, t.spoilt = map[string]bool{}, map[string]bool{}, false
+	t.resolver = t.language.NewResolver(t)
 	for id := range next.Files {
 		resolve(ID(id))
 	}
 }
 
 // fail leaves the language's imports unresolved, so that a fault in one resolver does not cost the rest.
-func (l *tracker) fail(cause any) {
-	l.spoilt, l.packages, l.problems = true, nil, nil
+func (t *tracker) fail(cause any) {
+	t.spoilt, t.packages, t.problems = true, nil, nil
 	failed := []lang.Resolution{{Reason: fmt.Sprint("corbel failed on this language's imports: ", cause)}}
-	for id, file := range l.snapshot.Files {
-		if slices.Contains(l.language.Extensions(), file.origin.ext) {
-			l.snapshot.resolved[id] = slices.Repeat(failed, len(file.Facts.Imports))
+	for id, file := range t.snapshot.Files {
+		if slices.Contains(t.language.Extensions(), file.origin.ext) {
+			t.snapshot.resolved[id] = slices.Repeat(failed, len(file.Facts.Imports))
 		}
 	}
 }
 
-func (l *tracker) Paths() []string         { return l.snapshot.shape.paths }
-func (l *tracker) IsFile(path string) bool { return l.snapshot.File(path) != nil }
-func (l *tracker) IsDir(path string) bool  { return l.snapshot.IsDir(path) }
+func (t *tracker) Paths() []string         { return t.snapshot.shape.paths }
+func (t *tracker) IsFile(path string) bool { return t.snapshot.File(path) != nil }
+func (t *tracker) IsDir(path string) bool  { return t.snapshot.IsDir(path) }
 
-func (l *tracker) Read(path string) (string, error) {
-	file := l.snapshot.File(path)
+func (t *tracker) Read(path string) (string, error) {
+	file := t.snapshot.File(path)
 	if file == nil {
 		return "", fmt.Errorf("%s: %w", path, fs.ErrNotExist)
 	}
-	l.read[path] = true
-	source, err := l.snapshot.Source(file)
-	l.spoilt = l.spoilt || errors.Is(err, ErrChanged)
+	t.read[path] = true
+	source, err := t.snapshot.Source(file)
+	t.spoilt = t.spoilt || errors.Is(err, ErrChanged)
 	return source, err
 }
 
-func (l *tracker) Facts(path string) *lang.Facts {
-	l.consulted[path] = true
-	if file := l.snapshot.File(path); file != nil && file.Parsed() {
+func (t *tracker) Facts(path string) *lang.Facts {
+	t.consulted[path] = true
+	if file := t.snapshot.File(path); file != nil && file.Parsed() {
 		return file.Facts
 	}
 	return nil

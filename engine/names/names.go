@@ -4,6 +4,7 @@ package names
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,11 +26,7 @@ func Nearest(name string, candidates iter.Seq[string], limit int) []string {
 			costs[candidate] = cost
 		}
 	}
-	var near []string
-	for candidate := range costs {
-		near = append(near, candidate)
-	}
-	slices.SortFunc(near, func(a, b string) int {
+	near := slices.SortedFunc(maps.Keys(costs), func(a, b string) int {
 		return cmp.Or(costs[a]-costs[b], len(a)-len(b), cmp.Compare(a, b))
 	})
 	// Beside a name with one mistake, one with more is noise.

@@ -75,7 +75,7 @@ func ownersOf(facts *lang.Facts, lines []string) []lang.SymbolID {
 		if first < 1 || first > last || s.Parent != 0 && (s.Kind == lang.Field || first == last && facts.Symbol(s.Parent).Kind.IsType()) {
 			continue
 		}
-		for s.Kind != lang.Section && first > 1 && owners[first-1] == s.Parent && introduces(lines[first-2]) {
+		for s.Kind != lang.Section && first > 1 && owners[first-1] == s.Parent && lang.LeadsIn(lines[first-2]) {
 			first--
 		}
 		for line := first; line <= last; line++ {
@@ -83,44 +83,4 @@ func ownersOf(facts *lang.Facts, lines []string) []lang.SymbolID {
 		}
 	}
 	return owners
-}
-
-// introduces reports whether a line above a declaration belongs to it, as a comment or an annotation does.
-func introduces(line string) bool {
-	line = strings.TrimSpace(line)
-	for _, start := range []string{"//", "/*", "*", "# ", "#:", "#[", "@"} {
-		if strings.HasPrefix(line, start) {
-			return true
-		}
-	}
-	return false
-}
-
-// lineIn returns the line that a mention stands for. A trace from another version of the code has
-// the wrong line, and then the code that it quotes wins or, failing that, the function that it names.
-func (m mention) lineIn(facts *lang.Facts, source string) int {
-	line, lines := m.line, []string(nil)
-	if m.code != "" {
-		lines = strings.Split(source, "\n")
-	}
-	quoted, inside := 0, false
-	for i := len(facts.Symbols) - 1; i >= 0; i-- {
-		s := facts.Symbols[i]
-		if s.Name != m.symbol {
-			continue
-		}
-		line, inside = int(s.Line), inside || int(s.Line) <= m.line && m.line <= int(s.EndLine)
-		for at := int(s.Line); at <= min(int(s.EndLine), len(lines)); at++ {
-			if strings.TrimSpace(lines[at-1]) == m.code && (quoted == 0 || max(at-m.line, m.line-at) < max(quoted-m.line, m.line-quoted)) {
-				quoted = at
-			}
-		}
-	}
-	switch {
-	case quoted > 0:
-		return quoted
-	case inside:
-		return m.line
-	}
-	return line
 }

@@ -93,7 +93,7 @@ func (r *Ranking) favour(area Area) {
 		switch {
 		case r.tiers[id] == InArea:
 			continue
-		case !matched && r.layout.places[id] >= 0:
+		case !matched && r.layout.slots[id] >= 0:
 			r.scores[id] += r.prominence(id) / most
 		case r.scores[id] == 0:
 			continue
@@ -110,7 +110,7 @@ func (r *Ranking) prominence(id index.ID) float64 {
 	}
 	importers := len(r.snapshot.Importers(id))
 	sum := 1 + math.Log1p(float64(file.Lines)/100) + math.Log1p(float64(importers))/2 + math.Log1p(r.history.File(file.Path).Churn)
-	return sum * p.priors[r.layout.places[id]]
+	return sum * p.priors[r.layout.slots[id]]
 }
 
 // plant joins the seeds of each file, and puts them in order.

@@ -36,9 +36,9 @@ func (p *pool) pastsIn(s *index.Snapshot, h *history.History) *pasts {
 		return known
 	}
 	found := &pasts{h, make([][]int, len(p.ids)), make([]float64, len(p.ids))}
-	for place, id := range p.ids {
+	for slot, id := range p.ids {
 		past := h.File(s.Files[id].Path)
-		found.commits[place], found.churn[place] = past.Commits, math.Log1p(past.Churn)*p.priors[place]
+		found.commits[slot], found.churn[slot] = past.Commits, math.Log1p(past.Churn)*p.priors[slot]
 	}
 	scaled(found.churn, 1)
 	p.pasts.Store(found)
@@ -48,8 +48,8 @@ func (p *pool) pastsIn(s *index.Snapshot, h *history.History) *pasts {
 // layout is all that ranking needs to know of the files' paths and roles.
 type layout struct {
 	files, tests pool
-	// places has each file's position in its pool, or -1.
-	places []int
+	// slots has each file's position in its pool, or -1.
+	slots []int
 	// folders hold the terms of each folder's path, and homes its position in members.
 	folders []terms.Bag
 	homes   []int
@@ -62,14 +62,14 @@ type layout struct {
 }
 
 var layoutOf = index.PerShape(func(s *index.Snapshot) *layout {
-	l := &layout{places: make([]int, len(s.Files)), byName: map[string][]index.ID{}, testsOf: map[terms.Term][]index.ID{}}
+	l := &layout{slots: make([]int, len(s.Files)), byName: map[string][]index.ID{}, testsOf: map[terms.Term][]index.ID{}}
 	folders, homes := map[string]int{}, map[string]int{}
 	for i, file := range s.Files {
 		id, p := index.ID(i), &l.files
 		dir, name := path.Split(file.Path)
 		l.byName[name] = append(l.byName[name], id)
 		prior := priorOf(file)
-		if l.places[id] = -1; prior == 0 {
+		if l.slots[id] = -1; prior == 0 {
 			continue
 		}
 		if file.Role == index.Test {
@@ -87,7 +87,7 @@ var layoutOf = index.PerShape(func(s *index.Snapshot) *layout {
 		}
 		members := &l.members[l.homes[folders[dir]]]
 		*members = append(*members, id)
-		l.places[id] = len(p.ids)
+		l.slots[id] = len(p.ids)
 		p.ids, p.priors = append(p.ids, id), append(p.priors, prior)
 		p.stems, p.folders = append(p.stems, terms.NewBag(joined(stemOf(file.Path)))), append(p.folders, folders[dir])
 	}
@@ -97,7 +97,7 @@ var layoutOf = index.PerShape(func(s *index.Snapshot) *layout {
 // poolOf returns the pool that holds a file, or nil.
 func (l *layout) poolOf(id index.ID) *pool {
 	for _, p := range []*pool{&l.files, &l.tests} {
-		if place := l.places[id]; place >= 0 && place < len(p.ids) && p.ids[place] == id {
+		if slot := l.slots[id]; slot >= 0 && slot < len(p.ids) && p.ids[slot] == id {
 			return p
 		}
 	}
@@ -107,7 +107,7 @@ func (l *layout) poolOf(id index.ID) *pool {
 // beside returns the ranked files that share a file's home, itself among them.
 func (l *layout) beside(id index.ID) []index.ID {
 	if p := l.poolOf(id); p != nil {
-		return l.members[l.homes[p.folders[l.places[id]]]]
+		return l.members[l.homes[p.folders[l.slots[id]]]]
 	}
 	return nil
 }

@@ -3,6 +3,8 @@ package rank
 import (
 	"math"
 	"sync"
+
+	"corbel/engine/index"
 )
 
 // aspect is a text that a file has, in which a task's words are looked for.
@@ -53,20 +55,20 @@ func (r *Ranking) match(p *pool, folders, commits *field) *matches {
 	for i, signal := range signals {
 		m.worths[i] = m.fields[signal.aspect].worths(signal.kinds)
 		m.parts[i] = m.fields[signal.aspect].scores(m.worths[i])
-		for place, prior := range p.priors {
-			m.parts[i][place] *= prior
+		for slot, prior := range p.priors {
+			m.parts[i][slot] *= prior
 		}
-		for place, part := range scaled(m.parts[i], signal.weight) {
-			r.scores[p.ids[place]] += part
+		for slot, part := range scaled(m.parts[i], signal.weight) {
+			r.scores[p.ids[slot]] += part
 		}
 	}
 	r.addMeaning(m)
 	// Large and busy files are where most work is done, which counts less the more that the task says.
 	doubt := min(1, math.Sqrt(shortTask/float64(len(r.query.words))))
-	for place, id := range p.ids {
+	for slot, id := range p.ids {
 		if r.scores[id] > 0 {
 			size := math.Log1p(float64(r.snapshot.Files[id].Lines))
-			r.scores[id] += doubt * (sizeWeight*size*p.priors[place] + churnWeight*pasts.churn[place])
+			r.scores[id] += doubt * (sizeWeight*size*p.priors[slot] + churnWeight*pasts.churn[slot])
 		}
 	}
 	return m
@@ -86,16 +88,16 @@ func scaled(scores []float64, weight float64) []float64 {
 
 func (r *Ranking) count(p *pool, pasts *pasts, folders, commits *field) (fields [aspectCount]*field) {
 	// Each adds one file to a field, and returns its length.
-	adders := [aspectCount]func(f *field, place int) float32{
-		inText: func(f *field, place int) float32 {
-			return f.add(r.snapshot.Files[p.ids[place]].Words) + f.add(p.stems[place])
+	adders := [aspectCount]func(f *field, slot int) float32{
+		inText: func(f *field, slot int) float32 {
+			return f.add(r.snapshot.Files[p.ids[slot]].Words) + f.add(p.stems[slot])
 		},
-		inNames: func(f *field, place int) float32 { return f.add(r.snapshot.Files[p.ids[place]].Names) },
-		inPath: func(f *field, place int) float32 {
-			return f.add(p.stems[place]) + f.merge(folders, p.folders[place], folderShare)
+		inNames: func(f *field, slot int) float32 { return f.add(r.snapshot.Files[p.ids[slot]].Names) },
+		inPath: func(f *field, slot int) float32 {
+			return f.add(p.stems[slot]) + f.merge(folders, p.folders[slot], folderShare)
 		},
-		inSubjects: func(f *field, place int) (length float32) {
-			for _, commit := range pasts.commits[place] {
+		inSubjects: func(f *field, slot int) (length float32) {
+			for _, commit := range pasts.commits[slot] {
 				length += f.merge(commits, commit, float32(r.history.Commits[commit].Weight))
 			}
 			return length
@@ -105,12 +107,32 @@ func (r *Ranking) count(p *pool, pasts *pasts, folders, commits *field) (fields 
 	for i, add := range adders {
 		counting.Go(func() {
 			f := newField(r.query, len(p.ids))
-			for place := range p.ids {
-				f.end(add(f, place))
+			for slot := range p.ids {
+				f.end(add(f, slot))
 			}
 			fields[i] = f
 		})
 	}
 	counting.Wait()
 	return fields
+}
+
+func (r *Ranking) matchesOf(id index.ID) *matches {
+	if r.isTest(id) {
+		return r.tests
+	}
+	return r.files
+}
+
+// worthsIn returns what each word is worth in an aspect, whatever its kind.
+func (m *matches) worthsIn(aspect aspect) []float64 {
+	worths := make([]float64, len(m.worths[0]))
+	for i, signal := range signals {
+		if signal.aspect == aspect {
+			for word, worth := range m.worths[i] {
+				worths[word] += worth
+			}
+		}
+	}
+	return worths
 }

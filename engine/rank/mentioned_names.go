@@ -36,12 +36,12 @@ func (r *Ranking) nameMentions(task string) []mention {
 	}
 	sieve, holders := terms.NewSieve(sought), make([][]index.ID, len(sought))
 	for _, id := range slices.Concat(r.layout.files.ids, r.layout.tests.ids) {
-		sieve.Sift(r.snapshot.Files[id].Names, func(place, _ int) { holders[place] = append(holders[place], id) })
+		sieve.Sift(r.snapshot.Files[id].Names, func(position, _ int) { holders[position] = append(holders[position], id) })
 	}
 	var found []mention
 	for _, parts := range names {
-		place, _ := sieve.Place(terms.Of(parts[len(parts)-1]))
-		found = append(append(found, r.modules(parts)...), r.declarations(parts, holders[place])...)
+		position, _ := sieve.Position(terms.Of(parts[len(parts)-1]))
+		found = append(append(found, r.modules(parts)...), r.declarations(parts, holders[position])...)
 	}
 	return found
 }

@@ -87,7 +87,7 @@ func (r *Ranking) filesAt(written string) []index.ID {
 		own := strings.Split(r.snapshot.Files[id].Path, "/")
 		n := commonEnd(own, parts)
 		// A library's frame may share a name with a file here, but not its folder too.
-		if n == 1 && len(parts) > 1 && (len(own) > 1 || installed(parts)) || r.layout.places[id] < 0 && len(parts) == 1 {
+		if n == 1 && len(parts) > 1 && (len(own) > 1 || installed(parts)) || r.layout.slots[id] < 0 && len(parts) == 1 {
 			continue
 		}
 		if n > longest {

@@ -3,8 +3,10 @@ package rank
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/lang"
 )
 
 // mention is a file that a task points at.
@@ -44,4 +46,33 @@ func (r *Ranking) note(mentions []mention) {
 			r.mentions[m.id] = append(earlier, m)
 		}
 	}
+}
+
+// lineIn returns the line that a mention stands for. A trace from another version of the code has
+// the wrong line, and then the code that it quotes wins or, failing that, the function that it names.
+func (m mention) lineIn(facts *lang.Facts, source string) int {
+	line, lines := m.line, []string(nil)
+	if m.code != "" {
+		lines = strings.Split(source, "\n")
+	}
+	quoted, inside := 0, false
+	for i := len(facts.Symbols) - 1; i >= 0; i-- {
+		s := facts.Symbols[i]
+		if s.Name != m.symbol {
+			continue
+		}
+		line, inside = int(s.Line), inside || int(s.Line) <= m.line && m.line <= int(s.EndLine)
+		for at := int(s.Line); at <= min(int(s.EndLine), len(lines)); at++ {
+			if strings.TrimSpace(lines[at-1]) == m.code && (quoted == 0 || max(at-m.line, m.line-at) < max(quoted-m.line, m.line-quoted)) {
+				quoted = at
+			}
+		}
+	}
+	switch {
+	case quoted > 0:
+		return quoted
+	case inside:
+		return m.line
+	}
+	return line
 }

@@ -21,28 +21,28 @@ func (r *Ranking) addMeaning(m *matches) {
 		return
 	}
 	m.meaning = make([]float64, len(m.ids))
-	for place, id := range m.ids {
-		m.meaning[place] = r.near[id].Closeness
+	for slot, id := range m.ids {
+		m.meaning[slot] = r.near[id].Closeness
 	}
 	sorted := slices.Sorted(slices.Values(m.meaning))
 	floor, best := faintMeaning, max(plainMeaning, sorted[len(sorted)-1])
 	if len(sorted) > nearFiles {
 		floor = max(floor, sorted[len(sorted)-1-nearFiles])
 	}
-	for place, id := range m.ids {
-		if lead := m.meaning[place] - floor; lead > 0 {
-			m.meaning[place] = meaningWeight * m.priors[place] * lead / (best - floor)
+	for slot, id := range m.ids {
+		if lead := m.meaning[slot] - floor; lead > 0 {
+			m.meaning[slot] = meaningWeight * m.priors[slot] * lead / (best - floor)
 		} else {
-			m.meaning[place] = 0
+			m.meaning[slot] = 0
 		}
-		r.scores[id] += m.meaning[place]
+		r.scores[id] += m.meaning[slot]
 	}
 }
 
 // meaningOf returns what a file's meaning added to its score.
 func (r *Ranking) meaningOf(id index.ID) float64 {
-	if m, place := r.matchesOf(id), r.layout.places[id]; m.meaning != nil && place >= 0 {
-		return m.meaning[place]
+	if m, slot := r.matchesOf(id), r.layout.slots[id]; m.meaning != nil && slot >= 0 {
+		return m.meaning[slot]
 	}
 	return 0
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"corbel/engine/index"
-	"corbel/engine/index/terms"
 	"corbel/engine/lang"
 	"corbel/engine/phrase"
 )
@@ -110,26 +109,6 @@ func (p Place) prior(facts *lang.Facts) float64 {
 		prior *= innerTestShare
 	}
 	return prior
-}
-
-// find calls found for each occurrence of one of the query's words in text.
-func (q *query) find(text string, found func(word int32)) {
-	look := func(term terms.Term) {
-		if place, ok := q.sieve.Place(term); ok {
-			for _, word := range q.meanings[place] {
-				found(word)
-			}
-		}
-	}
-	for token := range terms.Tokens(text) {
-		look(token.Part)
-		if token.Place > 0 {
-			look(token.Pair)
-		}
-		if token.Place > 1 && token.Last {
-			look(token.Whole)
-		}
-	}
 }
 
 func normalize(places []Place) {

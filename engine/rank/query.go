@@ -80,7 +80,7 @@ func parse(task string) *query {
 func newQuery(words []word) *query {
 	q := &query{words: words}
 	var forms []terms.Term
-	places := map[terms.Term]int{}
+	positions := map[terms.Term]int{}
 	for i, w := range words {
 		spellings := []string{w.text}
 		switch w.kind {
@@ -91,10 +91,10 @@ func newQuery(words []word) *query {
 		}
 		for _, spelling := range spellings {
 			form := terms.Of(spelling)
-			if _, ok := places[form]; !ok {
-				places[form], forms, q.meanings = len(forms), append(forms, form), append(q.meanings, nil)
+			if _, ok := positions[form]; !ok {
+				positions[form], forms, q.meanings = len(forms), append(forms, form), append(q.meanings, nil)
 			}
-			q.meanings[places[form]] = append(q.meanings[places[form]], int32(i))
+			q.meanings[positions[form]] = append(q.meanings[positions[form]], int32(i))
 		}
 	}
 	q.sieve = terms.NewSieve(forms)
@@ -106,19 +106,19 @@ var noise = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?
 
 // tally counts a query's words, in the order that they first come.
 type tally struct {
-	words  []word
-	places map[terms.Term]int
+	words     []word
+	positions map[terms.Term]int
 }
 
 func (t *tally) add(text string, kind kind, stress float64) {
-	if t.places == nil {
-		t.places = map[terms.Term]int{}
+	if t.positions == nil {
+		t.positions = map[terms.Term]int{}
 	}
 	term := terms.Of(text)
-	if _, ok := t.places[term]; !ok {
-		t.places[term], t.words = len(t.words), append(t.words, word{text: text, kind: kind})
+	if _, ok := t.positions[term]; !ok {
+		t.positions[term], t.words = len(t.words), append(t.words, word{text: text, kind: kind})
 	}
-	t.words[t.places[term]].weight += stress
+	t.words[t.positions[term]].weight += stress
 }
 
 // top returns the n most stressed words. Each repeat adds less than the one before.
@@ -129,4 +129,37 @@ func (t *tally) top(n int) []word {
 		words[i].weight = math.Sqrt(words[i].weight)
 	}
 	return words
+}
+
+// worthOf sums the worths of the parts of a name that the query has, and reports whether it has them all.
+func (q *query) worthOf(name string, worths []float64) (worth float64, whole bool) {
+	whole = true
+	for token := range terms.Tokens(name) {
+		if position, ok := q.sieve.Position(token.Part); ok {
+			worth += worths[q.meanings[position][0]]
+		} else {
+			whole = false
+		}
+	}
+	return worth, whole && worth > 0
+}
+
+// find calls found for each occurrence of one of the query's words in text.
+func (q *query) find(text string, found func(word int32)) {
+	look := func(term terms.Term) {
+		if position, ok := q.sieve.Position(term); ok {
+			for _, word := range q.meanings[position] {
+				found(word)
+			}
+		}
+	}
+	for token := range terms.Tokens(text) {
+		look(token.Part)
+		if token.Place > 0 {
+			look(token.Pair)
+		}
+		if token.Place > 1 && token.Last {
+			look(token.Whole)
+		}
+	}
 }

@@ -50,22 +50,22 @@ func (r *Ranking) shortName(id index.ID) string {
 // matchClauses names the task's words that a file has, by the signals that gave
 // it most, and returns what each gave.
 func (r *Ranking) matchClauses(id index.ID) (clauses []string, strengths []float64) {
-	m, place := r.matchesOf(id), r.layout.places[id]
-	if place < 0 {
+	m, slot := r.matchesOf(id), r.layout.slots[id]
+	if slot < 0 {
 		return nil, nil
 	}
 	order := make([]int, len(signals))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(m.parts[b][place], m.parts[a][place]) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(m.parts[b][slot], m.parts[a][slot]) })
 	var said []string
 	for _, i := range order {
-		if m.parts[i][place] == 0 || slices.Contains(said, signals[i].says) {
+		if m.parts[i][slot] == 0 || slices.Contains(said, signals[i].says) {
 			continue
 		}
-		said, strengths = append(said, signals[i].says), append(strengths, m.parts[i][place])
-		clauses = append(clauses, signals[i].says+" "+r.bestWords(m, signals[i].aspect, place))
+		said, strengths = append(said, signals[i].says), append(strengths, m.parts[i][slot])
+		clauses = append(clauses, signals[i].says+" "+r.bestWords(m, signals[i].aspect, slot))
 	}
 	if part := r.meaningOf(id); part > 0 {
 		at := slices.IndexFunc(append(strengths, 0), func(strength float64) bool { return strength < part })
@@ -74,39 +74,19 @@ func (r *Ranking) matchClauses(id index.ID) (clauses []string, strengths []float
 	return clauses, strengths
 }
 
-func (r *Ranking) matchesOf(id index.ID) *matches {
-	if r.isTest(id) {
-		return r.tests
-	}
-	return r.files
-}
-
 // bestWords lists the words that are worth most in one aspect of a file, without those that are part of another.
-func (r *Ranking) bestWords(m *matches, aspect aspect, place int) string {
+func (r *Ranking) bestWords(m *matches, aspect aspect, slot int) string {
 	worths := m.worthsIn(aspect)
-	hits := slices.Clone(m.fields[aspect].of(place))
-	value := func(h hit) float64 { return worths[h.word] * float64(h.count/(h.count+saturation)) }
-	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(cmp.Compare(value(b), value(a)), cmp.Compare(a.word, b.word)) })
+	uses := slices.Clone(m.fields[aspect].of(slot))
+	value := func(u use) float64 { return worths[u.word] * float64(u.count/(u.count+saturation)) }
+	slices.SortFunc(uses, func(a, b use) int { return cmp.Or(cmp.Compare(value(b), value(a)), cmp.Compare(a.word, b.word)) })
 	holds := func(whole, part string) bool { return strings.Contains(strings.ToLower(whole), strings.ToLower(part)) }
 	var words []string
-	for _, h := range hits {
-		text := r.query.words[h.word].text
-		if len(words) < maxNamed && value(h) > 0 && !slices.ContainsFunc(words, func(w string) bool { return holds(w, text) }) {
+	for _, u := range uses {
+		text := r.query.words[u.word].text
+		if len(words) < maxNamed && value(u) > 0 && !slices.ContainsFunc(words, func(w string) bool { return holds(w, text) }) {
 			words = append(slices.DeleteFunc(words, func(w string) bool { return holds(text, w) }), phrase.Cut(text, 60))
 		}
 	}
 	return strings.Join(words, ", ")
-}
-
-// worthsIn returns what each word is worth in an aspect, whatever its kind.
-func (m *matches) worthsIn(aspect aspect) []float64 {
-	worths := make([]float64, len(m.worths[0]))
-	for i, signal := range signals {
-		if signal.aspect == aspect {
-			for word, worth := range m.worths[i] {
-				worths[word] += worth
-			}
-		}
-	}
-	return worths
 }

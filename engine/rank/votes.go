@@ -50,7 +50,7 @@ func (r *Ranking) give(v vote, p *pool, id index.ID, share float64, says string)
 	if id == v.from || r.layout.poolOf(id) != p {
 		return
 	}
-	v.strength, v.says = v.strength*share*p.priors[r.layout.places[id]], says
+	v.strength, v.says = v.strength*share*p.priors[r.layout.slots[id]], says
 	score := r.scores[id] + v.strength
 	if r.layout.poolOf(v.from) == p && r.tiers[v.from] != Seeded && r.scores[id] < r.scores[v.from] {
 		score = min(score, max(r.scores[id], r.scores[v.from]*0.99)) // nothing passes a file on that file's own vote

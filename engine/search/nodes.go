@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"corbel/engine/graph"
-	"corbel/engine/index"
 )
 
 // Nodes returns the nodes of the map that cover some of the scope and whose
@@ -44,9 +43,4 @@ func (s Scope) Nodes(query string) []*graph.Node {
 		return len(a.Trail()) - len(b.Trail())
 	})
 	return found
-}
-
-func (s Scope) idOf(file *index.File) index.ID {
-	id, _ := s.snapshot.ID(file.Path)
-	return id
 }

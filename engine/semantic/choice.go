@@ -3,13 +3,12 @@ package semantic
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"corbel/engine/disk"
 	"corbel/engine/embedding"
@@ -27,26 +26,13 @@ type Choice struct {
 	Runtime string `json:"runtime"`
 }
 
-// The folders under Home.
-const modelsDir, vectorsDir, runtimeDir = "models", "vectors", "runtime"
-
-// Home returns the folder of the models and the vectors of all repositories.
-func Home() (string, error) {
-	dir, err := store.UserDir("XDG_CACHE_HOME", ".cache")
-	if err != nil {
-		return "", err
-	}
-	return filepath.Join(dir, "semantic"), nil
-}
-
 // choicePath is "" for a user with no home.
 func choicePath(repo git.Repo) string {
 	home, err := shelf.StateHome()
 	if err != nil || !filepath.IsAbs(home) {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(repo.CommonDir))
-	return filepath.Join(home, "semantic", fmt.Sprintf("%x.json", sum[:12]))
+	return filepath.Join(home, "semantic", store.Digest(repo.CommonDir)[:24]+".json")
 }
 
 // readChoice returns the zero Choice where semantic search is off.
@@ -86,16 +72,16 @@ func TurnOn(ctx context.Context, repo git.Repo, hub Hub, model, runtime string) 
 		return c, errors.New("semantic search needs a home folder")
 	}
 	earlier, _ := readChoice(path) // a damaged one is replaced
-	places := append([]string{earlier.Runtime, filepath.Join(home, runtimeDir)}, embedding.SystemFolders()...)
+	places, where := append([]string{filepath.Join(home, runtimeDir)}, embedding.SystemFolders()...), "on this machine"
 	if runtime != "" {
-		places = []string{runtime}
-	} else if earlier.Runtime == "" {
-		places = places[1:]
+		places, where = []string{runtime}, "in "+runtime
+	} else if earlier.Runtime != "" {
+		places = slices.Insert(places, 0, earlier.Runtime)
 	}
 	if c.Runtime = embedding.FindRuntime(places...); c.Runtime == "" {
 		return c, fmt.Errorf("ONNX Runtime %s or later is needed, and is not found %s. Install it with\n"+
 			"    python3 -m pip install --no-deps --target '%s' onnxruntime\nor give its library or its folder with --runtime",
-			embedding.OldestRuntime, map[bool]string{true: "on this machine", false: "in " + runtime}[runtime == ""], filepath.Join(home, runtimeDir))
+			embedding.OldestRuntime, where, filepath.Join(home, runtimeDir))
 	}
 	c.Model = cmp.Or(model, earlier.Model, embedding.DefaultModel)
 	if c.Folder = c.Model; !filepath.IsAbs(c.Model) {
@@ -121,26 +107,4 @@ func TurnOff(repo git.Repo) error {
 		return os.Remove(path)
 	}
 	return nil
-}
-
-// Clear deletes the vectors of all repositories and, if asked, the models that were fetched. It returns their bytes.
-func Clear(models bool) (freed int64, err error) {
-	home, err := Home()
-	if err != nil {
-		return 0, err
-	}
-	folders := []string{vectorsDir}
-	if models {
-		folders = append(folders, modelsDir)
-	}
-	for _, folder := range folders {
-		_ = filepath.Walk(filepath.Join(home, folder), func(_ string, info fs.FileInfo, _ error) error { // the size is only for show
-			if info != nil && info.Mode().IsRegular() {
-				freed += info.Size()
-			}
-			return nil
-		})
-		err = errors.Join(err, os.RemoveAll(filepath.Join(home, folder)))
-	}
-	return freed, err
 }

@@ -16,7 +16,6 @@ import (
 	"corbel/engine/memory"
 	"corbel/engine/phrase"
 	"corbel/engine/shelf"
-	"corbel/engine/store"
 )
 
 // A model's time grows with its text, and it was trained on prose. So a thing is known by a few words, and not by its source.
@@ -68,7 +67,7 @@ func (r *gistReader) read(s *index.Snapshot) []gist {
 	var parts []gist
 	for id, f := range s.Files {
 		known, ok := r.files[f.Path]
-		if f.Skipped != "" || store.InDir(f.Path) {
+		if f.Skipped != "" {
 			continue
 		} else if !ok || known.hash != f.Hash() || known.role != f.Role {
 			gists, err := fileGists(s, f)

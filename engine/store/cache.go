@@ -93,14 +93,9 @@ func (c *Cache) disconnect() (err error) {
 	return err
 }
 
-func (c *Cache) open() (err error) {
+func (c *Cache) open() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	defer func() { // Pebble reports some kinds of damage through Fatalf
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("open the cache: %v", cause)
-		}
-	}()
 	options := &pebble.Options{
 		Lock:               c.lock,
 		Logger:             quiet{},
@@ -123,13 +118,7 @@ func (c *Cache) open() (err error) {
 	}
 	options.Experimental.CompactionScheduler = unscheduled()
 	options.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionNone })
-	c.db, err = pebble.Open(c.dir, options)
-	return err
-}
-
-// unscheduled runs one compaction at a time. The usual scheduler wakes ten times a second to see if more may run.
-func unscheduled() pebble.CompactionScheduler {
-	return pebble.NewConcurrencyLimitSchedulerWithNoPeriodicGrantingForTest()
+	return surviving(func() (err error) { c.db, err = pebble.Open(c.dir, options); return err })
 }
 
 // reset empties the cache, keeping its lock.
@@ -278,10 +267,3 @@ func (c *Cache) Close() error {
 	c.fail() // no reset may follow
 	return errors.Join(c.disconnect(), c.lock.Close())
 }
-
-// quiet keeps Pebble's log off standard error.
-type quiet struct{}
-
-func (quiet) Infof(string, ...any)              {}
-func (quiet) Errorf(string, ...any)             {}
-func (quiet) Fatalf(format string, args ...any) { panic(fmt.Sprintf(format, args...)) }

@@ -24,10 +24,7 @@ type Lines []string
 
 // UnmarshalJSON accepts a list or a single command.
 func (l *Lines) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		data = slices.Concat([]byte("["), data, []byte("]"))
-	}
-	if json.Unmarshal(data, (*[]string)(l)) != nil {
+	if json.Unmarshal(asList(data), (*[]string)(l)) != nil {
 		return fmt.Errorf("each of commands must be a line of shell in quotes, or a list of them; found: %s", data)
 	}
 	*l = slices.DeleteFunc(*l, func(line string) bool { return strings.TrimSpace(line) == "" })

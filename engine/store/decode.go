@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -59,4 +60,12 @@ func repeatedKey(tree *hujson.Value) error {
 		}
 	}
 	return nil
+}
+
+// asList makes a list of a string by itself, and leaves other JSON as it is.
+func asList(data []byte) []byte {
+	if data[0] == '"' {
+		return slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return data
 }

@@ -235,16 +235,6 @@ func (r *Records) acknowledge() error {
 	return disk.WriteFile(r.dir+".sequence", fmt.Appendln(nil, r.meta.Sequence), 0o600)
 }
 
-// surviving turns the panic with which quiet answers Pebble's Fatalf into an error.
-func surviving(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	return work()
-}
-
 func (r *Records) disconnect() error {
 	db := r.db
 	if r.db = nil; db == nil {

@@ -1,5 +1,3 @@
-// Package store reads and writes what corbel keeps on disk: the project's
-// declared files, the local records and the disposable cache.
 package store
 
 import (

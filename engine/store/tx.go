@@ -16,6 +16,8 @@ type Tx struct {
 	writable bool
 }
 
+var errView = errors.New("a view of the records cannot write")
+
 // Get decodes the record of a key into what value points to.
 func (t *Tx) Get(key string, value any) (found bool, err error) {
 	if t.records == nil {
@@ -35,28 +37,25 @@ func (t *Tx) Get(key string, value any) (found bool, err error) {
 
 // Scan returns the records whose keys start with prefix, in the order of the keys.
 func Scan[T any](t *Tx, prefix string) (values []T, err error) {
-	if t.records == nil {
-		return nil, nil
-	}
-	it, err := t.records.db.NewIter(&pebble.IterOptions{LowerBound: []byte(prefix), UpperBound: []byte(prefix + "\xff")})
+	c, err := t.Cursor(prefix)
 	if err != nil {
 		return nil, err
 	}
-	for it.First(); it.Valid(); it.Next() {
+	for ok := c.it != nil && c.it.First(); ok; ok = c.it.Next() {
 		var value T
-		if err := json.Unmarshal(it.Value(), &value); err != nil {
-			return nil, errors.Join(fmt.Errorf("read the record %s: %w", it.Key(), err), it.Close())
+		if err := c.Decode(&value); err != nil {
+			return nil, errors.Join(err, c.Close())
 		}
 		values = append(values, value)
 	}
-	return values, it.Close()
+	return values, c.Close()
 }
 
 // Put stores all of the records or none, and returns once they are on disk. A nil
 // value deletes its key. Once the disk has failed one, it fails the later ones of the Tx too.
 func (t *Tx) Put(values map[string]any) error {
 	if !t.writable {
-		return errors.New("a view of the records cannot write")
+		return errView
 	}
 	db := t.records.db
 	next, own := t.records.meta.next()

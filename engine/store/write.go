@@ -9,18 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"corbel/engine/disk"
 	"corbel/engine/git"
 )
-
-// Dir is the folder of a checkout that holds what its project has declared.
-const Dir = ".corbel"
-
-// InDir reports whether a path from the root of a checkout lies under Dir.
-func InDir(name string) bool { return strings.HasPrefix(name, Dir+"/") }
 
 // ErrStale is the cause of Apply's error when a file is not as the change expects.
 var ErrStale = errors.New("has changed since")
@@ -141,7 +134,7 @@ func same(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, 
 
 // current reads a file that may be written: one under Dir, with no link on the way.
 func current(root *os.Root, name string) ([]byte, error) {
-	if !fs.ValidPath(name) || !strings.HasPrefix(name, Dir+"/") {
+	if !fs.ValidPath(name) || !InDir(name) {
 		return nil, fmt.Errorf("%q is not in %s", name, Dir)
 	}
 	for part := name; part != "."; part = path.Dir(part) {

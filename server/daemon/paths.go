@@ -1,14 +1,13 @@
 package daemon
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"corbel/engine/git"
+	"corbel/engine/store"
 )
 
 // The daemon's files in the state folder.
@@ -30,8 +29,7 @@ func socketPath(repo git.Repo) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	sum := sha256.Sum256(id)
-	return filepath.Join(socketDir(), fmt.Sprintf("%x.sock", sum[:10])), nil
+	return filepath.Join(socketDir(), store.Digest(id)[:20]+".sock"), nil
 }
 
 // makeFolders makes the socket's folder and the state folder, but never a repository that has gone.

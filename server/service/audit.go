@@ -55,7 +55,7 @@ func (s *Service) audited(ctx context.Context, w *workspace.Workspace, request R
 	if sent.Text == "" {
 		return err
 	}
-	if err := audit.Note(w.Repo, sent); err != nil && s.host.DaemonPID != 0 { // no answer fails for want of its note
+	if err := audit.Note(w.Repo, sent); err != nil && s.inDaemon() { // no answer fails for want of its note
 		log.Printf("note what was sent: %v", err)
 	}
 	return err

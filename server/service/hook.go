@@ -16,7 +16,7 @@ import (
 // hook answers an event. A daemon records it afterwards, so that the agent does not wait for that.
 func (s *Service) hook(ctx context.Context, w *workspace.Workspace, e hook.Event, out io.Writer) error {
 	record, err := tools.Hook(ctx, w, &s.underWay, e, func(a hook.Answer) error { return json.NewEncoder(out).Encode(a) })
-	if s.host.DaemonPID == 0 {
+	if !s.inDaemon() {
 		if record != nil {
 			err = errors.Join(err, record(ctx))
 		}

@@ -1,19 +1,11 @@
 package service
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"io"
-	"sync"
 	"time"
 
 	"corbel/engine/git"
 	"corbel/engine/hook"
-	"corbel/engine/pack"
-	"corbel/engine/workspace"
-	"corbel/integrations"
-	"corbel/resources"
 	"corbel/tools"
 )
 
@@ -117,113 +109,4 @@ func (p Progress) String() string {
 type Indexed struct {
 	Checkout string `json:"checkout"`
 	Files    int    `json:"files"`
-}
-
-func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request Request, out io.Writer) error {
-	s.awaitRecordings()
-	if request.Op == Call {
-		return s.call(ctx, w, request, out)
-	}
-	if request.Op == Hook {
-		return s.hook(ctx, w, request.Event, out)
-	}
-	if request.Op == Drive {
-		return s.drive(ctx, w, request, out)
-	}
-	if request.Op == Export {
-		return request.Exporting.Do(ctx, w, s.toolRequest(request), out)
-	}
-	var reading sync.WaitGroup
-	if request.Op == Index { // git reads the commits while the files are parsed
-		reading.Go(func() { _, _ = w.History.Current(ctx) }) // it fails only when ctx ends
-	}
-	snapshot, err := w.Index.Snapshot(ctx)
-	reading.Wait()
-	if err != nil {
-		return err
-	}
-	switch request.Op {
-	case Index:
-		if s.host.DaemonPID != 0 { // this is not cached, so only a daemon gains by having it ready
-			pack.Prepare(snapshot)
-		}
-		if request.Embed {
-			if err := w.Semantic.Build(ctx); err != nil {
-				return fmt.Errorf("semantic search: %w", err)
-			}
-		}
-		return json.NewEncoder(out).Encode(Indexed{w.Repo.Root, len(snapshot.Files)})
-	case TopNodes:
-		return json.NewEncoder(out).Encode(resources.TopNodes(snapshot))
-	case Decide:
-		if marker := integrations.AgentMarker(request.Env); marker != "" && !request.Deciding.ByForm() {
-			return fmt.Errorf("%w: only a person decides, and %s shows that an agent asks", tools.ErrRefused, marker)
-		}
-		docket, err := request.Deciding.Do(ctx, w, s.toolRequest(request))
-		if err != nil {
-			return err
-		}
-		return json.NewEncoder(out).Encode(docket)
-	case Keep:
-		if marker := integrations.AgentMarker(request.Env); marker != "" {
-			return fmt.Errorf("%w: this is for a person, and %s shows that an agent asks", tools.ErrRefused, marker)
-		}
-		kept, err := request.Keeping.Do(ctx, w, s.toolRequest(request))
-		if err != nil {
-			return err
-		}
-		return json.NewEncoder(out).Encode(kept)
-	case Prove:
-		proved, err := request.Proving.Do(ctx, w, s.toolRequest(request))
-		if err != nil {
-			return err
-		}
-		return json.NewEncoder(out).Encode(proved)
-	case IDs:
-		ids := resources.IDs(snapshot, request.Kind)
-		if request.Kind == resources.RequestKind {
-			docket, _ := tools.Deciding{}.Do(ctx, w, s.toolRequest(request)) // records that are out of reach complete to nothing
-			for _, waiting := range docket.Requests {
-				ids = append(ids, waiting.ID)
-			}
-		}
-		if request.Kind == resources.MemoryKind {
-			ids = tools.MemoryIDs(ctx, w, snapshot)
-		}
-		if request.Kind == resources.TodoKind {
-			ids = tools.TodoIDs(ctx, w, snapshot)
-		}
-		if request.Kind == resources.RunKind {
-			runs, _ := tools.Keeper(w).All(ctx, 100)
-			for _, r := range runs {
-				ids = append(ids, r.ID)
-			}
-		}
-		return json.NewEncoder(out).Encode(resources.Completing(ids, request.Typed))
-	}
-	return fmt.Errorf("corbel %s cannot do %q; restart this session", s.host.Version, request.Op)
-}
-
-func (s *Service) call(ctx context.Context, w *workspace.Workspace, request Request, out io.Writer) error {
-	tool, err := tools.Find(request.Tool)
-	if err != nil {
-		return err
-	}
-	text, err := tool.Call(ctx, w, s.toolRequest(request))
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(out, text)
-	return err
-}
-
-func (s *Service) toolRequest(request Request) tools.Request {
-	r := tools.Request{Arguments: json.RawMessage(request.Arguments), JSON: request.JSON, Dir: request.Dir, Env: request.Env, Key: request.Key, Session: request.Session, Process: request.Process, Host: s.host}
-	if r.Linked = request.Linked; request.Foreign {
-		r.Host.Viewer = nil // its link would open more than what crosses
-	}
-	if request.Patience > 0 {
-		r.Until = time.Now().Add(request.Patience)
-	}
-	return r
 }

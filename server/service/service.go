@@ -90,10 +90,10 @@ func (s *Service) do(ctx context.Context, w *workspace.Workspace, request Reques
 			}
 		}()
 		err := s.audited(ctx, w, request, out)
-		if s.host.DaemonPID != 0 || request.Op == Index { // any other command that only reads writes no record
+		if s.inDaemon() || request.Op == Index { // any other command that only reads writes no record
 			recordIndexing(ctx, w)
 		}
-		if s.host.DaemonPID != 0 {
+		if s.inDaemon() {
 			w.Semantic.Wake()
 		}
 		finished <- err
@@ -130,6 +130,8 @@ func await(ctx context.Context, finished <-chan error, w *workspace.Workspace, r
 		}
 	}
 }
+
+func (s *Service) inDaemon() bool { return s.host.DaemonPID != 0 }
 
 // CacheGone reports whether the cache's folder has been deleted or replaced while open.
 func (s *Service) CacheGone() bool { return s.repository.CacheGone() }

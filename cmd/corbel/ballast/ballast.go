@@ -1,7 +1,7 @@
 // Package ballast makes the garbage collector run less often while the heap is small.
 //
-// go-enry builds 16 MB of tables as the program starts, and collecting meanwhile
-// would make every command a third slower. That is before main could change the
+// go-enry builds 5 MB of tables as the program starts, and collecting meanwhile
+// would slow every command. That is before main could change the
 // collector's settings. This package imports nothing and its path sorts before
 // go-enry's, so Go initialises it first.
 package ballast

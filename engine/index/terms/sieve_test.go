@@ -17,14 +17,14 @@ func TestSieveAgreesWithCount(t *testing.T) {
 			fmt.Fprintf(&text, "w%d retryCount ", i)
 		}
 		bag, counts := terms.NewBag(text.String()), make([]int, len(wanted))
-		sieve.Sift(bag, func(place, count int) { counts[place] += count })
+		sieve.Sift(bag, func(position, count int) { counts[position] += count })
 		for i, term := range wanted {
-			if place, ok := sieve.Place(term); counts[i] != bag.Count(term) || place != i || !ok {
-				t.Errorf("size %d, term %d: sifted %d of %d, placed at %d", size, i, counts[i], bag.Count(term), place)
+			if position, ok := sieve.Position(term); counts[i] != bag.Count(term) || position != i || !ok {
+				t.Errorf("size %d, term %d: sifted %d of %d, placed at %d", size, i, counts[i], bag.Count(term), position)
 			}
 		}
 	}
-	if _, ok := sieve.Place(terms.Of("other")); ok {
-		t.Error("a term that the sieve lacks has a place")
+	if _, ok := sieve.Position(terms.Of("other")); ok {
+		t.Error("a term that the sieve lacks has a position")
 	}
 }

@@ -21,7 +21,7 @@ type Stream func(visit func(key string, value []byte) error) error
 // little time. The Stream reads that copy, also once the Tx has ended. The caller deletes the folder.
 func (t *Tx) Freeze(dir string) (Stream, error) {
 	if !t.writable {
-		return nil, errors.New("a view of the records cannot write")
+		return nil, errView
 	}
 	err := surviving(func() error { return t.records.db.Checkpoint(dir, pebble.WithFlushedWAL()) })
 	if err = cmp.Or(t.records.db.fault(), err); err != nil {
@@ -86,7 +86,7 @@ func Prepare(file string, records Stream, kept []string) (err error) {
 // Replace takes in a file from Prepare, wholly or not at all, across a crash too.
 func (t *Tx) Replace(ctx context.Context, file string) error {
 	if !t.writable {
-		return errors.New("a view of the records cannot write")
+		return errView
 	}
 	Step()
 	if err := surviving(func() error { return t.records.db.Ingest(ctx, []string{file}) }); err != nil {
