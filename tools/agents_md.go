@@ -68,7 +68,7 @@ func composeGuides(ctx context.Context, c *call, in guidesInput) (*Guides, error
 	if hiding := set.Unread(c.Snapshot); hiding != "" {
 		a.Notes = append(a.Notes, "Claude Code reads "+hiding+" in place of "+guide.Agents+". Add the line "+guide.Import(hiding)+" to it, so that it reads both.")
 	}
-	visible, err := c.Repo.Visible(ctx, paths)
+	visible, err := c.Repo.Unignored(ctx, paths)
 	for _, name := range paths {
 		if !slices.Contains(visible, name) {
 			a.Notes = append(a.Notes, "git ignores "+name+", so a clone has it only after `git add --force`.")

@@ -194,7 +194,7 @@ func (c *call) describeCheck(report *rule.Report, wanted func(rule.Violation) bo
 	}
 	for _, o := range report.Outcomes {
 		r := o.Rule
-		a.Rules = append(a.Rules, checkedRule{r.ID, r.Path, c.screen(r.Name()), c.reasonOf(r), r.Check, r.Level(), r.Enforced(), o.State, o.Judged, o.Imports, o.ByBase})
+		a.Rules = append(a.Rules, checkedRule{r.ID, r.Path, c.screen(r.Name()), c.reasonOf(r), r.Check, r.EffectiveSeverity(), r.Enforced(), o.State, o.Judged, o.Imports, o.ByBase})
 	}
 	var failing, fresh, old []rule.Violation
 	for _, v := range report.Violations {

@@ -54,7 +54,7 @@ func (c *call) nodeDetail(id string, r *plan.Node, st *standing, limit int) *nod
 	d.Run, d.Rejection, d.Unmet = local.Run, c.screen(local.Comment), screenEach(c, local.Unmet)
 	var rules []nodeRule
 	for _, r := range rule.For(c.Snapshot, nil, []string{id}) {
-		rules = append(rules, nodeRule{r.ID, r.Sort(), oneLine(c.screen(r.Name()))})
+		rules = append(rules, nodeRule{r.ID, r.EffectiveKind(), oneLine(c.screen(r.Name()))})
 	}
 	if d.Rules = lists.PartOf(rules, limit); r == nil {
 		return d

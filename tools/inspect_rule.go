@@ -122,14 +122,14 @@ func (a *ruleAnswer) write(p *page) {
 // ruleStanding says how much a rule binds, in a few words.
 func ruleStanding(r *plan.Rule) string {
 	switch {
-	case r.Faults != nil || r.Warnings != nil && r.Sort() == plan.Policy:
+	case r.Faults != nil || r.Warnings != nil && r.EffectiveKind() == plan.Policy:
 		return "broken"
 	case r.SupersededBy != "" && !r.Active():
-		return fmt.Sprintf("%s, superseded by rule:%s", r.Sort(), r.SupersededBy)
+		return fmt.Sprintf("%s, superseded by rule:%s", r.EffectiveKind(), r.SupersededBy)
 	case !r.Active():
-		return r.Sort() + ", " + r.Status
-	case r.Sort() == plan.Policy:
-		return r.Level() + ", " + cmp.Or(r.Enforcement, "enforced")
+		return r.EffectiveKind() + ", " + r.Status
+	case r.EffectiveKind() == plan.Policy:
+		return r.EffectiveSeverity() + ", " + cmp.Or(r.Enforcement, "enforced")
 	}
-	return r.Sort()
+	return r.EffectiveKind()
 }

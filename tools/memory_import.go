@@ -11,8 +11,8 @@ import (
 )
 
 type importAnswer struct {
-	Notes   []memory.Note  `json:"notes"`
-	Request *requestAnswer `json:"request,omitempty"`
+	Notes   []memory.ImportedFile `json:"notes"`
+	Request *requestAnswer        `json:"request,omitempty"`
 }
 
 func (c *call) importNotes(ctx context.Context, by memory.Caller, in memoryInput) (*importAnswer, error) {
@@ -33,7 +33,7 @@ func (c *call) importNotes(ctx context.Context, by memory.Caller, in memoryInput
 }
 
 func (a *importAnswer) write(p *page) {
-	var taken, skipped []memory.Note
+	var taken, skipped []memory.ImportedFile
 	for _, note := range a.Notes {
 		if note.Skipped == "" {
 			taken = append(taken, note)
@@ -45,7 +45,7 @@ func (a *importAnswer) write(p *page) {
 		p.line("Nothing to import.")
 	}
 	number := 0
-	writeSection(p, "Nothing is imported yet. These would be:", lists.First(taken, maxListed), func(p *page, note memory.Note) {
+	writeSection(p, "Nothing is imported yet. These would be:", lists.First(taken, maxListed), func(p *page, note memory.ImportedFile) {
 		number++
 		line := fmt.Sprintf("%d. %s: a %s on %s", number, note.Path, note.Kind, cmp.Or(strings.Join(note.Scope, ", "), "the whole project"))
 		for _, remark := range []struct {
@@ -63,7 +63,7 @@ func (a *importAnswer) write(p *page) {
 		p.quote(note.Title)
 	})
 	p.cut(min(len(taken), maxListed), len(taken), "inspect the request for all")
-	writeSection(p, "Left out:", lists.First(skipped, maxListed), func(p *page, note memory.Note) { p.line("  %s: %s", flat(note.Path), note.Skipped) })
+	writeSection(p, "Left out:", lists.First(skipped, maxListed), func(p *page, note memory.ImportedFile) { p.line("  %s: %s", flat(note.Path), note.Skipped) })
 	if p.cut(min(len(skipped), maxListed), len(skipped), "import one of the folders for its own"); a.Request != nil {
 		p.line("")
 		a.Request.write(p)

@@ -42,7 +42,7 @@ func (c *call) headline(m *memory.Memory) string {
 
 func (c *call) memoryRow(e *memory.Entry) memoryRow {
 	m, stale := e.Record, memory.Stale(c.Snapshot, e.Record)
-	return memoryRow{shelvedOf(e), c.headline(m), m.Sort(), memory.Standing(m, stale), stale, m.Scope(), m.Workstream, cmp.Or(m.Origin, memory.ByPerson), cmp.Or(m.Updated, m.Created)}
+	return memoryRow{shelvedOf(e), c.headline(m), m.EffectiveKind(), memory.Standing(m, stale), stale, m.Scope(), m.Workstream, cmp.Or(m.Origin, memory.ByPerson), cmp.Or(m.Updated, m.Created)}
 }
 
 type memoriesAnswer struct {
@@ -71,7 +71,7 @@ func (c *call) memories() (any, error) {
 	kind, workstream := c.arg("kind"), c.arg("workstream")
 	groups, streams := map[string][]*memory.Entry{}, map[string]bool{}
 	for _, e := range found {
-		if m := e.Record; (kind == "" || kind == m.Sort()) && (workstream == "" || workstream == m.Workstream) {
+		if m := e.Record; (kind == "" || kind == m.EffectiveKind()) && (workstream == "" || workstream == m.Workstream) {
 			group := memory.Standing(m, memory.Stale(c.Snapshot, m))
 			if group == memory.Active && m.Visibility == shelf.Pinned {
 				group = "pinned"

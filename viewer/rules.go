@@ -45,8 +45,8 @@ func (c *call) rules() (any, error) {
 	report, set := rule.Check(c.Snapshot), plan.Of(c.Snapshot).Rules
 	answers := lists.Map(slices.Concat(set.Broken, set.Sound), func(r *plan.Rule) ruleAnswer {
 		filled := *r
-		if filled.Kind = r.Sort(); filled.Kind == plan.Policy {
-			filled.Severity = r.Level()
+		if filled.Kind = r.EffectiveKind(); filled.Kind == plan.Policy {
+			filled.Severity = r.EffectiveSeverity()
 		}
 		a := ruleAnswer{Rule: &filled, ID: r.ID, Name: r.Name(), Record: r.Path, Reason: c.prose(r.Text), Problems: problemsOf(report, r.ID)}
 		if i := slices.IndexFunc(report.Outcomes, func(o rule.Outcome) bool { return o.Rule.ID == r.ID }); i >= 0 {

@@ -73,7 +73,7 @@ func (c *call) search() (any, error) {
 		add(hit{"todo", e.ID(), c.mentionTodo(e).Title, string(e.Record.State())})
 	}
 	for _, e := range lists.First(memory.Search(c.Snapshot, c.memorySet(), query), perKind) {
-		add(hit{"memory", e.ID(), c.headline(e.Record), e.Record.Sort()})
+		add(hit{"memory", e.ID(), c.headline(e.Record), e.Record.EffectiveKind()})
 	}
 	return hits, nil
 }

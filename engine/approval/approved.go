@@ -24,7 +24,7 @@ type version struct {
 	After  []byte `json:"after"`
 }
 
-// markOf is the same for the line ends that git may give a file.
+// markOf hashes a file's text, whichever line ends git has given it. It is "" for no file.
 func markOf(raw []byte) string {
 	if raw == nil {
 		return ""

@@ -80,7 +80,8 @@ func (d Desk) Apply(ctx context.Context, tx *store.Tx, effect Effect) error {
 // intent, which settle keeps if the files were written and drops if they were not.
 func (d Desk) span(ctx context.Context, tx *store.Tx, effect Effect) error {
 	records := map[string]any{d.intentKey(): nil}
-	if maps.Copy(records, effect.Records); len(effect.Writes) == 0 && effect.Restore == nil {
+	maps.Copy(records, effect.Records)
+	if len(effect.Writes) == 0 && effect.Restore == nil {
 		return tx.Put(records)
 	}
 	if err := tx.Put(map[string]any{d.intentKey(): Effect{Writes: effect.Writes, Restore: effect.Restore, Records: records}}); err != nil {

@@ -248,12 +248,3 @@ func (d Desk) Enact(ctx context.Context, id, hash string, by Channel, prepare fu
 	})
 	return r, err
 }
-
-func (r *Request) close(decision Decision) error {
-	if err := r.check(decision); err != nil {
-		return err
-	}
-	decision.At = time.Now().UTC()
-	r.State, r.Decision = Decided, &decision
-	return nil
-}

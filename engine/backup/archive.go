@@ -6,17 +6,20 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
+	"compress/flate"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"corbel/engine/git"
 	"corbel/engine/store"
 )
 
@@ -140,12 +143,11 @@ func (m *Manifest) readManifest(archive *zip.Reader) error {
 	} else if err != nil {
 		return damaged(manifestName, err)
 	}
-	objectID := regexp.MustCompile(`^[0-9a-f]{40,64}$`)
-	if m.Commit != "" && !objectID.MatchString(m.Commit) {
+	if m.Commit != "" && !git.IsObjectID(m.Commit) {
 		return damaged(manifestName, fmt.Errorf("%q is no commit", m.Commit))
 	}
 	for name, tree := range m.Pins {
-		if !objectID.MatchString(tree) || !safe(name) {
+		if !git.IsObjectID(tree) || !safe(name) {
 			return damaged(manifestName, fmt.Errorf("%q is no pin", name))
 		}
 	}
@@ -177,4 +179,64 @@ func recordsIn(f *zip.File) store.Stream {
 		}
 		return nil
 	}
+}
+
+// write makes the zip file, and counts the local records.
+func (c *contents) write(ctx context.Context, out io.Writer) (records int, err error) {
+	manifest, err := json.MarshalIndent(c.Manifest, "", "  ")
+	if err != nil {
+		return 0, err
+	}
+	files := map[string]file{manifestName: {data: manifest}}
+	if c.pack != nil {
+		files[packName] = file{data: c.pack}
+	}
+	for folder, in := range map[string]map[string]file{sharedFolder: c.shared, hiddenFolder: c.hidden} {
+		for name, f := range in {
+			files[folder+name] = f
+		}
+	}
+	archive, size := zip.NewWriter(out), 0
+	fast, _ := flate.NewWriter(nil, flate.BestSpeed) // only a bad level fails
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		fast.Reset(w)
+		return fast, nil
+	})
+	create := func(name string, executable bool) (io.Writer, error) {
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: c.Made}
+		if header.SetMode(0o600); executable {
+			header.SetMode(0o700)
+		}
+		return archive.CreateHeader(header)
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if size += len(files[name].data); size > maxFiles {
+			return 0, errTooLarge
+		}
+		w, err := create(name, files[name].executable)
+		if err == nil {
+			_, err = w.Write(files[name].data)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	w, err := create(recordsName, false)
+	if err != nil {
+		return 0, err
+	}
+	lines := bufio.NewWriterSize(w, 64<<10)
+	err = c.records(func(key string, value []byte) error {
+		line := append(append(append(strconv.AppendQuote(lines.AvailableBuffer(), key), '\t'), value...), '\n')
+		if records++; len(line) > maxRecord {
+			return fmt.Errorf("the record %q takes more than %d MiB, which is the limit", key, maxRecord>>20)
+		} else if _, err := lines.Write(line); err != nil {
+			return err
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return 0, err
+	}
+	return records, errors.Join(lines.Flush(), archive.Close())
 }

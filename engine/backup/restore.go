@@ -169,7 +169,7 @@ func (r *restoration) asksAboutHidden(value []byte) bool {
 
 // compare works out the files to write.
 func (r *restoration) compare(ctx context.Context, tx *store.Tx, desk approval.Desk) (*state, error) {
-	now, err := look(ctx, desk.Repo)
+	now, err := readState(ctx, desk.Repo)
 	if err != nil {
 		return nil, err
 	}

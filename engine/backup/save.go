@@ -2,19 +2,13 @@ package backup
 
 import (
 	"archive/zip"
-	"bufio"
-	"compress/flate"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"corbel/engine/approval"
@@ -91,7 +85,7 @@ func Save(ctx context.Context, desk approval.Desk, name string) (saved Saved, er
 	defer os.RemoveAll(scratch)
 	var now *state
 	err = desk.Exclusive(ctx, func(tx *store.Tx) (err error) {
-		if now, err = look(ctx, desk.Repo); err != nil {
+		if now, err = readState(ctx, desk.Repo); err != nil {
 			return err
 		}
 		return now.freeze(ctx, tx, scratch)
@@ -154,155 +148,4 @@ func newScratch(repo git.Repo) (string, error) {
 		}
 	}
 	return os.MkdirTemp(repo.StateDir(), "backup-")
-}
-
-// state is a repository's records as they are.
-type state struct {
-	contents
-	repo      git.Repo
-	hiddenDir string
-	// room is how many more bytes of files a backup could take.
-	room    int64
-	skipped []string
-}
-
-// look reads the files. Call it inside Exclusive.
-func look(ctx context.Context, repo git.Repo) (s *state, err error) {
-	if err := store.Recover(repo); err != nil {
-		return nil, err
-	}
-	s = &state{repo: repo, room: maxFiles}
-	s.Manifest = Manifest{Format: Format, RecordsFormat: store.RecordsFormat, Made: time.Now().UTC(), Checkout: repo.Root}
-	if _, s.Commit, err = repo.Head(ctx); err != nil {
-		return nil, err
-	}
-	if s.hiddenDir, err = shelf.HiddenDir(ctx, repo); err != nil {
-		return nil, err
-	}
-	if s.hidden, _, err = s.readFolder(s.hiddenDir, "."); err != nil {
-		return nil, err
-	}
-	s.shared, s.skipped, err = s.readFolder(repo.Root, store.Dir)
-	return s, err
-}
-
-// readFolder follows no link.
-func (s *state) readFolder(top, dir string) (files map[string]file, skipped []string, err error) {
-	files = map[string]file{}
-	root, err := store.OpenFolder(top, dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return files, nil, nil
-	} else if err != nil {
-		return nil, nil, err
-	}
-	defer root.Close()
-	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() && safe(name) {
-			return err
-		} else if !entry.Type().IsRegular() || !safe(name) {
-			if skipped = append(skipped, filepath.Join(dir, name)); entry.IsDir() {
-				return fs.SkipDir
-			}
-			return nil
-		}
-		info, err := entry.Info()
-		if err != nil {
-			return err
-		} else if s.room -= info.Size(); s.room < 0 {
-			return errTooLarge
-		}
-		data, err := root.ReadFile(name)
-		files[name] = file{data, info.Mode()&0o100 != 0}
-		return err
-	})
-	if err != nil {
-		err = fmt.Errorf("read %s: %w", filepath.Join(top, dir), err)
-	}
-	return files, skipped, err
-}
-
-// freeze adds the local records and the pins, in the Exclusive of look.
-func (s *state) freeze(ctx context.Context, tx *store.Tx, scratch string) (err error) {
-	if s.Pins, err = s.repo.Pins(ctx); err == nil {
-		s.records, err = tx.Freeze(filepath.Join(scratch, "records"))
-	}
-	return err
-}
-
-func (s *state) save(ctx context.Context, name string) (Saved, error) {
-	saved := Saved{File: name, Files: len(s.shared), Skipped: s.skipped}
-	if len(s.Pins) > 0 {
-		pack, err := s.repo.Pack(ctx, slices.Sorted(maps.Values(s.Pins)), s.Commit)
-		if err != nil {
-			return saved, fmt.Errorf("save the trees of the runs: %w", err)
-		}
-		s.pack = []byte(pack)
-	}
-	err := disk.WritePrivate(name, func(out io.Writer) (err error) {
-		if saved.Records, err = s.write(ctx, out); err != nil {
-			return fmt.Errorf("write %s: %w", name, err)
-		}
-		return nil
-	})
-	return saved, err
-}
-
-// write makes the zip file, and counts the local records.
-func (c *contents) write(ctx context.Context, out io.Writer) (records int, err error) {
-	manifest, err := json.MarshalIndent(c.Manifest, "", "  ")
-	if err != nil {
-		return 0, err
-	}
-	files := map[string]file{manifestName: {data: manifest}}
-	if c.pack != nil {
-		files[packName] = file{data: c.pack}
-	}
-	for folder, in := range map[string]map[string]file{sharedFolder: c.shared, hiddenFolder: c.hidden} {
-		for name, f := range in {
-			files[folder+name] = f
-		}
-	}
-	archive, size := zip.NewWriter(out), 0
-	fast, _ := flate.NewWriter(nil, flate.BestSpeed) // only a bad level fails
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-		fast.Reset(w)
-		return fast, nil
-	})
-	create := func(name string, executable bool) (io.Writer, error) {
-		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: c.Made}
-		if header.SetMode(0o600); executable {
-			header.SetMode(0o700)
-		}
-		return archive.CreateHeader(header)
-	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if size += len(files[name].data); size > maxFiles {
-			return 0, errTooLarge
-		}
-		w, err := create(name, files[name].executable)
-		if err == nil {
-			_, err = w.Write(files[name].data)
-		}
-		if err != nil {
-			return 0, err
-		}
-	}
-	w, err := create(recordsName, false)
-	if err != nil {
-		return 0, err
-	}
-	lines := bufio.NewWriterSize(w, 64<<10)
-	err = c.records(func(key string, value []byte) error {
-		line := append(append(append(strconv.AppendQuote(lines.AvailableBuffer(), key), '\t'), value...), '\n')
-		if records++; len(line) > maxRecord {
-			return fmt.Errorf("the record %q takes more than %d MiB, which is the limit", key, maxRecord>>20)
-		} else if _, err := lines.Write(line); err != nil {
-			return err
-		}
-		return ctx.Err()
-	})
-	if err != nil {
-		return 0, err
-	}
-	return records, errors.Join(lines.Flush(), archive.Close())
 }

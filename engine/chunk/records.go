@@ -64,7 +64,7 @@ func Rules(s *index.Snapshot) []Chunk {
 			continue
 		}
 		keys := plan.Keys(r)
-		keys["kind"], _ = json.Marshal(r.Sort()) // a string always encodes
+		keys["kind"], _ = json.Marshal(r.EffectiveKind()) // a string always encodes
 		var terms []string
 		for _, key := range slices.Sorted(maps.Keys(keys)) {
 			terms = append(terms, key+": "+string(keys[key]))

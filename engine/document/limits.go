@@ -11,8 +11,8 @@ import (
 // The limits of a document. Parsers follow its nesting by recursion, and some take quadratic time or room.
 const (
 	maxBrackets = 20_000
-	// MaxDepth is the deepest nesting of JSON and XML.
-	MaxDepth = 1000
+	// maxDepth is the deepest nesting of JSON and XML.
+	maxDepth = 1000
 	// maxTOMLKeys counts each part of a dotted key.
 	maxTOMLKeys = 30_000
 
@@ -29,7 +29,7 @@ const (
 
 var (
 	errTooComplex = errors.New("too many objects and lists")
-	errTooDeep    = fmt.Errorf("nested more than %d levels deep", MaxDepth)
+	errTooDeep    = fmt.Errorf("nested more than %d levels deep", maxDepth)
 	errAliased    = errors.New("its aliases stand for more than 2 MiB")
 )
 
@@ -51,7 +51,7 @@ func CheckJSON(text string) error {
 		case '/':
 			i += commentLength(text[i:]) - 1
 		case '[', '{':
-			if depth++; depth > MaxDepth {
+			if depth++; depth > maxDepth {
 				return errTooDeep
 			}
 		case ']', '}':

@@ -49,10 +49,10 @@ func TestYAMLLimits(t *testing.T) {
 }
 
 func TestDepthOfJSON(t *testing.T) {
-	deep := strings.Repeat("[", MaxDepth+1)
+	deep := strings.Repeat("[", maxDepth+1)
 	for text, refused := range map[string]bool{
 		deep: true, deep[1:]: false, `"` + deep + `"`: false, `"\"` + deep: false, `"\\"` + deep: true, "//" + deep: false,
-		"// \"\n" + deep: true, `/*/ " */` + deep: true, strings.Repeat(`["]",`, MaxDepth+1): true, strings.Repeat("[]", 5000): false,
+		"// \"\n" + deep: true, `/*/ " */` + deep: true, strings.Repeat(`["]",`, maxDepth+1): true, strings.Repeat("[]", 5000): false,
 	} {
 		if err := CheckJSON(text); (err != nil) != refused {
 			t.Errorf("%.20q: got %v", text, err)

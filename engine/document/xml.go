@@ -26,7 +26,7 @@ func XML(text string) (Value, error) {
 		last := len(open) - 1
 		switch token := token.(type) {
 		case xml.StartElement:
-			if len(open) == MaxDepth {
+			if len(open) == maxDepth {
 				return Value{}, errTooDeep
 			}
 			v := Value{Key: token.Name.Local, Line: int32(line)}

@@ -65,3 +65,19 @@ func readBlobs(in *bufio.Reader, ids []string) (map[string]string, error) {
 	}
 	return blobs, nil
 }
+
+// Sizes returns the sizes of blobs by id. One that the clone lacks is left out.
+func (r Repo) Sizes(ctx context.Context, ids []string) (map[string]int, error) {
+	sizes := map[string]int{}
+	if len(ids) == 0 {
+		return sizes, nil
+	}
+	out, err := r.Run(ctx, strings.Join(ids, "\n"), "cat-file", "--batch-check=%(objectname) %(objectsize)")
+	for line := range strings.Lines(out) {
+		id, size, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if n, err := strconv.Atoi(size); err == nil {
+			sizes[id] = n
+		}
+	}
+	return sizes, err
+}

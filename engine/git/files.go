@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // dependencyDirs hold installed packages. Their untracked files are never the
@@ -36,25 +34,6 @@ func (r Repo) Files(ctx context.Context, paths ...string) ([]string, error) {
 	return slices.Compact(files), nil // a conflicted file is listed once for each side
 }
 
-// Visible returns those of dirs in which Files would list a new file. Of files, it
-// returns those that no rule ignores.
-func (r Repo) Visible(ctx context.Context, dirs []string) ([]string, error) {
-	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
-		_, err := os.Lstat(filepath.Join(r.Root, dir, ".git"))
-		return err == nil || path.Base(dir) == ".git" || slices.Contains(dependencyDirs, path.Base(dir))
-	})
-	if len(dirs) == 0 {
-		return nil, nil
-	}
-	// The "./" keeps a name that starts with ":" from being read as a pattern.
-	out, err := r.lookUp(ctx, "./"+strings.Join(dirs, "\x00./")+"\x00", "check-ignore", "-z", "--no-index", "--stdin")
-	ignored := map[string]bool{}
-	for _, dir := range SplitNUL(out) {
-		ignored[path.Clean(dir)] = true
-	}
-	return slices.DeleteFunc(dirs, func(dir string) bool { return ignored[dir] }), err
-}
-
 // ListingInputs names the files outside the working tree that the result of Files
 // depends on. Some may not exist.
 func (r Repo) ListingInputs(ctx context.Context) ([]string, error) {
@@ -69,9 +48,4 @@ func (r Repo) ListingInputs(ctx context.Context) ([]string, error) {
 		filepath.Join(settings, "config"),
 		cmp.Or(excludes, filepath.Join(settings, "ignore")),
 	}, err
-}
-
-// SplitNUL returns the items of what git printed under -z.
-func SplitNUL(out string) []string {
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }

@@ -119,3 +119,15 @@ func (r Repo) lookUp(ctx context.Context, stdin string, args ...string) (string,
 	}
 	return strings.TrimSuffix(out, "\n"), err
 }
+
+// SplitNUL returns the items of what git printed under -z.
+func SplitNUL(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}
+
+func joinNUL(items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return strings.Join(items, "\x00") + "\x00"
+}

@@ -67,5 +67,5 @@ build/
 	}
 	check(repo.Files(t.Context()))(".gitignore", "build/forced.js", "nested/", "node_modules/kept/index.js", "src/[é] *.ts", "src/other.ts")
 	check(repo.Files(t.Context(), "src/[é] *.ts", "logs/a.log"))("src/[é] *.ts")
-	check(repo.Visible(t.Context(), []string{".git", ":odd", "build", "logs", "nested", "node_modules", "src"}))(":odd", "logs", "src")
+	check(repo.Unignored(t.Context(), []string{".git", ":odd", "build", "logs", "nested", "node_modules", "src"}))(":odd", "logs", "src")
 }

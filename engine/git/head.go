@@ -13,7 +13,7 @@ import (
 func (r Repo) Head(ctx context.Context) (branch, commit string, err error) {
 	// Hooks ask at every edit, so git is started only where its plain files do not tell.
 	ref := refIn(r.GitDir, "HEAD")
-	if isObjectID(ref) {
+	if IsObjectID(ref) {
 		return "", ref, nil
 	}
 	ref, plain := strings.CutPrefix(ref, "ref: ")
@@ -24,7 +24,7 @@ func (r Repo) Head(ctx context.Context) (branch, commit string, err error) {
 	} else {
 		commit = refIn(r.CommonDir, ref)
 	}
-	if !isObjectID(commit) {
+	if !IsObjectID(commit) {
 		commit, err = r.lookUp(ctx, "", "rev-parse", "--quiet", "--verify", "HEAD")
 	}
 	return strings.TrimPrefix(ref, "refs/heads/"), commit, err
@@ -36,7 +36,8 @@ func refIn(dir, name string) string {
 	return strings.TrimSpace(string(data))
 }
 
-func isObjectID(text string) bool {
+// IsObjectID reports whether a text is the whole id of a commit, a tree or a blob.
+func IsObjectID(text string) bool {
 	id, err := hex.DecodeString(text)
 	return err == nil && (len(id) == 20 || len(id) == 32)
 }

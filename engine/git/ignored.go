@@ -6,8 +6,22 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
+
+// Unignored returns the paths that no rule ignores. Of folders, those are the ones in which Files would list a new file.
+func (r Repo) Unignored(ctx context.Context, paths []string) ([]string, error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		_, err := os.Lstat(filepath.Join(r.Root, name, ".git"))
+		return err == nil || path.Base(name) == ".git" || slices.Contains(dependencyDirs, path.Base(name))
+	})
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	ignored, err := r.checkIgnore(ctx, paths)
+	return slices.DeleteFunc(paths, func(name string) bool { return ignored[name] }), err
+}
 
 // IgnoredBy returns those of names that git would ignore if the ignore files were those of a tree.
 func (r Repo) IgnoredBy(ctx context.Context, tree string, names []string) (ignored map[string]bool, err error) {
@@ -39,9 +53,14 @@ func (r Repo) IgnoredBy(ctx context.Context, tree string, names []string) (ignor
 			return nil, err
 		}
 	}
-	out, err := r.lookUp(ctx, "./"+strings.Join(names, "\x00./")+"\x00",
-		"-C", dir, "--git-dir="+r.GitDir, "--work-tree=.", "check-ignore", "-z", "--no-index", "--stdin")
-	ignored = map[string]bool{}
+	return r.checkIgnore(ctx, names, "-C", dir, "--git-dir="+r.GitDir, "--work-tree=.")
+}
+
+// checkIgnore returns those of names that git ignores, when it is run with some options.
+func (r Repo) checkIgnore(ctx context.Context, names []string, options ...string) (map[string]bool, error) {
+	// The "./" keeps a name that starts with ":" from being read as a pattern.
+	out, err := r.lookUp(ctx, "./"+strings.Join(names, "\x00./")+"\x00", append(options, "check-ignore", "-z", "--no-index", "--stdin")...)
+	ignored := map[string]bool{}
 	for _, name := range SplitNUL(out) {
 		ignored[path.Clean(name)] = true
 	}

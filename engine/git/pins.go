@@ -2,61 +2,11 @@ package git
 
 import (
 	"context"
-	"errors"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 )
 
 // pinRefs holds the refs that keep trees from being collected. They name trees, so no log shows them.
 const pinRefs = "refs/corbel/"
-
-// scratch is an index of its own, so that the person's staging is not touched.
-type scratch struct {
-	repo Repo
-	dir  string
-}
-
-// withScratch calls work with an index that holds a tree, or nothing for "".
-func (r Repo) withScratch(ctx context.Context, tree string, work func(scratch) error) error {
-	dir, err := os.MkdirTemp("", "corbel-index-")
-	if err != nil {
-		return err
-	}
-	x := scratch{r, dir}
-	if tree != "" {
-		_, err = x.run(ctx, "", "read-tree", "--end-of-options", tree)
-	}
-	if err == nil {
-		err = work(x)
-	}
-	return errors.Join(err, os.RemoveAll(dir))
-}
-
-// plainly turns off what would run a hook, refuse a file for its line ends, or tie an index to the real one.
-var plainly = []string{"core.hooksPath=" + os.DevNull, "core.safecrlf=false", "core.splitIndex=false", "core.sparseCheckout=false"}
-
-func (x scratch) run(ctx context.Context, stdin string, args ...string) (string, error) {
-	return x.repo.runWith(ctx, plainly, []string{"GIT_INDEX_FILE=" + filepath.Join(x.dir, "index")}, stdin, args...)
-}
-
-func (x scratch) tree(ctx context.Context) (string, error) {
-	id, err := x.run(ctx, "", "write-tree", "--missing-ok") // a partial clone lacks some blobs
-	return strings.TrimSpace(id), err
-}
-
-// Freeze stores the tree of a commit with some paths as they are in the working tree, and returns its id.
-func (r Repo) Freeze(ctx context.Context, commit string, paths []string) (tree string, err error) {
-	err = r.withScratch(ctx, commit, func(x scratch) error {
-		if _, err := x.run(ctx, joinNUL(paths), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
-			return err
-		}
-		tree, err = x.tree(ctx)
-		return err
-	})
-	return tree, err
-}
 
 // Pin keeps a tree under a name, which may have slashes.
 func (r Repo) Pin(ctx context.Context, name, tree string) error {
@@ -73,95 +23,34 @@ func (r Repo) Unpin(ctx context.Context, prefix string) error {
 	return err
 }
 
-// Difference is a file that two trees do not share. The Entry of a tree that lacks it is zero.
-type Difference struct {
-	Path     string
-	Old, New Entry
+// Pins returns the tree of each pin, by its name.
+func (r Repo) Pins(ctx context.Context) (map[string]string, error) {
+	out, err := r.Run(ctx, "", "for-each-ref", "--format=%(refname) %(objectname)", pinRefs)
+	pins := map[string]string{}
+	for line := range strings.Lines(out) {
+		name, tree, _ := strings.Cut(strings.TrimSpace(line), " ")
+		pins[strings.TrimPrefix(name, pinRefs)] = tree
+	}
+	return pins, err
 }
 
-// Differences compares two trees or commits, in order of path.
-func (r Repo) Differences(ctx context.Context, from, to string) (all []Difference, err error) {
-	out, err := r.Run(ctx, "", "diff-tree", "-r", "-z", "--no-renames", "--end-of-options", from, to)
-	entry := func(mode, id string) Entry {
-		if strings.Trim(id, "0") == "" {
-			return Entry{}
-		}
-		return Entry{mode, id}
+// Pack returns a pack of the objects of some trees, apart from those in the tree of a commit, which may be "".
+func (r Repo) Pack(ctx context.Context, trees []string, commit string) (string, error) {
+	wanted := strings.Join(trees, "\n") + "\n"
+	if commit != "" {
+		wanted += "^" + commit + "^{tree}\n"
 	}
-	for pair := range slices.Chunk(SplitNUL(out), 2) {
-		f := strings.Fields(strings.TrimPrefix(pair[0], ":"))
-		all = append(all, Difference{pair[1], entry(f[0], f[2]), entry(f[1], f[3])})
-	}
-	return all, err
+	return r.Run(ctx, wanted, "pack-objects", "--revs", "--stdout", "--quiet", "--missing=allow-promisor")
 }
 
-// Replay returns a tree with differences between two others made in it too. Where both have changed a
-// file they are merged, and in a conflict the difference wins. A change to a file that the tree lacks is dropped.
-func (r Repo) Replay(ctx context.Context, tree string, differences []Difference) (string, error) {
-	if len(differences) == 0 {
-		return tree, nil
-	}
-	has, err := r.Tree(ctx, tree)
-	if err != nil {
-		return "", err
-	}
-	err = r.withScratch(ctx, tree, func(x scratch) error {
-		var lines []string
-		for _, d := range differences {
-			switch here := has[d.Path]; {
-			case here == d.New, here == Entry{} && d.Old != Entry{}:
-				continue
-			case d.New == Entry{}:
-				d.New = Entry{"0", here.ID}
-			case here.ID != d.Old.ID && here.Regular() && d.Old.Regular() && d.New.Regular():
-				if d.New.ID, err = x.merge(ctx, here.ID, d.Old.ID, d.New.ID); err != nil {
-					return err
-				}
-			}
-			lines = append(lines, d.New.Mode+" "+d.New.ID+"\t"+d.Path)
-		}
-		if _, err := x.run(ctx, joinNUL(lines), "update-index", "-z", "--index-info"); err != nil {
-			return err
-		}
-		tree, err = x.tree(ctx)
-		return err
-	})
-	return tree, err
+// Unpack stores the objects of a pack.
+func (r Repo) Unpack(ctx context.Context, pack string) error {
+	_, err := r.Run(ctx, pack, "unpack-objects", "-q")
+	return err
 }
 
-// Regular reports whether the entry is an ordinary file.
-func (e Entry) Regular() bool { return strings.HasPrefix(e.Mode, "100") }
-
-// merge returns theirs for blobs that are not text, or are too large.
-func (x scratch) merge(ctx context.Context, ours, base, theirs string) (string, error) {
-	ids := []string{ours, base, theirs}
-	blobs, err := x.repo.Blobs(ctx, ids)
-	if errors.Is(err, ErrTooLarge) {
-		return theirs, nil
-	} else if err != nil {
-		return "", err
-	}
-	args := []string{"merge-file", "--stdout", "--theirs"}
-	for _, id := range ids {
-		if strings.Contains(blobs[id], "\x00") {
-			return theirs, nil
-		}
-		args = append(args, filepath.Join(x.dir, id))
-		if err := os.WriteFile(args[len(args)-1], []byte(blobs[id]), 0o600); err != nil {
-			return "", err
-		}
-	}
-	merged, err := x.run(ctx, "", args...)
-	if err != nil {
-		return "", err
-	}
-	id, err := x.run(ctx, merged, "hash-object", "-w", "--stdin")
-	return strings.TrimSpace(id), err
-}
-
-func joinNUL(items []string) string {
-	if len(items) == 0 {
-		return ""
-	}
-	return strings.Join(items, "\x00") + "\x00"
+// Whole reports whether the clone has a tree and all that is in it. A pin of any other would break git's upkeep.
+func (r Repo) Whole(ctx context.Context, tree string) bool {
+	_, err := r.Run(ctx, "", "rev-list", "--objects", "--quiet", "--missing=allow-promisor", "--end-of-options", tree+"^{tree}", "--")
+	return err == nil
 }

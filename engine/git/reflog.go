@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// maxMoves is how far back a reflog is read.
-const maxMoves = "--max-count=2000"
+// reflogLimit is the option that says how far back a reflog is read.
+const reflogLimit = "--max-count=2000"
 
 // Move is a step of a branch from one commit to another.
 type Move struct{ From, To string }
@@ -23,7 +23,7 @@ func (r Repo) Incoming(ctx context.Context, branch, since string) (moves []Move,
 	if id, err := r.Commit(ctx, ref); id == "" {
 		return nil, false, err
 	}
-	out, err := r.Run(ctx, "", "log", "--walk-reflogs", "--no-show-signature", maxMoves, "--format=%H %gs", ref, "--")
+	out, err := r.Run(ctx, "", "log", "--walk-reflogs", "--no-show-signature", reflogLimit, "--format=%H %gs", ref, "--")
 	entries := slices.Collect(strings.Lines(out))
 	at := slices.IndexFunc(entries, func(entry string) bool { return strings.HasPrefix(entry, since+" ") })
 	if err != nil || at < 0 {

@@ -189,7 +189,7 @@ func (c *composer) rules(withReasons bool) []string {
 			continue
 		}
 		about := []string{code(r.ID)}
-		if r.Sort() == plan.Decision {
+		if r.EffectiveKind() == plan.Decision {
 			about = append(about, "a decision")
 		}
 		if rule.Blocks(r) {

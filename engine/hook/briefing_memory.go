@@ -61,7 +61,7 @@ func (b *briefer) wordMemory(e *memory.Entry) string {
 	if at := m.When(); !at.IsZero() && time.Since(at) >= 24*time.Hour {
 		about += ", " + memory.Age(at, time.Now())
 	}
-	text := "memory:" + e.ID() + " (" + m.Sort() + about + ")"
+	text := "memory:" + e.ID() + " (" + m.EffectiveKind() + about + ")"
 	if stale := memory.Stale(b.s, m); stale != nil {
 		text += " is stale: " + phrase.Cut(phrase.Plain(strings.Join(stale, "; ")), maxQuoted/2)
 	}

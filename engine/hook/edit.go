@@ -101,7 +101,7 @@ func ownEdits(ctx context.Context, s *index.Snapshot, e Event) ([]Edit, error) {
 			unknown = append(unknown, *name)
 		}
 	}
-	visible, err := s.Repo.Visible(ctx, unknown)
+	visible, err := s.Repo.Unignored(ctx, unknown)
 	for _, name := range paths {
 		if slices.Contains(unknown, *name) && !slices.Contains(visible, *name) {
 			*name = ""

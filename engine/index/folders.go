@@ -47,7 +47,7 @@ func (l *lister) watch(ctx context.Context, dirs map[string]bool, settings *stor
 		for _, dir := range level {
 			unlisted = append(unlisted, l.subfolders(dir, dirs, settings)...)
 		}
-		if level, err = l.repo.Visible(ctx, unlisted); err != nil {
+		if level, err = l.repo.Unignored(ctx, unlisted); err != nil {
 			return false, err
 		}
 		for _, dir := range level {

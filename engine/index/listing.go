@@ -115,7 +115,7 @@ func (l *lister) admit(ctx context.Context, names []string) (admitted []string, 
 		}
 	}
 	// A file that went just as git looked is not ignored, and may come back.
-	visible, err := l.repo.Visible(ctx, unlisted)
+	visible, err := l.repo.Unignored(ctx, unlisted)
 	for _, name := range visible {
 		delete(l.ignored, name)
 	}

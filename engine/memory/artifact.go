@@ -28,7 +28,7 @@ type Artifact struct {
 // The most bytes in an artifact, and the most artifacts of one run or session.
 const (
 	MaxArtifact  = 200_000
-	MaxArtifacts = 50
+	maxArtifacts = 50
 )
 
 // An artifact's text is stored apart, so that a list reads none.
@@ -40,7 +40,7 @@ func ownedKey(owner, id string) string { return "artifact-of/" + owner + "\x00" 
 func (k Keeper) Keep(ctx context.Context, by Caller, text string) (a Artifact, err error) {
 	if len(text) > MaxArtifact {
 		return a, fmt.Errorf("the text has %d bytes, and an artifact has at most %d; keep the part that matters", len(text), MaxArtifact)
-	} else if text = strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"), " \t\n"); text == "" {
+	} else if text = strings.TrimRight(asTyped(text), " \t\n"); text == "" {
 		return a, errors.New("text is empty; give what is to be kept, with its title as the first line")
 	}
 	owner := "run:" + by.Run
@@ -53,7 +53,7 @@ func (k Keeper) Keep(ctx context.Context, by Caller, text string) (a Artifact, e
 		}
 		if others, err := Artifacts(tx, owner); err != nil {
 			return err
-		} else if len(others) >= MaxArtifacts {
+		} else if len(others) >= maxArtifacts {
 			return fmt.Errorf("%w: %s has %d artifacts, which is the limit; delete one", ErrRefused, owner, len(others))
 		}
 		s, err := k.Desk.Index.Snapshot(ctx)
@@ -62,8 +62,8 @@ func (k Keeper) Keep(ctx context.Context, by Caller, text string) (a Artifact, e
 		}
 		text = s.Gate.Redact(text)
 		title, rest := plan.SplitTitle(text)
-		line, _, _ := strings.Cut(rest, "\n")
-		a = Artifact{by.Key, phrase.Line(cmp.Or(title, line), 120), owner, time.Now().UTC(), strings.Count(text, "\n") + 1}
+		head := plan.Header{Title: title, Text: rest}
+		a = Artifact{by.Key, phrase.Line(head.Headline(), 120), owner, time.Now().UTC(), strings.Count(text, "\n") + 1}
 		records, err := timeline.Records(tx, s, timeline.Event{
 			Kind: timeline.Note, Actor: timeline.Agent, Session: by.Session, Run: by.Run, Summary: "kept an artifact", Target: "artifact:" + a.ID,
 		})

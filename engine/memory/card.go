@@ -40,8 +40,8 @@ type Card struct {
 func Show(s *index.Snapshot, e *Entry, width int) Card {
 	m := e.Record
 	c := Card{
-		ID: e.ID(), Revision: e.Revision, Kind: m.Sort(), Place: e.Place, Origin: cmp.Or(m.Origin, ByPerson), Pinned: m.Visibility == shelf.Pinned,
-		Changed: m.When(), Scope: m.Scope(), Workstream: m.Workstream, Tests: m.guards(), Stale: Stale(s, m),
+		ID: e.ID(), Revision: e.Revision, Kind: m.EffectiveKind(), Place: e.Place, Origin: cmp.Or(m.Origin, ByPerson), Pinned: m.Visibility == shelf.Pinned,
+		Changed: m.When(), Scope: m.Scope(), Workstream: m.Workstream, Tests: m.requiredTests(), Stale: Stale(s, m),
 	}
 	title, text := privacy.Shown(s.Gate.Screen(m.Title)), privacy.Shown(s.Gate.Screen(m.Text))
 	c.Status, c.Title, c.Text, c.Cut = Standing(m, c.Stale), phrase.Cut(title, maxLine), phrase.Cut(text, width), len(text) > width
@@ -74,11 +74,7 @@ func (c Card) String() string {
 		lines[0] += " on " + phrase.Few(c.Scope)
 	}
 	if c.Tests != nil {
-		var tests []string
-		for _, test := range c.Tests {
-			tests = append(tests, string(test))
-		}
-		lines = append(lines, "Guarded by "+phrase.Few(tests))
+		lines = append(lines, "Guarded by "+phrase.Few(c.Tests))
 	}
 	if c.Stale != nil {
 		lines = append(lines, "STALE: "+strings.Join(c.Stale, "; "))

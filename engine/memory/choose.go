@@ -29,8 +29,8 @@ type Choice struct {
 	Reason string
 }
 
-// MaxChosen is the most memories that are sent for one need, apart from the pinned.
-const MaxChosen = 12
+// maxChosen is the most memories that are sent for one need, apart from the pinned.
+const maxChosen = 12
 
 // Choose returns a choice for every memory: the pinned, the others that are sent with the best first, and then the rest.
 func Choose(s *index.Snapshot, set *Set, need Need) []Choice {
@@ -56,7 +56,7 @@ func Choose(s *index.Snapshot, set *Set, need Need) []Choice {
 }
 
 // Relevant is Choose without the memories that have nothing to do with the need, so its cost does not grow with
-// their number. Those past MaxChosen come last, and are not In.
+// their number. Those past maxChosen come last, and are not In.
 func Relevant(s *index.Snapshot, set *Set, need Need) (choices []Choice) {
 	if len(set.Entries) == 0 {
 		return nil
@@ -85,9 +85,9 @@ func Relevant(s *index.Snapshot, set *Set, need Need) (choices []Choice) {
 		order = append(order, ranked{i, t})
 	}
 	slices.SortFunc(order, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.strength, a.strength), a.at-b.at) })
-	crowded := fmt.Sprintf(", but %d others matter more", MaxChosen)
+	crowded := fmt.Sprintf(", but %d others matter more", maxChosen)
 	for n, one := range order {
-		c := Choice{all[one.at], n < MaxChosen, "it " + one.String()}
+		c := Choice{all[one.at], n < maxChosen, "it " + one.String()}
 		if !c.In {
 			c.Reason += crowded
 		}

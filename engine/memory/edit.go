@@ -39,8 +39,8 @@ type Edit struct {
 
 // The most bytes of text in a memory that an agent saves by itself, and in any.
 const (
-	MaxNote = 2000
-	MaxText = 64 << 10
+	MaxOwnText = 2000
+	MaxText    = 64 << 10
 )
 
 // patch is an Edit whose names have been looked up. A request holds it until it is decided.
@@ -63,8 +63,8 @@ type patch struct {
 	Delete     bool             `json:"delete,omitempty"`
 }
 
-// Keyword returns the one of known that a word spells, or "" for "". what names the list in the error.
-func Keyword(what, word string, known []string) (string, error) {
+// keyword returns the one of known that a word spells, or "" for "". what names the list in the error.
+func keyword(what, word string, known []string) (string, error) {
 	spelt := strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(strings.TrimSpace(word)))
 	if spelt != "" && !slices.Contains(known, spelt) {
 		return "", fmt.Errorf("no %s %q; choose from %s", what, word, strings.Join(known, ", "))
@@ -72,14 +72,19 @@ func Keyword(what, word string, known []string) (string, error) {
 	return spelt, nil
 }
 
+// asTyped takes the byte order mark and the carriage returns out of a text that may have come from a file.
+func asTyped(text string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
+}
+
 // resolve checks an edit of old, which is nil for a new memory.
 func (e Edit) resolve(s *index.Snapshot, old *Memory) (p patch, err error) {
 	p = patch{Place: e.Place, Delete: e.Delete}
-	p.Title, p.Text = plan.SplitTitle(strings.ReplaceAll(strings.TrimPrefix(e.Text, "\uFEFF"), "\r\n", "\n"))
+	p.Title, p.Text = plan.SplitTitle(asTyped(e.Text))
 	p.Title = cmp.Or(phrase.Flat(e.Title), p.Title)
 	var kindErr, statusErr error
-	p.Kind, kindErr = Keyword("kind", e.Kind, Kinds)
-	p.Status, statusErr = Keyword("status", e.Status, Statuses)
+	p.Kind, kindErr = keyword("kind", e.Kind, Kinds)
+	p.Status, statusErr = keyword("status", e.Status, Statuses)
 	switch err := errors.Join(kindErr, statusErr, p.Visibility.UnmarshalText([]byte(e.Visibility))); {
 	case err != nil:
 		return p, err
@@ -100,7 +105,7 @@ func (e Edit) resolve(s *index.Snapshot, old *Memory) (p patch, err error) {
 		} else if tests != nil && old == nil {
 			p.Kind = cmp.Or(p.Kind, KnownIssue)
 		}
-		if tests != nil && cmp.Or(p.Kind, cmp.Or(old, &Memory{}).Sort()) != KnownIssue {
+		if tests != nil && cmp.Or(p.Kind, cmp.Or(old, &Memory{}).EffectiveKind()) != KnownIssue {
 			return p, errors.New("only a known issue has tests; give the kind known-issue")
 		}
 	}

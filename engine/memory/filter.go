@@ -9,6 +9,7 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lens"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 )
 
@@ -25,8 +26,8 @@ const anyStatus = "all"
 
 // List returns the memories that a filter chooses: for a query in the order of Search, and otherwise the last changed first.
 func List(s *index.Snapshot, set *Set, f Filter) ([]*Entry, error) {
-	kind, kindErr := Keyword("kind", f.Kind, Kinds)
-	status, statusErr := Keyword("status", f.Status, append(slices.Clip(Statuses), anyStatus))
+	kind, kindErr := keyword("kind", f.Kind, Kinds)
+	status, statusErr := keyword("status", f.Status, append(slices.Clip(Statuses), anyStatus))
 	if err := errors.Join(kindErr, statusErr); err != nil {
 		return nil, err
 	} else if len(f.Scope) > MaxNames {
@@ -40,10 +41,10 @@ func List(s *index.Snapshot, set *Set, f Filter) ([]*Entry, error) {
 	if query := strings.TrimSpace(f.Query); query != "" {
 		found = Search(s, set, query)
 	}
-	inScope := p.Scope.holder(s, set)
+	inScope := p.Scope.matcher(s, set)
 	return slices.DeleteFunc(slices.Clone(found), func(e *Entry) bool {
 		switch m := e.Record; {
-		case kind != "" && m.Sort() != kind, status != anyStatus && (m.Status == Archived) != (status == Archived), !inScope(e):
+		case kind != "" && m.EffectiveKind() != kind, status != anyStatus && (m.Status == Archived) != (status == Archived), !inScope(e):
 			return true
 		case p.Workstream != nil && !strings.EqualFold(m.Workstream, *p.Workstream):
 			return true
@@ -53,9 +54,9 @@ func List(s *index.Snapshot, set *Set, f Filter) ([]*Entry, error) {
 	}), nil
 }
 
-// holder returns a test of whether a memory is about something in the scope. A nil scope takes
+// matcher returns a test of whether a memory is about something in the scope. A nil scope takes
 // all, and an empty one those of the whole project.
-func (sc *scope) holder(s *index.Snapshot, set *Set) func(*Entry) bool {
+func (sc *scope) matcher(s *index.Snapshot, set *Set) func(*Entry) bool {
 	if sc == nil {
 		return func(*Entry) bool { return true }
 	}
@@ -63,10 +64,7 @@ func (sc *scope) holder(s *index.Snapshot, set *Set) func(*Entry) bool {
 	if asked.Scope() == nil {
 		return func(e *Entry) bool { return e.Record.Scope() == nil }
 	}
-	var files, nodes []string
-	for _, id := range sc.Nodes {
-		nodes = append(nodes, string(id))
-	}
+	nodes := lists.Strings(sc.Nodes)
 	if flow := lens.Get(s, string(sc.Flow)); flow != nil {
 		for _, n := range flow.Top {
 			nodes = append(nodes, n.ID)
@@ -76,18 +74,12 @@ func (sc *scope) holder(s *index.Snapshot, set *Set) func(*Entry) bool {
 	for _, name := range nodes {
 		node, other := graph.Of(s).Node(name), lens.Find(s, name)
 		for id := range s.Under(".") {
-			owner := graph.Of(s).Owner(id)
-			for owner != nil && owner != node {
-				owner = owner.Parent
-			}
-			if owner != nil || other != nil && other.Has(id) {
+			if node != nil && node.Covers(graph.Of(s).Owner(id)) || other != nil && other.Has(id) {
 				ids = append(ids, id)
 			}
 		}
 	}
-	for _, id := range ids {
-		files = append(files, s.Files[id].Path)
-	}
+	files := lists.Map(ids, func(id index.ID) string { return s.Files[id].Path })
 	about := map[*Entry]bool{}
 	for _, e := range About(s, set, files, nodes) {
 		about[e] = true

@@ -125,9 +125,9 @@ func (w *work) edit(ctx context.Context, e Edit) (r Result, err error) {
 	return r, err
 }
 
-// isOwn reports whether a memory is one that an agent may write with nobody's leave: a small note of its own, on this machine, with no pin.
+// isOwn reports whether a memory is one that an agent may write with nobody's leave: a short one of its own, on this machine, with no pin.
 func isOwn(m *Memory, place shelf.Place) bool {
-	return place == shelf.Local && m.Origin == ByAgent && m.Visibility != shelf.Pinned && len(m.Words()) <= MaxNote
+	return place == shelf.Local && m.Origin == ByAgent && m.Visibility != shelf.Pinned && len(m.Words()) <= MaxOwnText
 }
 
 func (w *work) add(ctx context.Context, e Edit) (r Result, err error) {
@@ -157,10 +157,10 @@ func (w *work) add(ctx context.Context, e Edit) (r Result, err error) {
 	rest := patch{ID: p.ID, Place: p.Place, Visibility: p.Visibility}
 	switch {
 	case w.by.Reader == shelf.Person:
-	case len(m.Words()) <= MaxNote:
+	case len(m.Words()) <= MaxOwnText:
 		p.Place, p.Visibility = "", ""
 	case place != shelf.Shared:
-		return r, fmt.Errorf("the text has %d bytes, and a note has at most %d; shorten it, save it as an artifact, or ask with share for a doc", len(m.Words()), MaxNote)
+		return r, fmt.Errorf("the text has %d bytes, and a note has at most %d; shorten it, save it as an artifact, or ask with share for a doc", len(m.Words()), MaxOwnText)
 	default:
 		r.Request, err = w.ask("Add a memory", []patch{p})
 		return r, err
@@ -180,7 +180,7 @@ func (w *work) add(ctx context.Context, e Edit) (r Result, err error) {
 // isCopy reports whether a new memory adds nothing to one that there is.
 func isCopy(m, other *Memory) bool {
 	return strings.EqualFold(phrase.Flat(m.Words()), phrase.Flat(other.Words())) &&
-		m.Sort() == other.Sort() && slices.Equal(m.Scope(), other.Scope()) && slices.Equal(m.Tests, other.Tests) && !other.Visibility.Hides()
+		m.EffectiveKind() == other.EffectiveKind() && slices.Equal(m.Scope(), other.Scope()) && slices.Equal(m.Tests, other.Tests) && !other.Visibility.Hides()
 }
 
 // check refuses a patch that would make m.

@@ -42,7 +42,7 @@ func TestAnAgentAsksForAllButItsOwnNotes(t *testing.T) {
 }
 
 func TestALongTextIsNoNote(t *testing.T) {
-	s, long := newShop(t, ""), strings.Repeat("word ", memory.MaxNote)
+	s, long := newShop(t, ""), strings.Repeat("word ", memory.MaxOwnText)
 	s.refuses(s.try(shelf.Agent, memory.Edit{Text: long}), "a note has at most 2000")
 	s.refuses(s.try(shelf.Person, memory.Edit{Text: strings.Repeat("x", memory.MaxText+1)}), "the limit is 65536")
 	r := s.do(shelf.Agent, memory.Edit{Text: long, Place: shelf.Shared})

@@ -25,8 +25,8 @@ type volume struct {
 	vocabulary []string
 }
 
-// maxDrift is how many memories may come or go before the first volume is made anew.
-const maxDrift = 200
+// maxTurnover is how many memories may come or go before the first volume is made anew.
+const maxTurnover = 200
 
 var lexiconOf = shelf.Renewed(func(set *Set, earlier *lexicon) *lexicon { return newLexicon(Latest(set), earlier) })
 
@@ -46,7 +46,7 @@ func newLexicon(all []*Entry, earlier *lexicon) *lexicon {
 			l.wordings[i], added = known.wording(e.Record), append(added, i)
 		}
 	}
-	if gone := len(kept.wordings) + len(added) - len(all); len(added)+gone > maxDrift {
+	if gone := len(kept.wordings) + len(added) - len(all); len(added)+gone > maxTurnover {
 		l.positions[0], added = make([]int, len(all)), nil
 		for i := range all {
 			l.positions[0][i] = i

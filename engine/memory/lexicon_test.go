@@ -15,7 +15,7 @@ func TestARenewedLexiconEqualsAFreshOne(t *testing.T) {
 	var renewed *lexicon
 	for round := range 40 {
 		all = slices.DeleteFunc(slices.Clone(all), func(*Entry) bool { return r.IntN(20) == 0 })
-		for range r.IntN(maxDrift / 4) {
+		for range r.IntN(maxTurnover / 4) {
 			m := &Memory{}
 			m.Text = fmt.Sprint(words[r.IntN(len(words))], " ", words[r.IntN(len(words))])
 			all = slices.Insert(all, r.IntN(len(all)+1), &Entry{Record: m})

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"corbel/engine/lists"
 	"corbel/engine/names"
 	"corbel/engine/plan"
 	"corbel/engine/shelf"
@@ -73,26 +74,20 @@ func (*Memory) Folder() string { return "memory" }
 // Visible implements shelf.Record.
 func (m *Memory) Visible() shelf.Visibility { return m.Visibility }
 
-// Sort is its Kind, or the default.
-func (m *Memory) Sort() string {
+// EffectiveKind is its Kind, or the default.
+func (m *Memory) EffectiveKind() string {
 	if m.Kind == "" && len(m.Tests) > 0 {
 		return KnownIssue
 	}
 	return cmp.Or(m.Kind, Gotcha)
 }
 
-// guards returns its tests if they are required, as only a known issue's are.
-func (m *Memory) guards() []plan.Pattern {
-	if m.Sort() != KnownIssue {
+// requiredTests returns its tests if they are required, as only a known issue's are.
+func (m *Memory) requiredTests() []plan.Pattern {
+	if m.EffectiveKind() != KnownIssue {
 		return nil
 	}
 	return m.Tests
-}
-
-// Headline is its title, or else its first line.
-func (m *Memory) Headline() string {
-	line, _, _ := strings.Cut(strings.TrimSpace(m.Text), "\n")
-	return cmp.Or(m.Title, line)
 }
 
 // Words is its title and its text, a line apart. They have not passed the privacy gate.
@@ -116,10 +111,7 @@ func (m *Memory) Scope() (scope []string) {
 	for _, node := range m.Nodes {
 		scope = append(scope, "node:"+string(node))
 	}
-	for _, p := range m.patterns() {
-		scope = append(scope, string(p))
-	}
-	return scope
+	return append(scope, lists.Strings(m.patterns())...)
 }
 
 func (m *Memory) patterns() []plan.Pattern {
@@ -141,14 +133,7 @@ func Find(set *Set, name string) (*Entry, error) {
 	} else if err := set.Unread(id); err != nil {
 		return nil, err
 	}
-	ids := func(yield func(string) bool) {
-		for _, e := range set.Entries {
-			if !yield(e.ID()) {
-				return
-			}
-		}
-	}
-	if near := names.Nearest(id, ids, 1); len(near) > 0 {
+	if near := names.Nearest(id, set.IDs, 1); len(near) > 0 {
 		return nil, fmt.Errorf("no memory %q; the closest is %s", id, near[0])
 	}
 	return nil, fmt.Errorf("no memory %q; `memory list` shows those that there are", id)
@@ -179,10 +164,7 @@ var Pinned = shelf.Per(func(set *Set) (pinned []*Entry) {
 })
 
 // Recent returns the n last changed that are neither pinned nor archived, and were not imported.
-func Recent(set *Set, n int) []*Entry {
-	all := recent(set)
-	return slices.Clone(all[:min(n, len(all))])
-}
+func Recent(set *Set, n int) []*Entry { return lists.First(recent(set), n) }
 
 var recent = shelf.Per(func(set *Set) []*Entry {
 	return slices.DeleteFunc(slices.Clone(Latest(set)), func(e *Entry) bool {

@@ -147,38 +147,3 @@ func About(s *index.Snapshot, set *Set, files, nodes []string) (entries []*Entry
 	}
 	return entries
 }
-
-// Guarding returns, in order, the tests of the known issues that bear on some changed files: those whose scope
-// or whose tests hold one in any of the snapshots, and those of the whole project.
-func Guarding(set *Set, files []string, snapshots ...*index.Snapshot) (tests []plan.Pattern) {
-	if len(files) == 0 || len(guarded(set)) == 0 {
-		return nil
-	}
-	inScope := ties{}
-	for _, s := range snapshots {
-		maps.Copy(inScope, reachOf(set).tiesTo(s, files, nil))
-	}
-	for _, i := range guarded(set) {
-		m := Latest(set)[i].Record
-		own := slices.Clone(m.Tests)
-		for _, s := range slices.Backward(snapshots) {
-			for at, test := range own {
-				own[at] = placeOfTest(s, test)
-			}
-		}
-		if inScope[i].strength > 0 || m.Scope() == nil || slices.ContainsFunc(own, func(test plan.Pattern) bool { return slices.ContainsFunc(files, test.Match) }) {
-			tests = append(tests, own...)
-		}
-	}
-	slices.Sort(tests)
-	return slices.Compact(tests)
-}
-
-var guarded = shelf.Per(func(set *Set) (positions []int) {
-	for i, e := range Latest(set) {
-		if m := e.Record; m.guards() != nil && m.Status != Archived {
-			positions = append(positions, i)
-		}
-	}
-	return positions
-})

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -20,7 +19,7 @@ const RequestKind = "memory"
 
 // ask adds a request to the change. Its items have no words of a memory: those are looked up each time that it is shown.
 func (w *work) ask(title string, patches []patch) (*approval.Request, error) {
-	r := &approval.Request{ID: fmt.Sprintf("%.4x", sha256.Sum256([]byte(w.by.Key))), Kind: RequestKind, Title: title} // a new memory has the key itself
+	r := &approval.Request{ID: store.Digest(w.by.Key)[:store.IDLength], Kind: RequestKind, Title: title} // a new memory has the key itself
 	for _, p := range patches {
 		r.Items = append(r.Items, p.item())
 	}

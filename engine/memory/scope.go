@@ -97,30 +97,6 @@ func placeOf(s *index.Snapshot, t target.Target) plan.Pattern {
 	return plan.Pattern(t.Name(s))
 }
 
-// testsOf takes Edit.Tests.
-func testsOf(s *index.Snapshot, names []string, dir string) (tests []plan.Pattern, _ error) {
-	for _, name := range names {
-		if name = strings.TrimSpace(name); name == "" {
-			continue
-		}
-		p := withoutPytestColons(name)
-		t, err := target.Find(s, string(p), dir)
-		switch {
-		case err == nil && (t.Kind == target.File || t.Kind == target.Symbol || t.Kind == target.Lines):
-			p = placeOf(s, t)
-		case err == nil:
-			return nil, fmt.Errorf("%s is no test; give a test's file, its name, or path:name", name)
-		case s.File(p.Path()) == nil || !HasTest(s, p):
-			return nil, err
-		}
-		if f := s.File(p.Path()); f == nil || f.Role != index.Test && f.Language != "Rust" { // whose tests are in any file
-			return nil, fmt.Errorf("%s is not a file of tests", p.Path())
-		}
-		tests = lists.AppendNew(tests, p)
-	}
-	return tests, nil
-}
-
 var (
 	codeFence = regexp.MustCompile("(?ms)^ *```.*?^ *```")
 	mention   = regexp.MustCompile(`[\pL\pN_./@-]*[\pL\pN_/]`)

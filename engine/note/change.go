@@ -4,20 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
 
-	"corbel/engine/graph"
 	"corbel/engine/index"
-	"corbel/engine/lens"
 	"corbel/engine/plan"
 	"corbel/engine/store"
 )
 
-// MaxText is the most bytes in a note.
-const MaxText = 8000
+// maxText is the most bytes in a note.
+const maxText = 8000
 
 // ErrRefused is the cause of the error for what the actor may not do.
 var ErrRefused = errors.New("refused")
@@ -41,13 +38,13 @@ func (a Actor) Add(s *index.Snapshot, d Draft, now time.Time) ([]store.Write, er
 	n := &plan.Note{Node: plan.Ref(d.Node), Kind: d.Kind, Priority: d.Priority, Author: cmp.Or(a.Person, Agent), Created: now.UTC().Format(time.RFC3339)}
 	n.ID = d.ID
 	n.Title, n.Text = plan.SplitTitle(d.Text)
-	switch {
+	switch wrongWord := CheckWords(d.Kind, d.Priority); {
 	case plan.Of(s).Notes.Get(d.ID) != nil:
 		return nil, nil
-	case strings.TrimSpace(d.Text) == "" || len(d.Text) > MaxText:
-		return nil, fmt.Errorf("a note needs text, of at most %d bytes; attach what is longer as a file", MaxText)
-	case CheckWords(d.Kind, d.Priority) != nil:
-		return nil, CheckWords(d.Kind, d.Priority)
+	case strings.TrimSpace(d.Text) == "" || len(d.Text) > maxText:
+		return nil, fmt.Errorf("a note needs text, of at most %d bytes; attach what is longer as a file", maxText)
+	case wrongWord != nil:
+		return nil, wrongWord
 	case d.ReplyTo == "" && d.Kind == Answer:
 		return nil, errors.New("an answer needs the id of its question")
 	case d.ReplyTo == "":
@@ -75,22 +72,6 @@ func CheckWords(kind, priority string) error {
 		return fmt.Errorf("no priority %q; the priorities are low, normal and high", priority)
 	}
 	return nil
-}
-
-// Find returns the thread that has the note with an id.
-func Find(s *index.Snapshot, id string) (Thread, error) {
-	id = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(id)), "note:")
-	for _, t := range Threads(s) {
-		if slices.ContainsFunc(t.Notes(), func(n *plan.Note) bool { return n.ID == id }) {
-			return t, nil
-		}
-	}
-	for _, n := range plan.Of(s).Notes.Broken {
-		if n.ID == id {
-			return Thread{}, fmt.Errorf("%v; mend the file by hand first", n.Faults[0])
-		}
-	}
-	return Thread{}, fmt.Errorf("no note %q; list the notes to see their ids", id)
 }
 
 // Resolve closes a thread, or opens it again.
@@ -135,66 +116,6 @@ func (a Actor) Purge(s *index.Snapshot, threads ...Thread) (writes []store.Write
 		}
 	}
 	return writes, nil
-}
-
-// Attach adds a file of the checkout or a web address to a node, and gives a derived node its record.
-func (a Actor) Attach(s *index.Snapshot, node, attachment string) ([]store.Write, error) {
-	record, err := a.editable(s, node)
-	if err != nil || slices.Contains(record.Attachments, attachment) {
-		return nil, err
-	}
-	if err := CheckAttachment(s, attachment); err != nil {
-		return nil, err
-	}
-	record.Attachments = append(slices.Clip(record.Attachments), attachment)
-	return save(s, record)
-}
-
-// CheckAttachment says why something cannot be attached to a node.
-func CheckAttachment(s *index.Snapshot, attachment string) error {
-	address, err := url.Parse(attachment)
-	switch isFile := s.File(attachment) != nil; {
-	case isFile && s.Gate.Withholds(attachment):
-		return fmt.Errorf("%w: %s is a never-send file", ErrRefused, attachment)
-	case isFile:
-	case err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http":
-		return fmt.Errorf("%q is neither an indexed file of the checkout nor an http or https address", attachment)
-	case s.Gate.Redact(attachment) != attachment:
-		return fmt.Errorf("%w: the address holds a secret, and attachments are committed; leave that out", ErrRefused)
-	}
-	return nil
-}
-
-// Detach takes an attachment off a node. It deletes no file.
-func (a Actor) Detach(s *index.Snapshot, node, attachment string) ([]store.Write, error) {
-	record, err := a.editable(s, node)
-	if err != nil || !slices.Contains(record.Attachments, attachment) {
-		return nil, cmp.Or(err, fmt.Errorf("%s has no attachment %q; inspect the node to see them", node, attachment))
-	}
-	record.Attachments = slices.DeleteFunc(slices.Clone(record.Attachments), func(other string) bool { return other == attachment })
-	return save(s, record)
-}
-
-// editable returns a copy of a node's record, or a new one that claims nothing.
-func (a Actor) editable(s *index.Snapshot, node string) (*plan.Node, error) {
-	if old := plan.Of(s).Nodes.Get(node); old != nil {
-		if old.Locked && a.isAgent() {
-			return nil, fmt.Errorf("%w: the node %s is locked; add a note on it instead", ErrRefused, node)
-		}
-		if old.Withheld {
-			return nil, fmt.Errorf("%w: %s is a never-send file, so edit it by hand", ErrRefused, old.Path)
-		}
-		return new(*old), nil
-	}
-	record := &plan.Node{Header: plan.Header{ID: node}}
-	if graph.Of(s).Node(node) == nil {
-		n := lens.Find(s, node)
-		if n == nil {
-			return nil, fmt.Errorf("no node %q", node)
-		}
-		record.Flow = plan.Ref(n.Flow.ID)
-	}
-	return record, nil
 }
 
 func save(s *index.Snapshot, record plan.Record) ([]store.Write, error) {

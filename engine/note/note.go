@@ -4,10 +4,12 @@ package note
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/names"
 	"corbel/engine/plan"
 )
 
@@ -109,4 +111,20 @@ func (t Thread) NodeID(s *index.Snapshot) string {
 		return n.ID
 	}
 	return string(t.Node)
+}
+
+// Find returns the thread that has the note with an id.
+func Find(s *index.Snapshot, id string) (Thread, error) {
+	id = names.ID("note", id)
+	for _, t := range Threads(s) {
+		if slices.ContainsFunc(t.Notes(), func(n *plan.Note) bool { return n.ID == id }) {
+			return t, nil
+		}
+	}
+	for _, n := range plan.Of(s).Notes.Broken {
+		if n.ID == id {
+			return Thread{}, fmt.Errorf("%v; mend the file by hand first", n.Faults[0])
+		}
+	}
+	return Thread{}, fmt.Errorf("no note %q; list the notes to see their ids", id)
 }

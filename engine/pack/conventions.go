@@ -23,8 +23,8 @@ const guides = "AGENTS.md CLAUDE.md .claude/CLAUDE.md .cursorrules .github/copil
 	"CONTRIBUTING.md CONTRIBUTING.rst CONTRIBUTING.adoc CONTRIBUTING.txt CONTRIBUTING contributing.md " +
 	".github/CONTRIBUTING.md .github/CONTRIBUTING.rst docs/CONTRIBUTING.md docs/contributing.md"
 
-// checker is a linter or a formatter. Of its files, the nearest above a source applies.
-type checker struct {
+// linter is a program that checks or formats source. Of its files, the nearest above a source applies.
+type linter struct {
 	name string
 	// languages has go-enry's names, with a space around each, or is empty for all.
 	languages string
@@ -38,7 +38,7 @@ const (
 	native = " C C++ Objective-C "
 )
 
-var checkers = [...]checker{
+var linters = [...]linter{
 	{"golangci-lint", " Go ", ".golangci.yml .golangci.yaml .golangci.toml .golangci.json"},
 	{"Staticcheck", " Go ", "staticcheck.conf"},
 	{"ESLint", web, "eslint.config.js eslint.config.mjs eslint.config.cjs eslint.config.ts eslint.config.mts eslint.config.cts " +
@@ -69,7 +69,7 @@ var checkers = [...]checker{
 	{"EditorConfig", "", ".editorconfig"},
 }
 
-// conventionsOf returns the guides of some files, the nearest first, and then their checkers' settings.
+// conventionsOf returns the guides of some files, the nearest first, and then their linters' settings.
 func conventionsOf(s *index.Snapshot, ids []index.ID) []Convention {
 	found := []Convention{}
 	add := func(file *index.File, subject, noun string) {
@@ -91,7 +91,7 @@ func conventionsOf(s *index.Snapshot, ids []index.ID) []Convention {
 	}
 	asked := map[[2]string]*index.File{}
 	for _, id := range ids {
-		for _, c := range checkers {
+		for _, c := range linters {
 			if c.languages != "" && !strings.Contains(c.languages, " "+s.Files[id].Language+" ") {
 				continue
 			}
@@ -118,7 +118,7 @@ func guideNoun(dir string) string {
 	return "guide to "
 }
 
-func (c checker) settingsIn(s *index.Snapshot, dir string) *index.File {
+func (c linter) settingsIn(s *index.Snapshot, dir string) *index.File {
 	for entry := range strings.FieldsSeq(c.files) {
 		name, text, _ := strings.Cut(entry, "=")
 		file := s.File(path.Join(dir, name))

@@ -60,8 +60,8 @@ func (p *Pack) Fit(budget int, measure func() int) {
 	shorten := func(room, keep int) {
 		for size() > room {
 			longest := lists[0]
-			for _, list := range lists[1:] { // the files are the last to go
-				if 2**list > *longest && longest == lists[0] || *list >= *longest {
+			for _, list := range lists[1:] { // the files are the last to go, so they count half
+				if longest == lists[0] && *list > *longest/2 || *list >= *longest {
 					longest = list
 				}
 			}

@@ -9,38 +9,9 @@ import (
 	"strings"
 
 	"corbel/engine/document"
+	"corbel/engine/lists"
 	"corbel/engine/names"
 )
-
-// field is a key of a record, or of an item in it.
-type field struct {
-	reflect.StructField
-	key string
-}
-
-func fieldsOf(t reflect.Type) (fields []field) {
-	for f := range t.Fields() {
-		if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); key != "-" {
-			fields = append(fields, field{f, key})
-		}
-	}
-	return fields
-}
-
-// limits returns the values of one of a field's JSON Schema keywords.
-func (f field) limits(keyword string) (values []string) {
-	for entry := range strings.SplitSeq(f.Tag.Get("jsonschema"), ",") {
-		if name, value, _ := strings.Cut(entry, "="); name == keyword {
-			values = append(values, value)
-		}
-	}
-	return values
-}
-
-var separators = strings.NewReplacer("-", "", "_", "", " ", "", "colour", "color")
-
-// fold makes the spellings of one key or keyword equal.
-func fold(word string) string { return separators.Replace(strings.ToLower(word)) }
 
 // decoder fills records from what people and agents write: in any letter case, and with one value for a list.
 type decoder struct {
@@ -58,21 +29,20 @@ func isTable(v document.Value) bool { return len(v.Items) > 0 && v.Items[0].Key 
 func (d *decoder) table(from document.Value, into reflect.Value) map[string]int32 {
 	fields, lines := fieldsOf(into.Type()), map[string]int32{}
 	for _, item := range from.Items {
-		i := slices.IndexFunc(fields, func(f field) bool { return fold(f.key) == fold(item.Key) })
-		switch {
-		case i < 0:
+		switch f, known := fieldFor(fields, item.Key); {
+		case !known:
 			d.unknown(item, fields, into)
-		case lines[fields[i].key] != 0:
-			d.fail(item, "%s is given twice; join the two", fields[i].key)
+		case lines[f.key] != 0:
+			d.fail(item, "%s is given twice; join the two", f.key)
 		default:
-			lines[fields[i].key] = item.Line
-			value := into.FieldByIndex(fields[i].Index)
+			lines[f.key] = item.Line
+			value := into.FieldByIndex(f.Index)
 			value.SetZero()
-			d.value(item, value, fields[i])
+			d.value(item, value, f)
 		}
 	}
 	for _, f := range fields {
-		if f.limits("required") != nil && into.FieldByIndex(f.Index).IsZero() {
+		if f.required && into.FieldByIndex(f.Index).IsZero() {
 			d.fail(from, "%s is missing", f.key)
 		}
 	}
@@ -86,10 +56,7 @@ func (d *decoder) unknown(item document.Value, fields []field, into reflect.Valu
 	if isOwnKey(item.Key) {
 		return
 	}
-	var keys []string
-	for _, f := range fields {
-		keys = append(keys, f.key)
-	}
+	keys := lists.Map(fields, func(f field) string { return f.key })
 	d.warnings = append(d.warnings, Problem{d.path, item.Line, fmt.Sprintf("no key %q; %s", item.Key, advice(item.Key, keys))})
 }
 
@@ -121,7 +88,7 @@ func (d *decoder) value(from document.Value, into reflect.Value, f field) {
 		d.table(from, into)
 	case into.Kind() == reflect.Struct:
 		// An item may be written as its one required value.
-		if first := fieldsOf(into.Type())[0]; (text != "" || first.Type.Kind() == reflect.Slice) && first.limits("required") != nil {
+		if first := fieldsOf(into.Type())[0]; (text != "" || first.Type.Kind() == reflect.Slice) && first.required {
 			d.value(from, into.FieldByIndex(first.Index), first)
 		} else {
 			d.fail(from, "%s needs keys, such as %s", f.key, first.key)
@@ -143,7 +110,7 @@ func scalar(text string, into reflect.Value, f field) error {
 	if custom, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok {
 		return custom.UnmarshalText([]byte(text))
 	}
-	switch keywords := f.limits("enum"); {
+	switch {
 	case into.Kind() == reflect.Bool:
 		yes, ok := map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}[fold(text)]
 		if into.SetBool(yes); !ok {
@@ -155,40 +122,14 @@ func scalar(text string, into reflect.Value, f field) error {
 			return fmt.Errorf("%q is not a number from 0 to 1, such as 0.7", text)
 		}
 		into.SetFloat(n)
-	case keywords != nil:
-		i := slices.IndexFunc(keywords, func(keyword string) bool { return fold(keyword) == fold(text) })
+	case f.keywords != nil:
+		i := slices.IndexFunc(f.keywords, func(keyword string) bool { return fold(keyword) == fold(text) })
 		if i < 0 {
-			return fmt.Errorf("no value %q; %s", text, advice(text, keywords))
+			return fmt.Errorf("no value %q; %s", text, advice(text, f.keywords))
 		}
-		into.SetString(keywords[i])
+		into.SetString(f.keywords[i])
 	default:
 		into.SetString(text)
-	}
-	return nil
-}
-
-// Patch sets the fields of a record, an edge or a group that a JSON object has
-// keys for; null clears one. Other fields are not touched, so patch a shallow copy.
-func Patch(into any, fields []byte) error {
-	from, err := document.JSON(string(fields))
-	if err != nil {
-		return err
-	}
-	var d decoder
-	d.table(from, reflect.ValueOf(into).Elem())
-	var reasons []string
-	if !reflect.ValueOf(into).Elem().FieldByName("Other").IsValid() {
-		for _, item := range from.Items {
-			if isOwnKey(item.Key) {
-				reasons = append(reasons, item.Key+" is a person's own key, which is edited by hand")
-			}
-		}
-	}
-	for _, problem := range slices.Concat(d.warnings, d.faults) {
-		reasons = append(reasons, problem.Reason)
-	}
-	if reasons != nil {
-		return fmt.Errorf("%s", strings.Join(reasons, "; "))
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ func (e frontEdit) isIndentedComment(line int32) bool {
 	return e.comments[line] != "" && e.line(line)[0] != '#'
 }
 
-// item is an item of a list with the comments above it. Its dash is at the line start.
+// item is an item of a list with the comments above it. start is the line of its dash.
 type item struct {
 	span
 	start int32
@@ -135,7 +135,7 @@ func nameOf(v document.Value) string {
 	return v.Text
 }
 
-// withComments gives an entry the comments of the lines that it replaces: that of the line start beside it, and the others above.
+// withComments gives an entry the comments of the lines that it replaces: that of the line numbered start goes beside it, and the others above.
 func (e frontEdit) withComments(entry, margin string, at span, start int32) string {
 	var above strings.Builder
 	for line := at.first; line < at.end; line++ {

@@ -2,7 +2,12 @@ package plan
 
 import (
 	"encoding/json"
+	"errors"
 	"reflect"
+	"slices"
+	"strings"
+
+	"corbel/engine/document"
 )
 
 // Op is one operation of a change set.
@@ -24,16 +29,40 @@ type Op struct {
 	Why string `json:"why,omitempty"`
 }
 
+// Patch sets the fields of a record, an edge or a group that a JSON object has
+// keys for; null clears one. Other fields are not touched, so patch a shallow copy.
+func Patch(into any, fields []byte) error {
+	from, err := document.JSON(string(fields))
+	if err != nil {
+		return err
+	}
+	var d decoder
+	d.table(from, reflect.ValueOf(into).Elem())
+	var reasons []string
+	if !reflect.ValueOf(into).Elem().FieldByName("Other").IsValid() {
+		for _, item := range from.Items {
+			if isOwnKey(item.Key) {
+				reasons = append(reasons, item.Key+" is a person's own key, which is edited by hand")
+			}
+		}
+	}
+	for _, problem := range slices.Concat(d.warnings, d.faults) {
+		reasons = append(reasons, problem.Reason)
+	}
+	if reasons != nil {
+		return errors.New(strings.Join(reasons, "; "))
+	}
+	return nil
+}
+
 // Overwritten returns, by key, the values of a record, an edge or a group that Patch would set from fields.
 func Overwritten(in any, fields []byte) map[string]any {
 	var given map[string]json.RawMessage
 	_ = json.Unmarshal(fields, &given) // what is not an object sets nothing
 	values, record := map[string]any{}, reflect.ValueOf(in).Elem()
-	for _, f := range fieldsOf(record.Type()) {
-		for key := range given {
-			if fold(key) == fold(f.key) {
-				values[f.key] = record.FieldByIndex(f.Index).Interface()
-			}
+	for key := range given {
+		if f, ok := fieldFor(fieldsOf(record.Type()), key); ok {
+			values[f.key] = record.FieldByIndex(f.Index).Interface()
 		}
 	}
 	return values

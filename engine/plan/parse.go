@@ -122,8 +122,8 @@ func Parse(name string, raw []byte, record Record) {
 	if line := conflictIn(text); line != 0 {
 		fault = &document.Fault{Line: line, Reason: "a merge conflict is not resolved"}
 	} else if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		valid := strings.IndexAny(text, "\x00\uFFFD")
-		fault = &document.Fault{Line: lineAt(text, max(valid, 0)), Reason: "this is not UTF-8; save the file as that"}
+		invalid := strings.IndexAny(text, "\x00\uFFFD")
+		fault = &document.Fault{Line: lineAt(text, max(invalid, 0)), Reason: "this is not UTF-8; save the file as that"}
 	} else if fault == nil {
 		front, fault = p.keys()
 	}

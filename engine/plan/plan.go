@@ -90,7 +90,7 @@ func load[R Record](s *index.Snapshot, p *Plan) (set Set[R]) {
 		default:
 			first[h.ID] = name
 		}
-		if p.Problems = slices.Concat(p.Problems, h.Faults, h.Warnings); h.Faults == nil {
+		if p.Problems = append(append(p.Problems, h.Faults...), h.Warnings...); h.Faults == nil {
 			set.Sound = append(set.Sound, record)
 		} else {
 			set.Broken = append(set.Broken, record)
@@ -140,21 +140,18 @@ func (p *Plan) FlowOf(n *Node) string {
 	return string(n.Flow)
 }
 
-// Save returns the write that puts a record, new or a changed copy, into a snapshot's plan.
-func Save(s *index.Snapshot, record Record) (store.Write, error) {
-	w := store.Write{Path: PathOf(record)}
-	w.Before = s.Declared.Files[w.Path]
-	if reason := s.Declared.Unread[w.Path]; reason != "" {
-		return w, fmt.Errorf("%s is not read: %s", w.Path, reason)
+// Whole fails if a rule, a node or a flow cannot be read. It is for what is written out of the plan, and has no place to say what it lacks.
+func (p *Plan) Whole() error {
+	var broken Record
+	switch {
+	case len(p.Rules.Broken) > 0:
+		broken = p.Rules.Broken[0]
+	case len(p.Nodes.Broken) > 0:
+		broken = p.Nodes.Broken[0]
+	case len(p.Flows.Broken) > 0:
+		broken = p.Flows.Broken[0]
+	default:
+		return nil
 	}
-	var err error
-	if w.After, err = Render(w.Before, record); len(w.After) > index.MaxFileSize {
-		err = fmt.Errorf("%s would be %s", w.Path, index.SkippedTooLarge)
-	}
-	return w, err
-}
-
-// Remove returns the write that deletes a record's file.
-func Remove(s *index.Snapshot, record Record) store.Write {
-	return store.Write{Path: PathOf(record), Before: s.Declared.Files[PathOf(record)]}
+	return fmt.Errorf("a record cannot be read, and would be left out; mend it first: %s", broken.Head().Faults[0])
 }

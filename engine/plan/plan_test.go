@@ -46,7 +46,7 @@ func TestSpellingsReadTheSame(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanNode)
 	for name, text := range map[string]string{
 		"clean":         cleanNode,
-		"mark and CRLF": byteOrderMark + strings.ReplaceAll(cleanNode, "\n", "\r\n"),
+		"mark and CRLF": "\uFEFF" + strings.ReplaceAll(cleanNode, "\n", "\r\n"),
 		"CR":            strings.ReplaceAll(cleanNode, "\n", "\r"),
 		"UTF-16":        wide,
 		"loose":         "\n\n" + strings.ReplaceAll(cleanNode, "\n", " \n") + "\n\n",
@@ -94,7 +94,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 func TestEditChangesOnlyItsField(t *testing.T) {
 	const before = "---\n# Ours\nKind:   Service  # why\nscope: [a,\n  b]\n\n# About the team\nteam: pay\nedges:\n- {to: store, since: [2024, 2025]}\n---\n\n#  Billing\nText   \n---\nMore"
 	const after = "---\n# Ours\nKind:   Service  # why\nscope:\n  - \"*.go\"\n\n# About the team\nteam: pay\nedges:\n- {to: store, since: [2024, 2025]}\n- to: mail\nlocked: true\n---\n\n#  Billing\nText   \n---\nMore"
-	for _, save := range []func(string) string{strings.Clone, func(s string) string { return byteOrderMark + strings.ReplaceAll(s, "\n", "\r\n") }} {
+	for _, save := range []func(string) string{strings.Clone, func(s string) string { return "\uFEFF" + strings.ReplaceAll(s, "\n", "\r\n") }} {
 		n := parsed(save(before))
 		if same, err := Render([]byte(save(before)), n); string(same) != save(before) {
 			t.Errorf("no change gives %q, %v", same, err)

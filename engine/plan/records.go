@@ -1,6 +1,11 @@
 package plan
 
-import "corbel/engine/document"
+import (
+	"cmp"
+	"strings"
+
+	"corbel/engine/document"
+)
 
 // Header is what every record has apart from its front matter.
 type Header struct {
@@ -22,17 +27,18 @@ type Header struct {
 func (h *Header) Head() *Header { return h }
 
 // Name is the title, or else the id.
-func (h *Header) Name() string {
-	if h.Title != "" {
-		return h.Title
-	}
-	return h.ID
+func (h *Header) Name() string { return cmp.Or(h.Title, h.ID) }
+
+// Headline is the title, or else the first line of the text.
+func (h *Header) Headline() string {
+	line, _, _ := strings.Cut(strings.TrimSpace(h.Text), "\n")
+	return cmp.Or(h.Title, line)
 }
 
 // At returns a problem at the line of a key of the front matter.
 func (h *Header) At(key, reason string) Problem { return Problem{h.Path, max(1, h.lines[key]), reason} }
 
-// Record is a pointer to a Flow, a Node, a Rule or a Note.
+// Record is a pointer to a struct that embeds Header: in the plan a Flow, a Node, a Rule or a Note.
 type Record interface {
 	Head() *Header
 	// Folder is the name of the folder that records of its type are in.

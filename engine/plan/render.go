@@ -1,17 +1,15 @@
 package plan
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"reflect"
 	"strings"
 
+	"corbel/engine/index"
 	"corbel/engine/phrase"
 	"corbel/engine/store"
 )
-
-const byteOrderMark = "\uFEFF"
 
 // PathOf returns the file that a record is in, or that a new one gets.
 func PathOf(record Record) string {
@@ -46,14 +44,8 @@ func Render(raw []byte, record Record) ([]byte, error) {
 	case front != "" || body != p.prose() || raw == nil:
 		text = "---\n" + front + "---\n" + body
 	}
-	if bytes.Contains(raw, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if bytes.HasPrefix(raw, []byte(byteOrderMark)) {
-		text = byteOrderMark + text
-	}
-	written := blank(record)
-	if Parse(name, []byte(text), written); written.Head().Faults != nil {
+	rendered, written := store.EncodeLike(raw, text), blank(record)
+	if Parse(name, rendered, written); written.Head().Faults != nil {
 		return nil, fmt.Errorf("%s could not be read back: %s", name, written.Head().Faults[0].Reason)
 	} else if record.Head().Withheld {
 		withhold(written)
@@ -61,7 +53,7 @@ func Render(raw []byte, record Record) ([]byte, error) {
 	if !reflect.DeepEqual(valuesOf(written), valuesOf(record)) {
 		return nil, fmt.Errorf("%s cannot be changed in place; give each key a line of its own, with no aliases", name)
 	}
-	return []byte(text), nil
+	return rendered, nil
 }
 
 func blank(like Record) Record { return reflect.New(reflect.TypeOf(like).Elem()).Interface().(Record) }
@@ -79,4 +71,23 @@ func renderBody(body string, old, now *Header) string {
 		parts = append(parts, text+"\n")
 	}
 	return strings.Join(parts, "\n")
+}
+
+// Save returns the write that puts a record, new or a changed copy, into a snapshot's plan.
+func Save(s *index.Snapshot, record Record) (store.Write, error) {
+	w := store.Write{Path: PathOf(record)}
+	w.Before = s.Declared.Files[w.Path]
+	if reason := s.Declared.Unread[w.Path]; reason != "" {
+		return w, fmt.Errorf("%s is not read: %s", w.Path, reason)
+	}
+	var err error
+	if w.After, err = Render(w.Before, record); len(w.After) > index.MaxFileSize {
+		err = fmt.Errorf("%s would be %s", w.Path, index.SkippedTooLarge)
+	}
+	return w, err
+}
+
+// Remove returns the write that deletes a record's file.
+func Remove(s *index.Snapshot, record Record) store.Write {
+	return store.Write{Path: PathOf(record), Before: s.Declared.Files[PathOf(record)]}
 }

@@ -52,8 +52,8 @@ const (
 	Error   = "error"
 )
 
-// Level returns the policy's severity, with the default filled in.
-func (r *Rule) Level() string { return cmp.Or(r.Severity, Error) }
+// EffectiveSeverity returns the policy's severity, with the default filled in.
+func (r *Rule) EffectiveSeverity() string { return cmp.Or(r.Severity, Error) }
 
 // Enforced reports whether the policy's new errors make a check fail.
 func (r *Rule) Enforced() bool { return r.Enforcement != "advisory" }
@@ -64,8 +64,8 @@ func (*Rule) Folder() string { return "rules" }
 // Active reports whether the rule is in force.
 func (r *Rule) Active() bool { return r.Status == "" || r.Status == "active" }
 
-// Sort returns the rule's kind, with the default filled in.
-func (r *Rule) Sort() string {
+// EffectiveKind returns the rule's kind, with the default filled in.
+func (r *Rule) EffectiveKind() string {
 	switch {
 	case r.Kind != "":
 		return r.Kind

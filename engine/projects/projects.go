@@ -14,7 +14,7 @@ import (
 
 	"corbel/engine/disk"
 	"corbel/engine/git"
-	"corbel/engine/shelf"
+	"corbel/engine/store"
 )
 
 // Project is a clone of a repository, with all its worktrees.
@@ -44,7 +44,7 @@ func gone(name string) bool {
 }
 
 func registry() (string, error) {
-	home, err := shelf.StateHome()
+	home, err := store.StateHome()
 	return filepath.Join(home, "projects"), err
 }
 

@@ -82,7 +82,7 @@ func edgeOf(op plan.Op, step *step) plan.Edge {
 		has, lacks = lacks, has
 	}
 	for _, e := range has.Edges {
-		if !slices.ContainsFunc(lacks.Edges, func(other plan.Edge) bool { return other.To == e.To && kindOf(other) == kindOf(e) }) {
+		if !hasEdge(lacks.Edges, e) {
 			return e
 		}
 	}
@@ -156,16 +156,4 @@ func (c Change) Followed(s *index.Snapshot) bool {
 func (c Change) Implement(s *index.Snapshot, run string, records map[string]any) {
 	c.State, c.Run = Implemented, run
 	records[changeKey(s, c.ID)] = c
-}
-
-// PendingByNode returns the pending changes of each node, by its id.
-func PendingByNode(ctx context.Context, desk approval.Desk, s *index.Snapshot) (map[string][]Change, error) {
-	changes, err := Changes(ctx, desk, s)
-	pending := map[string][]Change{}
-	for _, c := range changes {
-		if c.State == Pending {
-			pending[c.Node] = append(pending[c.Node], c)
-		}
-	}
-	return pending, err
 }

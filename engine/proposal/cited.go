@@ -15,9 +15,6 @@ import (
 
 // checkCited makes sure that what a node newly cites exists, unless it is code that is still planned.
 func checkCited(s *index.Snapshot, was, n *plan.Node) error {
-	if was == nil {
-		was = &plan.Node{}
-	}
 	for _, p := range lists.Without(evidenceOf(n), evidenceOf(was)) {
 		if !found(s, p) {
 			return fmt.Errorf("the evidence %s does not exist%s; cite a file, path:line or path:Symbol, or leave it out and give a confidence", p, hint(s, p))

@@ -124,7 +124,7 @@ func (d *draft) escape(op plan.Op, step *step) string {
 	files := plan.Files(d.base, claimed...)
 	before, after := graph.Of(d.base), graph.Of(d.after)
 	for _, r := range plan.Of(d.base).Rules.Sound {
-		if !r.Active() || r.Sort() != plan.Policy {
+		if !r.Active() || r.EffectiveKind() != plan.Policy {
 			continue
 		}
 		if at := slices.IndexFunc(traits, func(trait string) bool { return rule.Selects(r, trait) }); at >= 0 {

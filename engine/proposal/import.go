@@ -41,9 +41,6 @@ func bringsCheck(was, n *plan.Node) bool {
 
 // checkImported is what remains of checkCited where a file need not exist.
 func checkImported(s *index.Snapshot, was, n *plan.Node) error {
-	if was == nil {
-		was = &plan.Node{}
-	}
 	for _, attachment := range lists.Without(n.Attachments, was.Attachments) {
 		if err := CheckImportedAttachment(s, attachment); err != nil {
 			return err

@@ -35,7 +35,7 @@ func normalize(s *index.Snapshot, op *plan.Op) error {
 	for _, word := range []*string{&op.Op, &op.Type, &op.ID, &op.To, &op.Flow} {
 		*word = strings.ToLower(strings.TrimSpace(*word))
 	}
-	op.ID, op.To = strings.TrimPrefix(op.ID, op.Type+":"), strings.TrimPrefix(strings.TrimSpace(op.To), "node:")
+	op.ID, op.To = strings.TrimPrefix(op.ID, op.Type+":"), strings.TrimPrefix(op.To, "node:")
 	op.ID = strings.TrimPrefix(op.ID, "node:")
 	fields, err := fieldsOf(op.Fields)
 	if err != nil {

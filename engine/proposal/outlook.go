@@ -33,9 +33,15 @@ type PlannedNode struct {
 
 // OutlookOf reads a checkout's outlook. It costs next to nothing where no proposal was ever made.
 func OutlookOf(ctx context.Context, desk approval.Desk, s *index.Snapshot) (Outlook, error) {
-	pending, err := PendingByNode(ctx, desk, s)
+	changes, err := Changes(ctx, desk, s)
 	if err != nil {
 		return Outlook{}, err
+	}
+	pending := map[string][]Change{}
+	for _, c := range changes {
+		if c.State == Pending {
+			pending[c.Node] = append(pending[c.Node], c)
+		}
 	}
 	waiting, err := desk.Waiting(ctx)
 	planned := map[string]PlannedNode{}
@@ -66,4 +72,14 @@ func plannedBy(s *index.Snapshot, r *approval.Request) (planned []PlannedNode) {
 		}
 	}
 	return planned
+}
+
+// Preview returns a waiting proposal's operations, and the snapshot as it would be if all that are not stale were accepted.
+func Preview(s *index.Snapshot, r *approval.Request) ([]plan.Op, *index.Snapshot, error) {
+	p, err := payloadOf(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	_, d := restage(s, r, p)
+	return p.Ops, d.after, nil
 }

@@ -137,6 +137,11 @@ func (d *draft) removeRecord(t thing, record plan.Record) error {
 
 func kindOf(e plan.Edge) string { return cmp.Or(e.Kind, plan.Code) }
 
+// hasEdge reports whether one of edges has the target and the kind of e.
+func hasEdge(edges []plan.Edge, e plan.Edge) bool {
+	return slices.ContainsFunc(edges, func(other plan.Edge) bool { return other.To == e.To && kindOf(other) == kindOf(e) })
+}
+
 func (d *draft) changeEdge(op plan.Op) (err error) {
 	if d.now.before, err = d.existing(thing{nodeType, op.ID}); err != nil {
 		return err
@@ -188,7 +193,7 @@ func checkEdges(n *plan.Node) error {
 		if string(e.To) == n.ID {
 			return errors.New("an edge cannot lead to the node that it leaves")
 		}
-		if slices.ContainsFunc(n.Edges[:i], func(other plan.Edge) bool { return other.To == e.To && kindOf(other) == kindOf(e) }) {
+		if hasEdge(n.Edges[:i], e) {
 			return fmt.Errorf("%s already has a %s edge to %s; update that one", n.ID, kindOf(e), e.To)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/store"
+	"corbel/engine/timeline"
 )
 
 // KindName is the kind of the requests that New makes.
@@ -160,4 +161,15 @@ func carry(_ context.Context, _ *store.Tx, s *index.Snapshot, r *approval.Reques
 		return approval.Effect{}, explain("nothing was decided, as the accepted operations do not hold without the others", p.Ops, d.mistakes)
 	}
 	return approval.Effect{Writes: d.writes(), Records: d.changes(r)}, nil
+}
+
+// about names the nodes that a proposal speaks of, whatever is decided.
+func about(r *approval.Request) (e timeline.Event) {
+	p, _ := payloadOf(r) // carry has read it
+	for _, op := range p.Ops {
+		if op.Type == nodeType || op.Type == edgeType {
+			e.Nodes = append(e.Nodes, op.ID, op.To)
+		}
+	}
+	return e
 }

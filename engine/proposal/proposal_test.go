@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"corbel/engine/approval"
+	"corbel/engine/git/gittest"
 	"corbel/engine/plan"
 	"corbel/engine/proposal"
 	"corbel/engine/store"
@@ -303,4 +304,20 @@ func TestChangesArePendingUntilImplementedOrObsolete(t *testing.T) {
 	want("a.1 obsolete, a.2 obsolete, a.3 obsolete, a.4 implemented")
 	s.Write(".corbel/nodes/refunds.md", saved["nodes/refunds.md"])
 	want("a.1 pending, a.2 pending, a.3 obsolete, a.4 implemented")
+}
+
+// BenchmarkALargeProposal creates about as many nodes as an import may.
+func BenchmarkALargeProposal(b *testing.B) {
+	desk, done := deskOf(b, gittest.New(b, shopFiles).Repo)
+	defer done()
+	s, err := desk.Index.Snapshot(b.Context())
+	must(b, err)
+	ops := parse(b, "create flow many; create node n0 {\"in\": \"many\"}")
+	for i := 1; i < 4900; i++ {
+		ops = append(ops, parse(b, fmt.Sprintf(`create node n%d {"in": "many", "title": "Step %[1]d", "kind": "step", "edges": [{"to": "n%d", "kind": "concept"}]}`, i, i/2))...)
+	}
+	for b.Loop() {
+		_, err := proposal.New(s, "", ops)
+		must(b, err)
+	}
 }

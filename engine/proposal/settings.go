@@ -1,8 +1,8 @@
 package proposal
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,7 +29,7 @@ func (d *draft) changeSettings(op plan.Op) error {
 	}
 	settings, err := store.ParseSettings(patched)
 	if err != nil {
-		return fmt.Errorf("%s", strings.TrimPrefix(err.Error(), "json: "))
+		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	} else if settings.Format != d.base.Settings.Format {
 		return fmt.Errorf("%w changes the format; leave it out", ErrReserved)
 	}
@@ -55,14 +55,7 @@ func patchJSON(raw, fields []byte) ([]byte, error) {
 	if err := merge(&tree, fields, ""); err != nil {
 		return nil, err
 	}
-	patched := tree.Pack()
-	if bytes.Contains(raw, []byte("\r\n")) {
-		patched = bytes.ReplaceAll(patched, []byte("\n"), []byte("\r\n"))
-	}
-	if mark := []byte("\uFEFF"); bytes.HasPrefix(raw, mark) {
-		patched = append(mark, patched...)
-	}
-	return patched, nil
+	return store.EncodeLike(raw, string(tree.Pack())), nil
 }
 
 // merge is RFC 7396 on a syntax tree. margin is the indentation of the value's own line.

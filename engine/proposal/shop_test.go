@@ -104,7 +104,7 @@ func must(t testing.TB, err error) {
 }
 
 // deskOf opens a checkout as a command does, and returns what closes it.
-func deskOf(t *testing.T, repo git.Repo) (approval.Desk, func()) {
+func deskOf(t testing.TB, repo git.Repo) (approval.Desk, func()) {
 	opened := workspace.Open(repo, workspace.Options{Sole: true})
 	w, err := opened.Checkout(repo)
 	must(t, err)

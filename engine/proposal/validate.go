@@ -11,6 +11,7 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lens"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
@@ -30,6 +31,7 @@ func (d *draft) validate() {
 		d.blame(i, d.checkDropped(step))
 		if n, ok := step.after.(*plan.Node); ok && plan.Of(d.after).Nodes.Get(n.ID) != nil {
 			was, _ := step.before.(*plan.Node)
+			was = cmp.Or(was, &plan.Node{})
 			d.blame(i, d.checkPlace(d.ops[i], plan.Of(d.after).Nodes.Get(n.ID)))
 			if d.imported {
 				d.blame(i, checkImported(d.base, was, n))
@@ -146,12 +148,8 @@ func checkRule(r *plan.Rule) error {
 	if r == nil { // a later operation has deleted it
 		return nil
 	}
-	var reasons []string
-	for _, problem := range rule.Validate(r) {
-		reasons = append(reasons, problem.Reason)
-	}
-	if reasons != nil {
-		return errors.New(strings.Join(reasons, "; "))
+	if problems := rule.Validate(r); len(problems) > 0 {
+		return errors.New(strings.Join(lists.Map(problems, func(p plan.Problem) string { return p.Reason }), "; "))
 	}
 	return nil
 }
@@ -163,10 +161,7 @@ func (d *draft) tryRules() {
 		if was, _ := step.before.(*plan.Rule); report == nil || !isBroken(report) || was != nil && isBroken(rule.Try(d.base, was)) {
 			continue
 		}
-		var reasons []string
-		for _, problem := range report.Problems {
-			reasons = append(reasons, problem.Reason)
-		}
+		reasons := lists.Map(report.Problems, func(p rule.Problem) string { return p.Reason })
 		d.blame(i, fmt.Errorf("it could not be judged: %s; correct that, or plan the missing code as a node", phrase.Capped(reasons, maxNamed)))
 	}
 }
@@ -220,10 +215,11 @@ func (d *draft) checkMap() {
 		files, _ := n.Covered()
 		if at := slices.IndexFunc(files, func(id index.ID) bool { return !after.Node(n.ID).Covers(after.Owner(id)) }); at >= 0 {
 			taker := after.Owner(files[at])
-			d.blame(d.culprit(func(r plan.Record) bool {
-				return after.Node(r.Head().ID) != nil && after.Node(r.Head().ID).Covers(taker)
-			}),
-				fmt.Errorf("it takes %s, but %w", d.base.Files[files[at]].Path, locked(n.ID)))
+			takes := func(r plan.Record) bool {
+				node := after.Node(r.Head().ID)
+				return node != nil && node.Covers(taker)
+			}
+			d.blame(d.culprit(takes), fmt.Errorf("it takes %s, but %w", d.base.Files[files[at]].Path, locked(n.ID)))
 		}
 	}
 }

@@ -38,7 +38,7 @@ func (s scene) applying(files []index.ID, nodes []string) (rules []*plan.Rule) {
 		if projectWide(r) {
 			n += 2
 		}
-		if r.Sort() != plan.Policy || !r.Enforced() {
+		if r.EffectiveKind() != plan.Policy || !r.Enforced() {
 			n++
 		}
 		return n
@@ -87,5 +87,5 @@ func (s scene) bearsOnNode(r *plan.Rule, node string) bool {
 
 // Blocks reports whether code that breaks a rule makes a check fail.
 func Blocks(r *plan.Rule) bool {
-	return r.Active() && r.Sort() == plan.Policy && r.Enforced() && r.Level() == plan.Error
+	return r.Active() && r.EffectiveKind() == plan.Policy && r.Enforced() && r.EffectiveSeverity() == plan.Error
 }

@@ -98,7 +98,7 @@ func (j *judge) report(from, to, path string, line int32, format string, args ..
 	key := Key{j.Rule.ID, from, to}
 	j.violations = append(j.violations, Violation{
 		ID: key.id(), Key: key, Path: path, Line: max(line, 1), Message: fmt.Sprintf(format, args...),
-		Severity: j.Rule.Level(), Enforced: j.Rule.Enforced(), New: true,
+		Severity: j.Rule.EffectiveSeverity(), Enforced: j.Rule.Enforced(), New: true,
 	})
 	return &j.violations[len(j.violations)-1]
 }

@@ -21,10 +21,10 @@ func Validate(r *plan.Rule) (problems []plan.Problem) {
 	}
 	given, c := policyKeys(r), checkNamed(r.Check)
 	switch {
-	case r.Sort() != plan.Policy && r.Check != "":
+	case r.EffectiveKind() != plan.Policy && r.Check != "":
 		fail("check", "only a policy has a check; set kind: policy")
 		return problems
-	case c == nil && r.Sort() == plan.Policy:
+	case c == nil && r.EffectiveKind() == plan.Policy:
 		var names []string
 		for _, c := range checks {
 			names = append(names, c.name)

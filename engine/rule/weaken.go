@@ -64,8 +64,8 @@ func weakenedRule(was, now scene, old, r *plan.Rule) (all []plan.Problem) {
 	if old.Enforced() && !r.Enforced() {
 		say("enforcement", "is no longer enforced")
 	}
-	if slices.Index(severities, r.Level()) < slices.Index(severities, old.Level()) {
-		say("severity", "is lowered from %s to %s", old.Level(), r.Level())
+	if slices.Index(severities, r.EffectiveSeverity()) < slices.Index(severities, old.EffectiveSeverity()) {
+		say("severity", "is lowered from %s to %s", old.EffectiveSeverity(), r.EffectiveSeverity())
 	}
 	if old.Transitive && !r.Transitive {
 		say("transitive", "is no longer transitive")

@@ -138,7 +138,7 @@ func (k Keeper) ends(ctx context.Context, s *index.Snapshot, r *Run) (start, hea
 		if start, err = k.Desk.Index.At(ctx, s, commit); err != nil {
 			return nil, nil, err
 		}
-		if tracked, err := s.Repo.Visible(ctx, []string{store.Dir}); err != nil {
+		if tracked, err := s.Repo.Unignored(ctx, []string{store.Dir}); err != nil {
 			return nil, nil, err
 		} else if len(tracked) == 0 && len(start.Declared.Files) == 0 { // git has no earlier plan to compare with
 			start = start.Declaring(s.Declared)

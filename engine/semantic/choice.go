@@ -13,7 +13,6 @@ import (
 	"corbel/engine/disk"
 	"corbel/engine/embedding"
 	"corbel/engine/git"
-	"corbel/engine/shelf"
 	"corbel/engine/store"
 )
 
@@ -28,7 +27,7 @@ type Choice struct {
 
 // choicePath is "" for a user with no home.
 func choicePath(repo git.Repo) string {
-	home, err := shelf.StateHome()
+	home, err := store.StateHome()
 	if err != nil || !filepath.IsAbs(home) {
 		return ""
 	}

@@ -76,7 +76,7 @@ func put[R Record](ctx context.Context, c *Change, old *Entry[R], id string, raw
 		}
 		c.Writes = append(c.Writes, store.Write{Path: name, Before: was, After: raw})
 	case Local:
-		name = path.Join(string(Local), folder, id+".md")
+		name = localPath(folder, id)
 		c.Records[localKey(folder, id)], c.Records[versionKey(folder)] = stored{id, string(raw)}, rand.Text()
 	default:
 		dir, err := HiddenDir(ctx, c.repo)

@@ -2,7 +2,6 @@ package shelf
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,20 +15,11 @@ import (
 	"corbel/engine/store"
 )
 
-// StateHome returns corbel's folder for what belongs to the user and to no checkout.
-func StateHome() (string, error) {
-	if dir := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(dir) {
-		return filepath.Join(dir, "corbel"), nil
-	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".local", "state", "corbel"), err
-}
-
 // pointer is the file that names a clone's HiddenDir once that is in use, as its remote, its folder and the environment may change.
 func pointer(repo git.Repo) string { return filepath.Join(repo.StateDir(), "hidden") }
 
-// remoteDress is what differs between two addresses of one repository.
-var remoteDress = regexp.MustCompile(`^([a-z+]+://)?([^/]*@)?|(\.git)?/*$`)
+// addressTrimmings is what differs between two addresses of one repository.
+var addressTrimmings = regexp.MustCompile(`^([a-z+]+://)?([^/]*@)?|(\.git)?/*$`)
 
 // HiddenDir returns the folder of a repository's hidden records, which may not exist. It follows from
 // the address of the remote origin, so that a new clone finds it, or else from the clone's own path.
@@ -39,12 +29,12 @@ func HiddenDir(ctx context.Context, repo git.Repo) (string, error) {
 	}
 	identity := strings.TrimSuffix(repo.CommonDir, "/.git")
 	if origin, err := repo.Run(ctx, "", "config", "--get", "remote.origin.url"); err == nil {
-		identity = strings.Replace(remoteDress.ReplaceAllString(strings.TrimSpace(origin), ""), ":", "/", 1)
+		identity = strings.Replace(addressTrimmings.ReplaceAllString(strings.TrimSpace(origin), ""), ":", "/", 1)
 	} else if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
-	home, err := StateHome()
-	return filepath.Join(home, "hidden", fmt.Sprintf("%s-%.6x", filepath.Base(identity), sha256.Sum256([]byte(identity)))), err
+	home, err := store.StateHome()
+	return filepath.Join(home, "hidden", filepath.Base(identity)+"-"+store.Digest(identity)[:12]), err
 }
 
 // shadowsOf returns the ids of a folder's hidden records, once the clone has stored one. A copy that

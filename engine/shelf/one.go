@@ -1,7 +1,6 @@
 package shelf
 
 import (
-	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -22,15 +21,15 @@ func One[R Record](tx *store.Tx, s *index.Snapshot, id string) (*Set[R], error) 
 	var local stored
 	if found, err := tx.Get(localKey(r.folder, id), &local); err != nil {
 		return nil, err
-	} else if name := path.Join(string(Local), r.folder, id+".md"); found {
+	} else if name := localPath(r.folder, id); found {
 		r.local[name] = parse[R](name, []byte(local.Text), Local)
 	}
 	dir := path.Join(store.Dir, r.folder)
-	root, err := store.OpenFolder(s.Repo.Root, dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return r.gather(Agent), nil
-	} else if err != nil {
+	root, err := openFolder(s.Repo.Root, dir)
+	if err != nil {
 		return nil, err
+	} else if root == nil {
+		return r.gather(Agent), nil
 	}
 	defer root.Close()
 	info, err := root.Lstat(id + ".md")

@@ -1,36 +1,18 @@
 package shelf
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
-	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	"corbel/engine/index"
-	"corbel/engine/plan"
 	"corbel/engine/privacy"
 	"corbel/engine/store"
 )
-
-// MaxSize is the most bytes in a record.
-const MaxSize = 256 << 10
-
-// stamp stands for a file's content without reading it. It is zero while the file is too new for that.
-type stamp struct {
-	size     int64
-	modified time.Time
-}
 
 // rack remembers the records of one type, so that only what has changed is read again.
 type rack[R Record] struct {
@@ -44,8 +26,8 @@ type rack[R Record] struct {
 	version string
 	gate    *privacy.Gate
 	sets    map[Reader]*Set[R]
-	// latest is the Set.latest of an Agent's sets, and of a Person's.
-	latest [2]sync.Map
+	// agentsLatest and personsLatest are the Set.latest of each reader's sets.
+	agentsLatest, personsLatest sync.Map
 	// shadows has the ids whose other copies are not read.
 	shadows map[string]bool
 }
@@ -58,6 +40,9 @@ type stored struct {
 
 func localKey(folder, id string) string { return localPrefix + folder + "/" + id }
 func versionKey(folder string) string   { return versionPrefix + folder }
+
+// localPath is the path that a local record is shown under, though it has no file.
+func localPath(folder, id string) string { return string(Local) + "/" + folder + "/" + id + ".md" }
 
 func (r *rack[R]) read(ctx context.Context, tx *store.Tx, sh *Shelf, s *index.Snapshot, reader Reader) (*Set[R], error) {
 	if r.gate != s.Gate {
@@ -80,7 +65,7 @@ func (r *rack[R]) read(ctx context.Context, tx *store.Tx, sh *Shelf, s *index.Sn
 		if err != nil {
 			return nil, err
 		}
-		hidden, err := r.readFolder(dir, r.folder, Hidden, r.hidden)
+		hidden, err := readFolder(dir, r.folder, Hidden, r.hidden)
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +73,10 @@ func (r *rack[R]) read(ctx context.Context, tx *store.Tx, sh *Shelf, s *index.Sn
 	}
 	if r.sets[reader] == nil {
 		r.sets[reader] = r.gather(reader)
-		r.sets[reader].latest = &r.latest[map[Reader]int{Person: 1}[reader]]
+		r.sets[reader].latest = &r.agentsLatest
+		if reader == Person {
+			r.sets[reader].latest = &r.personsLatest
+		}
 	}
 	return r.sets[reader], nil
 }
@@ -115,7 +103,7 @@ func (r *rack[R]) readShared(sh *Shelf) error {
 	if complete && !slices.Contains(touched, dir) && !slices.Contains(touched, store.Dir) {
 		entries, err = r.readAgain(sh.Repo.Root, dir, touched)
 	} else {
-		entries, err = r.readFolder(sh.Repo.Root, dir, Shared, r.shared)
+		entries, err = readFolder(sh.Repo.Root, dir, Shared, r.shared)
 	}
 	if err != nil {
 		return err
@@ -132,19 +120,6 @@ func (r *rack[R]) readShared(sh *Shelf) error {
 	r.stirs = stirs
 	r.replace(&r.shared, entries)
 	return nil
-}
-
-// openFolder returns nil if there is no such folder under a top. It follows no link.
-func openFolder(top, dir string) (*os.Root, error) {
-	root, err := store.OpenFolder(top, dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return root, err
-}
-
-func isRecord(file fs.FileInfo) bool {
-	return !file.IsDir() && !strings.HasPrefix(file.Name(), ".") && !plan.IsAside(file.Name())
 }
 
 // readAgain is readFolder for the shared records, of which only some paths can have changed.
@@ -169,81 +144,6 @@ func (r *rack[R]) readAgain(top, dir string, touched []string) (map[string]*Entr
 		}
 	}
 	return entries, nil
-}
-
-// readFolder reads the files of a folder under a top.
-func (r *rack[R]) readFolder(top, dir string, place Place, known map[string]*Entry[R]) (map[string]*Entry[R], error) {
-	entries := map[string]*Entry[R]{}
-	root, err := openFolder(top, dir)
-	if root == nil {
-		return entries, err
-	}
-	defer root.Close()
-	files, err := fs.ReadDir(root.FS(), ".")
-	for _, file := range files {
-		info, statErr := file.Info()
-		if statErr != nil || !isRecord(info) {
-			continue
-		}
-		name := path.Join(dir, file.Name())
-		if place == Hidden {
-			name = filepath.Join(top, name)
-		}
-		entries[name] = readFile(root, name, info, place, known[name])
-	}
-	return entries, err
-}
-
-// settling is how long a file's time may fail to show a further write.
-const settling = 2 * time.Second
-
-func readFile[R Record](root *os.Root, name string, info fs.FileInfo, place Place, known *Entry[R]) *Entry[R] {
-	now := stamp{info.Size(), index.ChangeTime(info)}
-	if known != nil && known.stamp == now {
-		return known
-	}
-	var raw []byte
-	var err error
-	switch {
-	case !info.Mode().IsRegular():
-		err = errors.New("it is " + index.SkippedLink)
-	case !strings.EqualFold(path.Ext(name), ".md"):
-		err = errors.New("a record is a .md file with YAML front matter")
-	case info.Size() > MaxSize:
-		err = errors.New("it is larger than 256 KiB")
-	default:
-		raw, err = root.ReadFile(info.Name())
-	}
-	e := known
-	if known == nil || err != nil || known.Raw == nil || !bytes.Equal(known.Raw, raw) {
-		e = parse[R](name, raw, place)
-	}
-	if err != nil {
-		e.Record.Head().Faults = []plan.Problem{{Path: name, Line: 1, Reason: "not read: " + err.Error()}}
-	}
-	if e.stamp = (stamp{}); time.Since(now.modified) > settling {
-		e.stamp = now
-	}
-	return e
-}
-
-// These find a visibility that hides, or is misspelt, in a file that cannot be parsed.
-var (
-	anyVisibility = regexp.MustCompile(`(?im)^\W*visib\w*\W+(.*)$`)
-	openToAgents  = regexp.MustCompile(`(?i)^ai-(eligible|pinned)\b`)
-)
-
-func parse[R Record](name string, raw []byte, place Place) *Entry[R] {
-	record := reflect.New(reflect.TypeFor[R]().Elem()).Interface().(R)
-	plan.Parse(name, raw, record)
-	e := &Entry[R]{Record: record, Place: place, Revision: revisionOf(raw), Raw: raw, hides: place == Hidden || record.Visible().Hides()}
-	if h := record.Head(); h.Faults != nil || h.Warnings != nil {
-		text, _ := store.Text(raw) // as far as it can be decoded
-		for _, match := range anyVisibility.FindAllStringSubmatch(text, -1) {
-			e.hides = e.hides || !openToAgents.MatchString(match[1])
-		}
-	}
-	return e
 }
 
 func (r *rack[R]) readLocal(tx *store.Tx) error {
@@ -275,7 +175,7 @@ func (r *rack[R]) scanLocal(tx *store.Tx, entries map[string]*Entry[R]) (err err
 	}
 	defer func() { err = errors.Join(err, c.Close()) }()
 	for id, ok := c.From(""); ok; id, ok = c.Next() {
-		name := string(Local) + "/" + r.folder + "/" + id + ".md"
+		name := localPath(r.folder, id)
 		if entries[name] = r.local[name]; entries[name] != nil && entries[name].sum == c.Sum() {
 			continue
 		}

@@ -5,7 +5,6 @@ package shelf
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -119,6 +118,15 @@ func (s *Set[R]) Get(id string) *Entry[R] {
 	return nil
 }
 
+// IDs yields the ids of the sound records, in order.
+func (s *Set[R]) IDs(yield func(string) bool) {
+	for _, e := range s.Entries {
+		if !yield(e.ID()) {
+			return
+		}
+	}
+}
+
 // Unread says what is wrong with the file of an id that Get does not know, if it has one.
 func (s *Set[R]) Unread(id string) error {
 	for _, p := range s.Problems {
@@ -191,9 +199,4 @@ func Read[R Record](ctx context.Context, tx *store.Tx, sh *Shelf, s *index.Snaps
 		sh.racks[r.folder] = r
 	}
 	return r.read(ctx, tx, sh, s, reader)
-}
-
-func revisionOf(raw []byte) string {
-	text, _ := store.Text(raw) // git may give a file other line ends
-	return fmt.Sprintf("%.3x", sha256.Sum256([]byte(text)))
 }

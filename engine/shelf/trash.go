@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"corbel/engine/index"
@@ -35,8 +34,7 @@ const trashFolder = "trash"
 
 // Delete moves a record to the trash. One that is hidden has a trash beside it.
 func Delete[R Record](ctx context.Context, c *Change, e *Entry[R]) error {
-	line, _, _ := strings.Cut(strings.TrimSpace(e.Record.Head().Text), "\n")
-	t := Trashed{Folder: e.Record.Folder(), ID: e.ID(), Title: cmp.Or(e.Record.Head().Title, line), Place: e.Place, At: time.Now().UTC(), Raw: e.Raw}
+	t := Trashed{Folder: e.Record.Folder(), ID: e.ID(), Title: e.Record.Head().Headline(), Place: e.Place, At: time.Now().UTC(), Raw: e.Raw}
 	if remove(c, e); !e.hides {
 		c.Records[t.key()] = t
 		return nil
@@ -65,7 +63,7 @@ func Trash(ctx context.Context, tx *store.Tx, s *index.Snapshot, reader Reader) 
 	if reader == Agent { // git may have brought a record back, which was then hidden
 		all = slices.DeleteFunc(all, func(t Trashed) bool {
 			name := path.Join(t.Folder, t.ID+".md")
-			return s.Gate.Names(path.Join(store.Dir, name)) || s.Gate.Names(path.Join(string(Local), name)) ||
+			return s.Gate.Names(path.Join(store.Dir, name)) || s.Gate.Names(localPath(t.Folder, t.ID)) ||
 				exists(filepath.Join(dir, name)) || exists(filepath.Join(dir, t.key()+".json"))
 		})
 	} else {

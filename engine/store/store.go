@@ -28,3 +28,6 @@ func UserDir(variable, underHome string) (string, error) {
 	}
 	return filepath.Join(dir, "corbel"), nil
 }
+
+// StateHome returns corbel's folder for what belongs to the user and to no checkout.
+func StateHome() (string, error) { return UserDir("XDG_STATE_HOME", ".local/state") }

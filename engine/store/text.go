@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -12,4 +13,16 @@ import (
 func Text(raw []byte) (string, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), err
+}
+
+// EncodeLike returns a text in UTF-8, with the line ends and the byte order mark of the file that it replaces.
+func EncodeLike(old []byte, text string) []byte {
+	const byteOrderMark = "\uFEFF"
+	if bytes.Contains(old, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(old, []byte(byteOrderMark)) {
+		text = byteOrderMark + text
+	}
+	return []byte(text)
 }

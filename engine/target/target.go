@@ -21,8 +21,8 @@ import (
 	"corbel/engine/lens"
 )
 
-// MaxName is the most bytes in a name.
-const MaxName = 1000
+// maxName is the most bytes in a name.
+const maxName = 1000
 
 // ErrUnknown is the cause of Find's error when nothing has the name.
 var ErrUnknown = errors.New("unknown name")
@@ -103,8 +103,8 @@ func Find(s *index.Snapshot, name, dir string) (Target, error) {
 	if t, ok := f.path(name); ok {
 		return t, nil
 	}
-	if name = strings.Trim(strings.TrimSpace(name), "`'\""); name == "" || len(name) > MaxName {
-		return Target{}, fmt.Errorf("give a path, a symbol or a node, in at most %d bytes", MaxName)
+	if name = strings.Trim(strings.TrimSpace(name), "`'\""); name == "" || len(name) > maxName {
+		return Target{}, fmt.Errorf("give a path, a symbol or a node, in at most %d bytes", maxName)
 	}
 	for _, prefix := range []string{"node:", "corbel://node/"} {
 		if id, ok := strings.CutPrefix(name, prefix); ok {

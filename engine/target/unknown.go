@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"corbel/engine/graph"
@@ -34,7 +35,8 @@ func (e unknownError) Error() string { return string(e) }
 func (unknownError) Unwrap() error   { return ErrUnknown }
 
 func (f finder) unknown(name string) error {
-	for _, p := range f.spellings(name) {
+	paths := f.spellings(name)
+	for _, p := range paths {
 		for dir := path.Dir(p); filepath.IsLocal(dir) && dir != "."; dir = path.Dir(dir) {
 			if file := f.File(dir); file != nil && file.Skipped == index.SkippedCheckout {
 				return unknownError(fmt.Sprintf("%s lies in %s, which is %s; check that out if it is empty, and run corbel inside it", p, dir, file.Skipped))
@@ -44,7 +46,7 @@ func (f finder) unknown(name string) error {
 			return unknownError(p + " is not indexed: it is ignored by git, excluded in the settings, or an empty folder")
 		}
 	}
-	if paths := f.spellings(name); (filepath.IsAbs(name) || strings.HasPrefix(name, "../")) && !filepath.IsLocal(paths[min(1, len(paths)-1)]) {
+	if (filepath.IsAbs(name) || strings.HasPrefix(name, "../")) && !slices.ContainsFunc(paths, filepath.IsLocal) {
 		return unknownError(fmt.Sprintf("%s is outside the checkout %s; for another worktree, pass checkout", name, f.Repo.Root))
 	}
 	problem := fmt.Sprintf("no file, symbol or node %q", name)

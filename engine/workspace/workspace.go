@@ -151,9 +151,11 @@ func (r *Repository) Checkout(repo git.Repo) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.open[repo] = &Workspace{Repo: repo, Index: x, History: history.Open(repo, r.cache), Cache: r.cache, CacheErr: r.cacheErr, Records: r.records, root: root, repository: r}
-	r.open[repo].Shelf = &shelf.Shelf{Repo: repo, Index: x, Records: r.records}
-	r.open[repo].Semantic = semantic.Open(r.encoder, x, r.open[repo].Shelf)
+	sh := &shelf.Shelf{Repo: repo, Index: x, Records: r.records}
+	r.open[repo] = &Workspace{
+		Repo: repo, Index: x, History: history.Open(repo, r.cache), Cache: r.cache, CacheErr: r.cacheErr, Records: r.records,
+		Shelf: sh, Semantic: semantic.Open(r.encoder, x, sh), root: root, repository: r,
+	}
 	return r.open[repo], nil
 }
 

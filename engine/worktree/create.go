@@ -19,7 +19,6 @@ import (
 	"corbel/engine/git"
 	"corbel/engine/index"
 	"corbel/engine/lists"
-	"corbel/engine/shelf"
 	"corbel/engine/store"
 )
 
@@ -121,7 +120,7 @@ func plant(ctx context.Context, s *index.Snapshot, id string) (*Tree, error) {
 
 // folder returns where worktrees are made. A client's sandbox keeps .git read-only, and tools that walk a checkout must not meet them.
 func folder(origin git.Repo) (string, error) {
-	home, err := shelf.StateHome()
+	home, err := store.StateHome()
 	if err != nil {
 		return "", err
 	}

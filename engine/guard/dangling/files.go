@@ -140,7 +140,7 @@ func (s *scene) unlisted(sought string) bool {
 	if f := s.head.File(sought); f != nil && f.Skipped != "" || slices.ContainsFunc(forms, func(file string) bool { return !s.head.Settings.Indexes(file) }) {
 		return true
 	}
-	if visible, err := s.head.Repo.Visible(s.ctx, forms); err != nil || len(visible) < len(forms) {
+	if visible, err := s.head.Repo.Unignored(s.ctx, forms); err != nil || len(visible) < len(forms) {
 		return true
 	}
 	return s.sparse(sought) || s.hidden(path.Dir(sought), func(name string) bool { return stem(name) == stem(sought) }) ||
@@ -164,7 +164,7 @@ func (s *scene) hidden(dir string, wanted func(name string) bool) bool {
 			}
 		}
 	}
-	visible, err := s.head.Repo.Visible(s.ctx, files)
+	visible, err := s.head.Repo.Unignored(s.ctx, files)
 	return err != nil || len(visible) < len(files)
 }
 
