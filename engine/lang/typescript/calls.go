@@ -1,8 +1,6 @@
 package typescript
 
 import (
-	"unicode"
-
 	"corbel/engine/lang"
 	"corbel/engine/lang/syntax"
 )
@@ -62,7 +60,7 @@ func (w *walker) arguments(list syntax.Node, callee lang.ExprID) (args []lang.Ex
 // element walks an opening tag. Rendering a component calls it.
 func (w *walker) element(n syntax.Node) {
 	props := lang.Unknown
-	if name := n.Field("name"); name.Kind() == "member_expression" || name.Text() != "" && !unicode.IsLower(rune(name.Text()[0])) {
+	if name := n.Field("name"); name.Kind() == "member_expression" || isComponentName(name.Text()) {
 		component := w.named(lang.Calls, name)
 		props = w.Either(w.Param(component, 0), w.Member(component, "props"))
 	}
@@ -76,3 +74,6 @@ func (w *walker) element(n syntax.Node) {
 		}
 	}
 }
+
+// isComponentName reports whether a tag's name stands for a variable. Only those that start with a to z are the platform's.
+func isComponentName(name string) bool { return name != "" && (name[0] < 'a' || name[0] > 'z') }
