@@ -7,15 +7,16 @@ type Builder struct {
 	// From is the symbol that the walk is in. The extractor keeps it current.
 	From SymbolID
 
+	facts  *Facts
 	body   *Body
 	ids    map[Expr]ExprID
 	used   map[[2]int32]struct{}
 	locals map[string]ExprID
-	hidden []local
+	hidden []former
 }
 
-// local is what a name stood for before it was bound again.
-type local struct {
+// former is what a name stood for before it was bound again.
+type former struct {
 	name  string
 	expr  ExprID
 	bound bool
@@ -24,7 +25,7 @@ type local struct {
 // NewBuilder gives facts an empty Body and returns its builder.
 func NewBuilder(facts *Facts) *Builder {
 	facts.Body = &Body{}
-	return &Builder{body: facts.Body, ids: map[Expr]ExprID{}, used: map[[2]int32]struct{}{}, locals: map[string]ExprID{}}
+	return &Builder{facts: facts, body: facts.Body, ids: map[Expr]ExprID{}, used: map[[2]int32]struct{}{}, locals: map[string]ExprID{}}
 }
 
 func (b *Builder) intern(e Expr) ExprID {
@@ -35,6 +36,13 @@ func (b *Builder) intern(e Expr) ExprID {
 		b.ids[e] = id
 	}
 	return id
+}
+
+// SetType gives a symbol, if id is one, its Type.
+func (b *Builder) SetType(id SymbolID, t ExprID) {
+	if id != 0 {
+		b.facts.Symbol(id).Type = t
+	}
 }
 
 // Open starts a block. Close, with its result, ends it and unbinds its names.
@@ -55,7 +63,7 @@ func (b *Builder) Close(block int) {
 // Bind makes name a local of the current block that stands for expr, which may be Unknown.
 func (b *Builder) Bind(name string, expr ExprID) {
 	old, bound := b.locals[name]
-	b.hidden, b.locals[name] = append(b.hidden, local{name, old, bound}), expr
+	b.hidden, b.locals[name] = append(b.hidden, former{name, old, bound}), expr
 }
 
 // Assign changes what a local name stands for, until the block that bound it ends.
@@ -85,6 +93,15 @@ func (b *Builder) Local(name string) (ExprID, bool) {
 	expr, ok := b.locals[name]
 	return expr, ok
 }
+
+// typeMark keeps local types apart from variables.
+const typeMark = "type "
+
+// BindType is Bind for a type parameter or a local type, in a language where variables do not hide those.
+func (b *Builder) BindType(name string, t ExprID) { b.Bind(typeMark+name, t) }
+
+// LocalType returns what BindType bound a name to.
+func (b *Builder) LocalType(name string) (ExprID, bool) { return b.Local(typeMark + name) }
 
 // Ref records that the code on line refers to expr. Of the Uses of one thing in
 // one symbol, only the first is kept.
@@ -123,5 +140,15 @@ func (b *Builder) UseMember(kind RefKind, x ExprID, name string, line int32) Exp
 	if x != Unknown || kind == Calls { // only a call is ever guessed at
 		b.Ref(kind, expr, line)
 	}
+	return expr
+}
+
+// UseMethod is UseMember for a call of x.name, in a language where a field can have the name of a method.
+func (b *Builder) UseMethod(x ExprID, name string, line int32) ExprID {
+	if b.isOutside(x) {
+		return x
+	}
+	expr := b.intern(Expr{Op: OpMember, Name: name, X: x, Y: NoField})
+	b.Ref(Calls, expr, line)
 	return expr
 }

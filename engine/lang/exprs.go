@@ -41,16 +41,6 @@ func (b *Builder) Member(x ExprID, name string) ExprID {
 	return b.intern(Expr{Op: OpMember, Name: name, X: x})
 }
 
-// UseMethod is UseMember for a call of x.name, in a language where a field can have the name of a method.
-func (b *Builder) UseMethod(x ExprID, name string, line int32) ExprID {
-	if b.isOutside(x) {
-		return x
-	}
-	expr := b.intern(Expr{Op: OpMember, Name: name, X: x, Y: NoField})
-	b.Ref(Calls, expr, line)
-	return expr
-}
-
 // Nth is the item at a position of a Tuple, or else the Element of a collection.
 func (b *Builder) Nth(tuple ExprID, i int) ExprID { return b.Member(tuple, strconv.Itoa(i)) }
 
@@ -94,30 +84,25 @@ func (b *Builder) Tuple(items ...ExprID) (tuple ExprID) {
 
 // Either has the members of x, and then those of y: a union, an intersection, a
 // list of supertypes, or the two sides of a condition. An Unknown side is left out.
-func (b *Builder) Either(x, y ExprID) ExprID {
-	if x == Unknown || y == Unknown || x == y {
-		return max(x, y)
-	}
-	return b.intern(Expr{Op: OpEither, X: x, Y: y})
-}
+func (b *Builder) Either(x, y ExprID) ExprID { return b.pair(OpEither, "", x, y) }
 
 // First is a name with two readings: x if that is declared, and otherwise y, as an
 // extension method applies where the receiver has no member of the name.
-func (b *Builder) First(name string, x, y ExprID) ExprID {
-	if x == Unknown || y == Unknown || x == y {
-		return max(x, y)
-	}
-	return b.intern(Expr{Op: OpFirst, Name: name, X: x, Y: y})
-}
+func (b *Builder) First(name string, x, y ExprID) ExprID { return b.pair(OpFirst, name, x, y) }
 
 // Union is an Either of which one side holds at a time. A method that the sides
 // declare differently is called on each, as a guess.
-func (b *Builder) Union(x, y ExprID) ExprID {
+func (b *Builder) Union(x, y ExprID) ExprID { return b.pair(OpEither, Alternative, x, y) }
+
+func (b *Builder) pair(op Op, name string, x, y ExprID) ExprID {
 	if x == Unknown || y == Unknown || x == y {
 		return max(x, y)
 	}
-	return b.intern(Expr{Op: OpEither, Name: Alternative, X: x, Y: y})
+	return b.intern(Expr{Op: op, Name: name, X: x, Y: y})
 }
+
+// Anything means Unknown, but is not left out of an Either or a Tuple. An Either with it has members that can still be guessed at.
+func (b *Builder) Anything() ExprID { return b.Member(Unknown, Element) }
 
 // Given is function f with the arguments of a call, from which the type
 // arguments that Apply leaves out are inferred. Pass it to Call or to Param.

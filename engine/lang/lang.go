@@ -26,11 +26,6 @@ type Language interface {
 	NewResolver(tree Tree) Resolver
 }
 
-// Scoped is a Language whose facts have a Body.
-type Scoped interface {
-	Scoping() Scoping
-}
-
 // Resolver ties imports to their targets as the language's compiler would.
 type Resolver interface {
 	// Resolve returns one Resolution for each of facts.Imports, in order.
@@ -105,17 +100,3 @@ const Whole = "."
 
 // Internal reports whether the import leads to something in the repository.
 func (r Resolution) Internal() bool { return r.Status == ToFile || r.Status == ToDir }
-
-// Package is a unit that a manifest declares: a Go module, an npm package, a Python project.
-type Package struct {
-	Dir         string
-	Name        string
-	Description string
-	Manifest    string
-}
-
-// Problem is a file that could not be used, or only in part.
-type Problem struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
-}

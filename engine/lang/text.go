@@ -75,3 +75,12 @@ func Summary(doc string) string {
 	}
 	return phrase.Cut(strings.Join(words, " "), 200)
 }
+
+// Words returns the set of the words in a list that is parted by white space.
+func Words(list string) map[string]bool {
+	words := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		words[word] = true
+	}
+	return words
+}

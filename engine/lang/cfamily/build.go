@@ -1,7 +1,6 @@
 package cfamily
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -31,6 +30,7 @@ type target struct {
 
 // build is what a repository's build files say about including. It holds the outcome of every condition.
 type build struct {
+	lang.Manifests
 	tree lang.Tree
 	// compiled gives the folders of each command in a compilation database that compiles a file.
 	compiled  map[string][]folders
@@ -40,8 +40,6 @@ type build struct {
 	declaredIn map[string][]folders
 	// offered holds the folders that are not private to a target, and generated the last names of files that the build writes.
 	offered, generated map[string]bool
-	packages           []lang.Package
-	problems           []lang.Problem
 }
 
 func readBuild(tree lang.Tree) *build {
@@ -72,10 +70,6 @@ func readBuild(tree lang.Tree) *build {
 			}
 		}
 	}
-	slices.SortStableFunc(b.packages, func(a, b lang.Package) int { return cmp.Compare(a.Dir, b.Dir) })
-	b.packages = slices.CompactFunc(b.packages, func(a, b lang.Package) bool { return a.Dir == b.Dir })
-	slices.SortStableFunc(b.problems, func(a, b lang.Problem) int { return cmp.Compare(a.Path, b.Path) })
-	b.problems = slices.Compact(b.problems)
 	return b
 }
 
@@ -83,13 +77,9 @@ func readBuild(tree lang.Tree) *build {
 func (b *build) read(file string) string {
 	text, err := b.tree.Read(file)
 	if err != nil {
-		b.fail(file, err.Error())
+		b.Fail(file, err)
 	}
 	return text
-}
-
-func (b *build) fail(file, reason string) {
-	b.problems = append(b.problems, lang.Problem{Path: file, Reason: reason})
 }
 
 // declare notes a list of folders that applies to some of the files under dir.

@@ -12,7 +12,7 @@ import (
 // cmake runs the commands of CMake files that bear on including. It takes every branch of an if.
 type cmake struct {
 	*build
-	read map[string]bool
+	seen map[string]bool
 	// functions holds each function and macro, from its first command on.
 	functions map[string][]invocation
 	// depth counts the files and calls under way, and fuel the commands that may still run.
@@ -25,31 +25,31 @@ type cmake struct {
 // directory is the state of one CMakeLists.txt, which those that it adds inherit.
 type directory struct {
 	dir string
-	// tree names the outermost CMakeLists.txt, within which the names of targets are unique.
-	tree      string
+	// top is the outermost CMakeLists.txt, within which the names of targets are unique.
+	top       string
 	variables map[string]string
 	includes  folders
 	own       []*target
 }
 
 func newCMake(b *build) *cmake {
-	return &cmake{build: b, read: map[string]bool{}, functions: map[string][]invocation{}}
+	return &cmake{build: b, seen: map[string]bool{}, functions: map[string][]invocation{}}
 }
 
 // top reads a file that no other has added.
 func (c *cmake) top(file string) {
 	const maxCommands = 200_000
 	c.fuel, c.branches = maxCommands, nil
-	c.subdirectory(&directory{tree: file, variables: map[string]string{"CMAKE_SOURCE_DIR": root + path.Dir(file)}}, path.Dir(file))
+	c.subdirectory(&directory{top: file, variables: map[string]string{"CMAKE_SOURCE_DIR": root + path.Dir(file)}}, path.Dir(file))
 }
 
 func (c *cmake) subdirectory(outer *directory, dir string) {
 	file := path.Join(dir, "CMakeLists.txt")
-	if c.read[file] || !c.tree.IsFile(file) {
+	if c.seen[file] || !c.tree.IsFile(file) {
 		return
 	}
-	c.read[file] = true
-	d := &directory{dir: dir, tree: outer.tree, variables: maps.Clone(outer.variables), includes: slices.Clone(outer.includes)}
+	c.seen[file] = true
+	d := &directory{dir: dir, top: outer.top, variables: maps.Clone(outer.variables), includes: slices.Clone(outer.includes)}
 	d.variables["CMAKE_CURRENT_SOURCE_DIR"] = root + dir
 	c.file(d, file)
 	c.declare(dir, d.includes, false)
@@ -59,9 +59,9 @@ func (c *cmake) subdirectory(outer *directory, dir string) {
 }
 
 func (c *cmake) file(d *directory, file string) {
-	commands, err := parseCMake(c.build.read(file))
+	commands, err := parseCMake(c.read(file))
 	if err != nil {
-		c.fail(file, err.Error())
+		c.Fail(file, err)
 	}
 	outer := d.variables["CMAKE_CURRENT_LIST_DIR"]
 	d.variables["CMAKE_CURRENT_LIST_DIR"] = root + path.Dir(file)
@@ -205,7 +205,7 @@ func (c *cmake) command(d *directory, name string, args []string) {
 	case "generate_export_header":
 		c.generated[strings.ToLower(first)+"_export.h"] = true
 	case "add_library", "add_executable", "target_sources", "target_link_libraries", "target_include_directories":
-		c.targetCommand(d, name, c.target(d.tree+" "+first), rest)
+		c.targetCommand(d, name, c.target(d.top+" "+first), rest)
 	default:
 		if function := c.functions[name]; function != nil {
 			c.call(d, function, args)
@@ -220,7 +220,7 @@ func (c *cmake) project(d *directory, args []string) {
 		p.Description = lang.Signature(args[i+1])
 	}
 	if !strings.ContainsAny(p.Name, root+unknown) {
-		c.packages = append(c.packages, p)
+		c.AddPackage(p)
 	}
 }
 
@@ -230,8 +230,8 @@ func (c *cmake) include(d *directory, name string) {
 		candidates = append(candidates, dir+"/"+name+".cmake")
 	}
 	for _, candidate := range candidates {
-		if file := locate(d.dir, candidate); c.tree.IsFile(file) && !c.read[d.dir+" "+file] {
-			c.read[d.dir+" "+file] = true
+		if file := locate(d.dir, candidate); c.tree.IsFile(file) && !c.seen[d.dir+" "+file] {
+			c.seen[d.dir+" "+file] = true
 			c.file(d, file)
 			return
 		}
@@ -271,7 +271,7 @@ func (c *cmake) targetCommand(d *directory, name string, t *target, args []strin
 		c.declare(d.dir, all, false)
 	case name == "target_link_libraries" || slices.Contains(args, "ALIAS"):
 		for _, arg := range args {
-			t.links = append(t.links, d.tree+" "+arg)
+			t.links = append(t.links, d.top+" "+arg)
 		}
 	default:
 		if name != "target_sources" && !slices.Contains(d.own, t) {

@@ -18,7 +18,7 @@ func (b *build) readDatabase(file string) {
 	var commands []command
 	if err := json.Unmarshal([]byte(text), &commands); err != nil {
 		if text != "" {
-			b.fail(file, err.Error())
+			b.Fail(file, err)
 		}
 		return
 	}

@@ -185,7 +185,7 @@ func (e *extractor) bindTemplate(id lang.SymbolID) {
 				param = e.text(i)
 			}
 		}
-		e.Bind(typePrefix+param, e.TypeParam(e.Symbol(id), position, lang.Unknown))
+		e.BindType(param, e.TypeParam(e.Symbol(id), position, lang.Unknown))
 	}
 }
 

@@ -39,7 +39,7 @@ func (e *extractor) macro(definition []token) {
 		e.place = place{inCode: true}
 		for i := 2; i < body; i++ {
 			e.Bind(e.text(i), lang.Unknown)
-			e.Bind(typePrefix+e.text(i), lang.Unknown)
+			e.BindType(e.text(i), lang.Unknown)
 		}
 		for i := body; i < len(e.tokens)-lookAhead; i++ { // a name that is pasted together is not known
 			if e.is(i, identifier) && (e.text(i-1) == "##" || e.text(i+1) == "##") {

@@ -15,13 +15,13 @@ type makefile struct {
 	variables map[string]string
 	// order lists the variables as first set, and flags the rest that may hold include flags.
 	order, flags []string
-	read         map[string]bool
+	seen         map[string]bool
 	// fuel bounds the bytes that are expanded.
 	fuel int
 }
 
 func (b *build) readMakefile(file string) {
-	m := &makefile{build: b, dir: path.Dir(file), read: map[string]bool{}, fuel: 64 * maxValue}
+	m := &makefile{build: b, dir: path.Dir(file), seen: map[string]bool{}, fuel: 64 * maxValue}
 	top := m.dir
 	for dir := range slash.Above(file) {
 		if b.tree.IsFile(path.Join(dir, "configure.ac")) || b.tree.IsFile(path.Join(dir, "configure.in")) {
@@ -72,9 +72,9 @@ func isPartOf(part, whole folders) bool {
 }
 
 func (m *makefile) load(file string) {
-	m.read[file] = true
+	m.seen[file] = true
 	conditions := 0
-	for line := range strings.Lines(strings.ReplaceAll(m.build.read(file), "\\\n", " ")) {
+	for line := range strings.Lines(strings.ReplaceAll(m.read(file), "\\\n", " ")) {
 		line, _, _ = strings.Cut(line, "#")
 		first, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch first {
@@ -84,7 +84,7 @@ func (m *makefile) load(file string) {
 			conditions--
 		case "include", "-include", "sinclude":
 			for written := range strings.FieldsSeq(m.expand(rest, 0)) {
-				if other := locate(m.dir, written); m.tree.IsFile(other) && !m.read[other] {
+				if other := locate(m.dir, written); m.tree.IsFile(other) && !m.seen[other] {
 					m.load(other)
 				}
 			}

@@ -1,18 +1,20 @@
 package cfamily
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
 
 	"corbel/engine/lang"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 )
 
 // meson runs the calls of meson.build files that bear on including. It takes every branch of an if.
 type meson struct {
 	*build
-	read      map[string]bool
+	seen      map[string]bool
 	variables map[string]mesonValue
 	// dir is the folder of the file being read, and text the rest of that file.
 	dir, text string
@@ -30,14 +32,10 @@ func (v *mesonValue) add(other mesonValue) {
 	if len(v.words)+len(other.words) < maxWords {
 		v.words = append(v.words, other.words...)
 	}
-	for _, f := range other.includes {
-		if !slices.Contains(v.includes, f) {
-			v.includes = append(v.includes, f)
-		}
-	}
+	v.includes = lists.AppendNew(v.includes, other.includes...)
 }
 
-func newMeson(b *build) *meson { return &meson{build: b, read: map[string]bool{}} }
+func newMeson(b *build) *meson { return &meson{build: b, seen: map[string]bool{}} }
 
 // top reads a file that no other has entered.
 func (m *meson) top(file string) {
@@ -47,11 +45,11 @@ func (m *meson) top(file string) {
 
 func (m *meson) subdir(dir string) {
 	file := path.Join(dir, "meson.build")
-	if m.read[file] || !m.tree.IsFile(file) {
+	if m.seen[file] || !m.tree.IsFile(file) {
 		return
 	}
 	outerDir, outerText := m.dir, m.text
-	m.read[file], m.dir, m.text = true, dir, m.build.read(file)
+	m.seen[file], m.dir, m.text = true, dir, m.read(file)
 	for m.text != "" {
 		line := strings.TrimLeft(m.text, " \t")
 		name, rest := cutWord(line)
@@ -136,7 +134,7 @@ func (m *meson) quoted() (text string) {
 func (m *meson) arguments() (positional mesonValue, named map[string]mesonValue) {
 	if m.depth++; m.depth > 4*maxNesting {
 		m.text = ""
-		m.fail(path.Join(m.dir, "meson.build"), "nested too deeply")
+		m.Fail(path.Join(m.dir, "meson.build"), errors.New("nested too deeply"))
 	}
 	named = map[string]mesonValue{}
 	for more := true; more; more = strings.HasPrefix(m.text, ",") {
@@ -194,7 +192,7 @@ func (m *meson) call(name string) (result mesonValue) {
 		}
 	case "project":
 		if len(args.words) > 0 && !strings.Contains(args.words[0], root) {
-			m.packages = append(m.packages, lang.Package{Dir: m.dir, Name: args.words[0], Manifest: path.Join(m.dir, "meson.build")})
+			m.AddPackage(lang.Package{Dir: m.dir, Name: args.words[0], Manifest: path.Join(m.dir, "meson.build")})
 		}
 	case "executable", "library", "static_library", "shared_library", "shared_module", "both_libraries", "build_target":
 		t := &target{own: slices.Concat(folders{{dir: m.dir}}, includes.includes)} // its own folder is implied

@@ -153,16 +153,13 @@ func (e *extractor) refer(n name, kind lang.RefKind, isType bool) (x lang.ExprID
 	return x
 }
 
-// typePrefix keeps local types apart from variables among the Builder's locals.
-const typePrefix = "type "
-
 func (e *extractor) bare(word string, isType bool) (x lang.ExprID, isLocal bool) {
 	if !isType {
 		if x, isLocal = e.Local(word); isLocal {
 			return x, true
 		}
 	}
-	if x, isLocal = e.Local(typePrefix + word); isLocal {
+	if x, isLocal = e.LocalType(word); isLocal {
 		return x, true
 	}
 	if isType {

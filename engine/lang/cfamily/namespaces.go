@@ -59,14 +59,13 @@ func (e *extractor) using(start, i int) int {
 	}
 	h := e.head(equals + 1)
 	if e.inCode {
-		e.Bind(typePrefix+e.text(n.last), e.typeOf(&h))
+		e.BindType(e.text(n.last), e.typeOf(&h))
 		return end
 	}
 	id := e.declare(lang.Symbol{Name: e.lastPart(n), Kind: lang.Type, Parent: e.owner, Exported: e.showsType()}, start, end, end)
 	e.within(id, func() {
 		e.bindTemplate(id)
-		t := e.declaredType(&h, e.declarator(h.end))
-		e.facts.Symbol(id).Type = t
+		e.SetType(id, e.declaredType(&h, e.declarator(h.end)))
 	})
 	return end
 }

@@ -40,8 +40,7 @@ func (e *extractor) record(h *head) bool {
 			e.enumerators(h.body, id, !e.is(h.record+1, tag))
 			return
 		}
-		bases := e.bases(h)
-		e.facts.Symbol(id).Type = bases
+		e.SetType(id, e.bases(h))
 		if e.owner, e.self, e.hidden = id, h.known, !s.Exported || e.text(h.record) == "class"; e.cpp {
 			e.scope = id
 		}

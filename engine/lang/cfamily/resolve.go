@@ -1,7 +1,6 @@
 package cfamily
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,14 +10,13 @@ import (
 )
 
 type resolver struct {
-	tree lang.Tree
 	*build
 	// named lists the repository's files by their last name.
 	named map[string][]string
 }
 
 func newResolver(tree lang.Tree) *resolver {
-	r := &resolver{tree: tree, build: &build{}}
+	r := &resolver{build: &build{tree: tree}}
 	if slices.ContainsFunc(tree.Paths(), isCode) {
 		r.build = readBuild(tree)
 		for _, file := range tree.Paths() {
@@ -29,12 +27,6 @@ func newResolver(tree lang.Tree) *resolver {
 }
 
 func isCode(file string) bool { return slices.Contains(extensions, path.Ext(file)) }
-
-// Packages implements lang.Resolver.
-func (r *resolver) Packages() []lang.Package { return r.packages }
-
-// Problems implements lang.Resolver.
-func (r *resolver) Problems() []lang.Problem { return r.problems }
 
 // include is one directive in a file.
 type include struct {
@@ -206,15 +198,8 @@ func (r *resolver) ownsFolder(from, name string) bool {
 	return false
 }
 
-// closest returns those of some files that share the most folders with from.
+// closest returns, sorted and each once, those of some files that share the most folders with from.
 func closest(from string, files []string) []string {
-	slices.SortFunc(files, cmp.Compare)
-	if files = slices.Compact(files); len(files) > 1 {
-		for dir := range slash.Above(from) {
-			if near := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasPrefix(file, dir+"/") }); len(near) > 0 {
-				return near
-			}
-		}
-	}
-	return files
+	slices.Sort(files)
+	return slash.Closest(path.Dir(from), slices.Compact(files), func(file string) string { return file })
 }

@@ -3,31 +3,27 @@ package cfamily
 import (
 	"strings"
 	"sync"
+
+	"corbel/engine/lang"
 )
 
 // isSystem reports whether a header comes with the compiler or the operating system.
 func isSystem(header string) bool {
 	header = strings.ToLower(header)
 	if folder, _, ok := strings.Cut(header, "/"); ok {
-		return systemNames()[folder+"/"] && (strings.HasSuffix(header, ".h") || !strings.Contains(header, "."))
+		return cNames()[folder+"/"] && (strings.HasSuffix(header, ".h") || !strings.Contains(header, "."))
 	}
 	stem, isC := strings.CutSuffix(header, ".h")
 	if isC {
-		return systemNames()[stem] || strings.HasSuffix(stem, "intrin")
+		return cNames()[stem] || strings.HasSuffix(stem, "intrin")
 	}
-	return systemNames()["<"+header] || strings.HasPrefix(header, "c") && systemNames()[header[1:]]
+	return cppNames()[header] || strings.HasPrefix(header, "c") && cNames()[header[1:]]
 }
 
-var systemNames = sync.OnceValue(func() map[string]bool {
-	names := map[string]bool{}
-	for name := range strings.FieldsSeq(cHeaders) {
-		names[name] = true
-	}
-	for name := range strings.FieldsSeq(cppHeaders) {
-		names["<"+name] = true
-	}
-	return names
-})
+var (
+	cNames   = sync.OnceValue(func() map[string]bool { return lang.Words(cHeaders) })
+	cppNames = sync.OnceValue(func() map[string]bool { return lang.Words(cppHeaders) })
+)
 
 // cHeaders lists, without their ".h", those of ISO C, POSIX, common C libraries and compilers, and Windows; then folders.
 const cHeaders = `

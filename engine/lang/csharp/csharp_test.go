@@ -9,7 +9,7 @@ import (
 
 func TestArchives(t *testing.T) { langtest.Run(t, csharp.Language{}) }
 
-// FuzzCSharp covers the extractor and the reader of MSBuild's files.
-func FuzzCSharp(f *testing.F) { langtest.Fuzz(f, csharp.Language{}) }
+// FuzzArchives covers the extractor and the reader of MSBuild's files.
+func FuzzArchives(f *testing.F) { langtest.Fuzz(f, csharp.Language{}) }
 
-func BenchmarkExtract(b *testing.B) { langtest.Extract(b, csharp.Language{}) }
+func BenchmarkExtract(b *testing.B) { langtest.Benchmark(b, csharp.Language{}) }

@@ -195,6 +195,7 @@ func (c *extractor) bind(target syntax.Node, t lang.ExprID) {
 	}
 }
 
+// item names the member of a tuple at a position.
 func item(i int) string { return "Item" + strconv.Itoa(i+1) }
 
 // typeOf walks a type whose outermost name is used in a certain way.

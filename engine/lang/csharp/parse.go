@@ -31,25 +31,24 @@ func parse(src string) (*syntax.Tree, error) {
 	return tree, err
 }
 
-type patterns struct{ empty, trailingComma, target, params, tag, reference *regexp.Regexp }
+// formPatterns match the forms that the grammar does not know.
+type formPatterns struct{ empty, trailingComma, target, params *regexp.Regexp }
 
-var text = sync.OnceValue(func() patterns {
-	return patterns{
+var newForms = sync.OnceValue(func() formPatterns {
+	return formPatterns{
 		empty:         regexp.MustCompile(`((?:[=(,:\[{]|=>|\?\?|\s\?|\breturn|\bis|\bnot|\bor)\s*\[)\]`),
 		trailingComma: regexp.MustCompile(`([^\s\[,],)((?:\s|//[^\n]*\n)*\])`),
 		target:        regexp.MustCompile(`\[((?:type|typevar|field|method|param|property|assembly|module)[\],.])`),
 		params:        regexp.MustCompile(`\bparams ([\w.]+<)`),
-		reference:     regexp.MustCompile(`<\w+\s+(?:cref|name|langword)="(?:\w:)?([^"]*)"\s*/>`),
-		tag:           regexp.MustCompile(`</?\w[^<>]*>`),
 	}
 })
 
 // withoutNewForms rewrites [], [a,], a [type] that is no attribute, and a params that is no array.
 func withoutNewForms(src string) string {
-	src = text().empty.ReplaceAllString(src, "${1}"+filler+"]")
-	src = text().trailingComma.ReplaceAllString(src, "${1}"+filler+"${2}")
-	src = text().target.ReplaceAllString(src, "["+filler+"${1}")
-	return text().params.ReplaceAllString(src, "${1}")
+	src = newForms().empty.ReplaceAllString(src, "${1}"+filler+"]")
+	src = newForms().trailingComma.ReplaceAllString(src, "${1}"+filler+"${2}")
+	src = newForms().target.ReplaceAllString(src, "["+filler+"${1}")
+	return newForms().params.ReplaceAllString(src, "${1}")
 }
 
 // firstBranches keeps the first branch of each #if, as the grammar knows them only around whole statements.

@@ -7,7 +7,7 @@ import (
 )
 
 // standardNames are the members and extensions of .NET that code calls most.
-var standardNames = sync.OnceValue(func() map[string]bool { return nominal.Words(prelude) })
+var standardNames = sync.OnceValue(func() map[string]bool { return nominal.Identifiers(prelude) })
 
 // prelude has LINQ's operators as members of its collections.
 const prelude = `

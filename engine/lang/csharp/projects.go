@@ -106,12 +106,12 @@ func implicitUsings(sdk string) []string {
 
 // above returns the nearest file of a name in or above dir, or "".
 func (p *projects) above(dir, name string) string {
-	for ; !p.tree.IsFile(path.Join(dir, name)); dir = path.Dir(dir) {
-		if dir == "." {
-			return ""
+	for dir := range slash.UpFrom(dir) {
+		if file := path.Join(dir, name); p.tree.IsFile(file) {
+			return file
 		}
 	}
-	return path.Join(dir, name)
+	return ""
 }
 
 func (p *projects) read(file string) *element {

@@ -6,6 +6,7 @@ import (
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/nominal"
+	"corbel/engine/lists"
 )
 
 // scope is what one file can name.
@@ -165,9 +166,7 @@ func (s *scope) mention(imp lang.Import) lang.Resolution {
 			return s.one(types, "")
 		}
 		// The type of the very name may be no attribute, and the one meant a library's.
-		return s.one(slices.DeleteFunc(slices.Clone(s.find(imp.Scope, name, true).types), func(e nominal.Entry) bool {
-			return !s.isAttribute(e)
-		}), "")
+		return s.one(lists.Keep(s.find(imp.Scope, name, true).types, s.isAttribute), "")
 	}
 	if strings.HasPrefix(imp.Spec, extensionMark) {
 		return s.extension(imp.Scope, imp.Spec)
@@ -223,19 +222,15 @@ func (s *scope) value(namespace, name, next string) lang.Resolution {
 	}
 }
 
-// extension resolves a name that is called on a receiver. The receiver's type is not known
-// here and its own members come first, so a name that a member has too is in doubt.
+// extension resolves a name that is called on a receiver.
 func (s *scope) extension(namespace, spec string) lang.Resolution {
 	for ; ; namespace, _ = nominal.Split(namespace) {
 		found := s.table.Find(s.file, nominal.Join(namespace, spec))
 		if u := s.usings[namespace]; found == nil && u != nil {
 			found = s.opened(u, spec)
 		}
-		if found != nil && s.table.HasMember(s.file, strings.TrimPrefix(spec, extensionMark), true) {
-			return nominal.Doubtful(s.file, found)
-		}
 		if found != nil || namespace == "" {
-			return nominal.Only(found, "")
+			return s.table.Extension(s.file, strings.TrimPrefix(spec, extensionMark), true, found)
 		}
 	}
 }

@@ -10,4 +10,4 @@ func TestArchives(t *testing.T) { langtest.Run(t, Language{}) }
 
 func FuzzArchives(f *testing.F) { langtest.Fuzz(f, Language{}) }
 
-func BenchmarkExtract(b *testing.B) { langtest.Extract(b, Language{}) }
+func BenchmarkExtract(b *testing.B) { langtest.Benchmark(b, Language{}) }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"corbel/engine/lang"
+	"corbel/engine/slash"
 )
 
 // module is one go.mod.
@@ -55,6 +56,7 @@ func (r *resolver) readModule(name string) {
 	if m.path != "" {
 		m.local[m.path] = m.dir
 		r.modules[m.dir] = m
+		r.AddPackage(lang.Package{Dir: m.dir, Name: m.path, Manifest: name})
 	}
 }
 
@@ -82,7 +84,7 @@ func anyVersion(_, version string) (string, error) { return version, nil }
 func (m *module) replace(base string, replacements []*modfile.Replace) {
 	for _, replacement := range replacements {
 		dir := path.Join(base, strings.ReplaceAll(replacement.New.Path, `\`, "/"))
-		if modfile.IsDirectoryPath(replacement.New.Path) && !path.IsAbs(replacement.New.Path) && !strings.HasPrefix(dir+"/", "../") {
+		if modfile.IsDirectoryPath(replacement.New.Path) && !path.IsAbs(replacement.New.Path) && !slash.Within(dir, "..") {
 			m.local[replacement.Old.Path] = dir
 		}
 	}
@@ -116,5 +118,5 @@ func (r *resolver) report(name string, err error) {
 	if list, ok := errors.AsType[modfile.ErrorList](err); ok && len(list) > 0 {
 		err = fmt.Errorf("line %d: %w", list[0].Pos.Line, list[0].Err)
 	}
-	r.problems = append(r.problems, lang.Problem{Path: name, Reason: err.Error()})
+	r.Fail(name, err)
 }

@@ -1,21 +1,20 @@
 package golang
 
 import (
-	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"corbel/engine/lang"
+	"corbel/engine/slash"
 )
 
 type resolver struct {
+	lang.Manifests
 	tree lang.Tree
 	// modules is by folder.
 	modules map[string]*module
 	// packages holds the folders that have a Go file.
 	packages map[string]bool
-	problems []lang.Problem
 	// known has the outcomes so far of imports that are not relative.
 	known map[importIn]lang.Resolution
 }
@@ -34,19 +33,7 @@ func (Language) NewResolver(tree lang.Tree) lang.Resolver {
 		}
 	}
 	r.readModules()
-	slices.SortFunc(r.problems, func(a, b lang.Problem) int { return cmp.Compare(a.Path, b.Path) })
 	return r
-}
-
-func (r *resolver) Problems() []lang.Problem { return r.problems }
-
-func (r *resolver) Packages() []lang.Package {
-	var packages []lang.Package
-	for dir, m := range r.modules {
-		packages = append(packages, lang.Package{Dir: dir, Name: m.path, Manifest: path.Join(dir, "go.mod")})
-	}
-	slices.SortFunc(packages, func(a, b lang.Package) int { return cmp.Compare(a.Dir, b.Dir) })
-	return packages
 }
 
 func (r *resolver) Resolve(name string, facts *lang.Facts) []lang.Resolution {
@@ -65,14 +52,16 @@ func (r *resolver) Resolve(name string, facts *lang.Facts) []lang.Resolution {
 	return resolved
 }
 
-// moduleOf returns the module that holds dir, or an empty one.
+// noModule holds the files that have no go.mod above them.
+var noModule = &module{}
+
 func (r *resolver) moduleOf(dir string) *module {
-	for ; r.modules[dir] == nil; dir = path.Dir(dir) {
-		if dir == "." {
-			return &module{}
+	for dir := range slash.UpFrom(dir) {
+		if m := r.modules[dir]; m != nil {
+			return m
 		}
 	}
-	return r.modules[dir]
+	return noModule
 }
 
 func (r *resolver) resolve(m *module, spec string) lang.Resolution {
@@ -88,11 +77,11 @@ func (r *resolver) resolve(m *module, spec string) lang.Resolution {
 	if first, _, _ := strings.Cut(spec, "/"); !strings.Contains(first, ".") {
 		return lang.Resolution{Status: lang.Standard, Target: spec}
 	}
-	if m.path == "" {
+	if m == noModule {
 		return lang.Resolution{Reason: "the file is in no module"}
 	}
 	for _, other := range r.modules {
-		if strings.HasPrefix(spec+"/", other.path+"/") {
+		if slash.Within(spec, other.path) {
 			return lang.Resolution{Reason: "no go.work or replace leads to this module of the repository"}
 		}
 	}

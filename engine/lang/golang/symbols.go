@@ -48,12 +48,6 @@ func (e *extractor) add(name string, symbol lang.Symbol, node ast.Node, doc *ast
 	return e.From
 }
 
-func (e *extractor) setType(id lang.SymbolID, expr lang.ExprID) {
-	if id != 0 {
-		e.facts.Symbol(id).Type = expr
-	}
-}
-
 func (e *extractor) declareFunc(decl *ast.FuncDecl) {
 	defer e.Close(e.Open())
 	symbol := lang.Symbol{Kind: lang.Function, Signature: e.text(decl.Pos(), decl.Type.End())}
@@ -65,7 +59,7 @@ func (e *extractor) declareFunc(decl *ast.FuncDecl) {
 	if symbol.Kind == lang.Method {
 		e.bindReceiver(decl.Recv.List[0], symbol.Receiver)
 	}
-	e.setType(id, e.function(decl.Type, decl.Body, symbol.Kind == lang.Method))
+	e.SetType(id, e.function(decl.Type, decl.Body, symbol.Kind == lang.Method))
 }
 
 func (e *extractor) declareType(spec *ast.TypeSpec, doc *ast.CommentGroup) {
@@ -82,14 +76,14 @@ func (e *extractor) declareType(spec *ast.TypeSpec, doc *ast.CommentGroup) {
 	owner := e.add(spec.Name.Name, symbol, spec, doc)
 	e.bindTypeParams(owner, spec.TypeParams)
 	if owner == 0 || members == nil {
-		e.setType(owner, e.expr(spec.Type))
+		e.SetType(owner, e.expr(spec.Type))
 		return
 	}
 	var embedded lang.ExprID
 	for _, field := range members.List {
 		embedded = e.Either(embedded, e.declareMember(owner, field))
 	}
-	e.setType(owner, embedded)
+	e.SetType(owner, embedded)
 }
 
 // declareMember adds the symbols of one line of a struct or an interface, and returns its type if it is embedded.
@@ -108,9 +102,9 @@ func (e *extractor) declareMember(owner lang.SymbolID, field *ast.Field) (embedd
 	for _, name := range field.Names {
 		if signature, ok := field.Type.(*ast.FuncType); ok && inInterface {
 			member.Kind = lang.Method
-			e.setType(e.add(name.Name, member, field, doc), e.function(signature, nil, true))
+			e.SetType(e.add(name.Name, member, field, doc), e.function(signature, nil, true))
 		} else {
-			e.setType(e.add(name.Name, member, field, doc), e.expr(field.Type))
+			e.SetType(e.add(name.Name, member, field, doc), e.expr(field.Type))
 		}
 	}
 	return lang.Unknown
@@ -130,7 +124,7 @@ func (e *extractor) declareValues(keyword token.Token, spec *ast.ValueSpec, doc 
 	types := e.specTypes(spec)
 	for i, id := range ids {
 		types[i] = cmp.Or(types[i], repeated)
-		e.setType(id, types[i])
+		e.SetType(id, types[i])
 	}
 	return cmp.Or(types...)
 }

@@ -9,7 +9,7 @@ import (
 
 func TestArchives(t *testing.T) { langtest.Run(t, jvm.Language{}) }
 
-// FuzzJVM covers both extractors, and the readers of Maven's and Gradle's files.
-func FuzzJVM(f *testing.F) { langtest.Fuzz(f, jvm.Language{}) }
+// FuzzArchives covers both extractors, and the readers of Maven's and Gradle's files.
+func FuzzArchives(f *testing.F) { langtest.Fuzz(f, jvm.Language{}) }
 
-func BenchmarkExtract(b *testing.B) { langtest.Extract(b, jvm.Language{}) }
+func BenchmarkExtract(b *testing.B) { langtest.Benchmark(b, jvm.Language{}) }

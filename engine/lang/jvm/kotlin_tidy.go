@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"corbel/engine/lang"
 	"corbel/engine/lang/nominal"
 	"corbel/engine/lang/syntax"
 )
@@ -79,7 +80,7 @@ var kotlinText = sync.OnceValue(func() kotlinPatterns {
 })
 
 var softKeywords = sync.OnceValue(func() map[string]bool {
-	return nominal.Words(`abstract actual annotation companion const crossinline data dynamic enum expect external final infix inline inner
+	return lang.Words(`abstract actual annotation companion const crossinline data dynamic enum expect external final infix inline inner
 		instanceof internal lateinit noinline open operator override private protected public sealed suspend tailrec value vararg where`)
 })
 

@@ -7,7 +7,7 @@ import (
 )
 
 // standardNames are the members and extensions of the standard libraries that code calls most.
-var standardNames = sync.OnceValue(func() map[string]bool { return nominal.Words(prelude) })
+var standardNames = sync.OnceValue(func() map[string]bool { return nominal.Identifiers(prelude) })
 
 // prelude serves both languages, so its collections have Kotlin's functions as methods.
 const prelude = `

@@ -127,7 +127,7 @@ func (r *resolver) supertype(file string, facts *lang.Facts, imp lang.Import) []
 func (r *resolver) qualified(from, name string) (found []nominal.Entry, rest string) {
 	for prefix := name; prefix != ""; prefix, _ = nominal.Split(prefix) {
 		found = r.table.Find(from, prefix)
-		if types := only(found, lang.Kind.IsType); types != nil {
+		if types := ofKind(found, lang.Kind.IsType); types != nil {
 			return types, strings.TrimPrefix(name[len(prefix):], ".")
 		}
 		if found != nil && prefix == name {
@@ -196,8 +196,8 @@ func isStandard(pkg string) bool {
 		func(prefix string) bool { return strings.HasPrefix(pkg+".", prefix) })
 }
 
-// only returns the entries of some kinds.
-func only(entries []nominal.Entry, keep func(lang.Kind) bool) (kept []nominal.Entry) {
+// ofKind returns the entries whose kind is one to keep, or nil.
+func ofKind(entries []nominal.Entry, keep func(lang.Kind) bool) (kept []nominal.Entry) {
 	for _, e := range entries {
 		if keep(e.Kind()) {
 			kept = append(kept, e)

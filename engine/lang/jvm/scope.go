@@ -73,7 +73,7 @@ func (s *scope) find(dotted string, keep func(lang.Kind) bool) ([]nominal.Entry,
 		}
 	}
 	found := s.visible(head, keep)
-	if types := only(found, lang.Kind.IsType); types != nil { // a function may be named after the type that it makes
+	if types := ofKind(found, lang.Kind.IsType); types != nil { // a function may be named after the type that it makes
 		found = types
 	}
 	if found != nil && rest != "" {
@@ -89,20 +89,19 @@ func (s *scope) find(dotted string, keep func(lang.Kind) bool) ([]nominal.Entry,
 
 // visible finds a name in the file's package, or else through its wildcard imports.
 func (s *scope) visible(name string, keep func(lang.Kind) bool) []nominal.Entry {
-	if found := s.table.Nearest(s.file, only(s.table.All(nominal.Join(s.pkg, name)), keep)); found != nil {
+	if found := s.table.Nearest(s.file, ofKind(s.table.All(nominal.Join(s.pkg, name)), keep)); found != nil {
 		return found
 	}
 	var all []nominal.Entry
 	for _, wildcard := range s.wildcards {
-		all = append(all, only(s.table.All(nominal.Join(wildcard, name)), keep)...)
+		all = append(all, ofKind(s.table.All(nominal.Join(wildcard, name)), keep)...)
 	}
 	return s.table.Nearest(s.file, slices.DeleteFunc(all, func(e nominal.Entry) bool {
 		return e.Symbol != 0 && !e.Facts.Symbol(e.Symbol).Exported && e.Facts.Package != s.pkg
 	}))
 }
 
-// extension resolves a name after a receiver. The receiver's type is not known
-// here and its own members come first, so a name that a member has too is in doubt.
+// extension resolves a name after a receiver.
 func (s *scope) extension(name string, called bool) lang.Resolution {
 	if full, ok := s.single[name]; ok {
 		owner, name := nominal.Split(full)
@@ -112,8 +111,5 @@ func (s *scope) extension(name string, called bool) lang.Resolution {
 		return lang.Resolution{Status: lang.Nowhere} // the import statement has the outcome
 	}
 	found := s.visible(extensionMark+name, func(k lang.Kind) bool { return (k == lang.Function) == called })
-	if found != nil && s.table.HasMember(s.file, name, called) {
-		return nominal.Doubtful(s.file, found)
-	}
-	return nominal.Only(found, "")
+	return s.table.Extension(s.file, name, called, found)
 }

@@ -8,8 +8,8 @@ import (
 	"corbel/engine/lang"
 )
 
-// Extract measures extraction over the sources in the calling package's archives.
-func Extract(b *testing.B, language lang.Language) {
+// Benchmark measures extraction over the sources in the calling package's archives.
+func Benchmark(b *testing.B, language lang.Language) {
 	var exts, sources []string
 	size := 0
 	for _, name := range archives(b) {

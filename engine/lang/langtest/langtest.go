@@ -12,6 +12,7 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -91,10 +92,7 @@ func Fuzz(f *testing.F, language lang.Language) {
 			return
 		}
 		seed := seeds[pick%uint(len(seeds))]
-		files := map[string]string{}
-		for name, original := range seed.files {
-			files[name] = original
-		}
+		files := maps.Clone(seed.files)
 		files[seed.path] = text
 		NewRepo(t, language, files).refs()
 	})

@@ -10,13 +10,10 @@ import (
 	"corbel/engine/lang/link"
 )
 
-// Linker links the repository's files, which it numbers as in Paths.
-func (r *Repo) Linker() *link.Linker { return link.New(program{r}) }
-
 // refs lists each file's references. One that a search from its target does not find is marked.
 func (r *Repo) refs() string {
 	var out strings.Builder
-	linker := r.Linker()
+	linker := link.New(program{r})
 	name := func(s link.Symbol) string {
 		if s.ID == 0 {
 			return "(top)"
@@ -44,7 +41,7 @@ func (r *Repo) refs() string {
 	return out.String()
 }
 
-// program is a Repo as a link.Program.
+// program is a Repo as a link.Program, whose files are numbered as in Paths.
 type program struct{ *Repo }
 
 func (p program) Len() int { return len(p.paths) }

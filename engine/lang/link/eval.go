@@ -8,48 +8,6 @@ const (
 	maxDepth = 400
 )
 
-// value is what an expression stands for.
-type value struct {
-	kind kind
-	// guess is set if the way to the value went through a guess.
-	guess bool
-	// held is set if the value is what a record's field holds, not the field itself.
-	held bool
-	// getter is set if the value is a method that was named as a property is, and so stands for its result.
-	getter bool
-	// id is a lang.SymbolID for a symbol, and a lang.ExprID for a structure.
-	id   int32
-	unit *unit
-	// env gives the type arguments in force inside the value.
-	env *env
-	// rivals are further symbols that the name could as well stand for.
-	rivals *[]Symbol
-}
-
-type kind uint8
-
-const (
-	unknown kind = iota
-	// outside is not the project's. With a unit, its members may be in that unit's prelude.
-	outside
-	symbol
-	// module is a file, and namespace all the files that share one with the unit.
-	module
-	namespace
-	// structure is an OpFunc, OpField or OpEither, whose parts are evaluated when asked for.
-	structure
-)
-
-// env binds the type parameters of one generic symbol, and links to those of others.
-// With no generic, args is the receiver that [lang.Builder.OwnClass] stands for.
-type env struct {
-	generic Symbol
-	args    value
-	// inferred says that args are those of a call, and not type arguments.
-	inferred bool
-	outer    *env
-}
-
 type state uint8
 
 const (
@@ -57,9 +15,6 @@ const (
 	underWay
 	known
 )
-
-func (v value) symbol() Symbol            { return Symbol{v.unit.id, lang.SymbolID(v.id)} }
-func (v value) declaration() *lang.Symbol { return v.unit.Facts.Symbol(lang.SymbolID(v.id)) }
 
 // enter takes one step deeper, if the bounds allow. A step that was taken must be left.
 func (l *Linker) enter() bool {
@@ -78,6 +33,12 @@ func (l *Linker) leave() { l.depth-- }
 func (l *Linker) start(u *unit, id lang.ExprID) value {
 	l.fuel = maxSteps
 	return l.eval(u, id, nil)
+}
+
+// startAt returns a symbol as a value, with fresh bounds for the work on it.
+func (l *Linker) startAt(s Symbol) value {
+	l.fuel = maxSteps
+	return l.valueOf(s)
 }
 
 func (l *Linker) eval(u *unit, id lang.ExprID, in *env) value {
@@ -199,13 +160,6 @@ func (l *Linker) compute(u *unit, id lang.ExprID, in *env) value {
 		return value{kind: structure, unit: u, id: int32(id), env: in}
 	}
 }
-
-// declared reports whether v is more than the prelude's stand-in for any outside thing of a name.
-func (v value) declared() bool {
-	return v.kind > outside && (v.kind != symbol || v.unit.id != preludeID || v.declaration().Parent != 0)
-}
-
-func (v value) expr() *lang.Expr { return v.unit.expr(lang.ExprID(v.id)) }
 
 // typeOf evaluates a symbol's Type.
 func (l *Linker) typeOf(v value) value { return l.eval(v.unit, v.declaration().Type, v.env) }

@@ -11,7 +11,7 @@ func (l *Linker) Subtypes(target Symbol) []Edge {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	edges := slices.DeleteFunc(l.to(target), func(e Edge) bool { return e.Kind < lang.Extends })
-	methods := l.required(l.valueOf(target))
+	methods := l.required(l.startAt(target))
 	if len(methods) == 0 {
 		return edges
 	}
@@ -37,7 +37,7 @@ func implements(subtype value, target Symbol) Edge {
 func (l *Linker) Overridden(method Symbol) (found []Symbol) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	v := l.valueOf(method)
+	v := l.startAt(method)
 	name := v.declaration().Name
 	owner := l.ownerOf(method)
 	if v.declaration().Kind != lang.Method || owner.kind != symbol || name == v.unit.dialect.Constructor {
@@ -54,8 +54,8 @@ func (l *Linker) Overridden(method Symbol) (found []Symbol) {
 		return found
 	}
 	for _, s := range l.symbolsNamed(name) {
-		other := l.valueOf(s)
-		if parent := other.declaration().Parent; parent != 0 && l.satisfies(owner, l.required(l.valueOf(Symbol{s.File, parent}))) {
+		other := l.startAt(s)
+		if parent := other.declaration().Parent; parent != 0 && l.satisfies(owner, l.required(l.startAt(Symbol{s.File, parent}))) {
 			found = append(found, s)
 		}
 	}
@@ -81,24 +81,18 @@ func (l *Linker) inSubtypes(caller Symbol, receiver value, name string) value {
 		return value{}
 	}
 	from := l.unit(caller.File)
-	found := l.choose(slices.DeleteFunc(slices.Clone(l.symbolsNamed(name)), func(s Symbol) bool {
-		method := l.valueOf(s)
+	found := l.choose(keep(l.symbolsNamed(name), func(s Symbol) bool {
+		method := l.startAt(s)
 		if !method.isMethod() || method.unit.dialect != from.dialect || method.unit.Test && !from.Test {
-			return true
+			return false
 		}
 		owner := l.ownerOf(s)
-		return owner.kind != symbol || !slices.ContainsFunc(l.ancestors(owner), func(super value) bool {
+		return owner.kind == symbol && slices.ContainsFunc(l.ancestors(owner), func(super value) bool {
 			return l.same(super.symbol(), receiver.symbol())
 		})
 	}))
 	found.guess = true
 	return found
-}
-
-// valueOf returns a symbol as a value, and renews the bounds on work.
-func (l *Linker) valueOf(s Symbol) value {
-	l.fuel = maxSteps
-	return value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID)}
 }
 
 // ancestors returns the program's types that v inherits from, nearest first.

@@ -1,11 +1,13 @@
 package link
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"corbel/engine/lang"
 	"corbel/engine/lists"
+	"corbel/engine/slash"
 )
 
 // linkage is what the linker knows of all the files of a language with [lang.Scoping.Includes].
@@ -79,7 +81,7 @@ func (l *Linker) lookUpIncluded(u *unit, scope lang.SymbolID, name string, onlyT
 	}
 	defer l.leave()
 	var namespaces []string
-	for around := (value{kind: symbol, unit: u, id: int32(scope)}); around.kind == symbol && around.id != 0 && around.unit.id != preludeID && l.enter(); {
+	for around := u.valueOf(scope); around.kind == symbol && around.id != 0 && around.unit.id != preludeID && l.enter(); {
 		l.leave()
 		d := around.declaration()
 		if d.Kind == lang.Module {
@@ -118,7 +120,7 @@ func (l *Linker) seenFrom(u *unit, namespaces []string, name string, onlyTypes b
 	in := l.view(u)
 	find := func(name string) (v value) {
 		for _, namespace := range namespaces {
-			if v = l.declared(u, namespace+name, onlyTypes, func(s Symbol) bool { return in.has(s.File) }); v.kind == symbol {
+			if v = l.qualified(u, namespace+name, onlyTypes, func(s Symbol) bool { return in.has(s.File) }); v.kind == symbol {
 				break
 			}
 		}
@@ -142,11 +144,11 @@ func (l *Linker) seenFrom(u *unit, namespaces []string, name string, onlyTypes b
 func (l *Linker) memberOfNamespace(namespace value, name string) (value, bool) {
 	u := namespace.unit
 	qualified := u.Facts.QualifiedName(lang.SymbolID(namespace.id))
-	shown := func(s Symbol) bool { return s.File == u.id || l.symbolValue(s).declaration().Exported }
-	v := l.declared(u, qualified+"."+name, false, shown)
+	shown := func(s Symbol) bool { return s.File == u.id || l.declaration(s).Exported }
+	v := l.qualified(u, qualified+"."+name, false, shown)
 	// A Forward namespace is opened by a macro, so what is in it seems to be global.
-	if v.kind != symbol && slices.ContainsFunc(l.linkage(u.dialect).declared[qualified], func(s Symbol) bool { return l.symbolValue(s).declaration().Forward }) {
-		v = l.declared(u, name, false, shown)
+	if v.kind != symbol && slices.ContainsFunc(l.linkage(u.dialect).declared[qualified], func(s Symbol) bool { return l.declaration(s).Forward }) {
+		v = l.qualified(u, name, false, shown)
 	}
 	if v.kind != symbol {
 		return value{kind: outside}, false
@@ -158,12 +160,12 @@ func (l *Linker) memberOfNamespace(namespace value, name string) (value, bool) {
 func (l *Linker) Prototypes(definition Symbol) []Symbol {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	v := l.valueOf(definition)
+	v := l.startAt(definition)
 	if !v.unit.includes() || l.isType(definition) || v.declaration().Forward || isMacro(v.declaration()) {
 		return nil
 	}
 	return keep(l.symbolsNamed(v.declaration().Name), func(s Symbol) bool {
-		if !l.symbolValue(s).declaration().Forward || l.isType(s) {
+		if !l.declaration(s).Forward || l.isType(s) {
 			return false
 		}
 		if l.fuel = maxSteps; v.declaration().Receiver == "" {
@@ -174,14 +176,10 @@ func (l *Linker) Prototypes(definition Symbol) []Symbol {
 	})
 }
 
-func (l *Linker) symbolValue(s Symbol) value {
-	return value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID)}
-}
-
-// declared returns the definition of what a qualified name stands for in u, where only some symbols are visible.
-func (l *Linker) declared(u *unit, name string, onlyTypes bool, visible func(Symbol) bool) value {
+// qualified returns the definition of what a qualified name stands for in u, where only some symbols are visible.
+func (l *Linker) qualified(u *unit, name string, onlyTypes bool, visible func(Symbol) bool) value {
 	all := l.linkage(u.dialect).declared[name]
-	isDefined := func(s Symbol) bool { return !l.symbolValue(s).declaration().Forward }
+	isDefined := func(s Symbol) bool { return !l.declaration(s).Forward }
 	seen := keep(all, func(s Symbol) bool { return visible(s) && (!onlyTypes || l.isType(s)) })
 	if seen == nil {
 		return value{}
@@ -205,19 +203,19 @@ func (l *Linker) declared(u *unit, name string, onlyTypes bool, visible func(Sym
 func isMacro(s *lang.Symbol) bool { return strings.HasPrefix(s.Signature, "#") }
 
 func (l *Linker) isType(s Symbol) bool {
-	kind := l.symbolValue(s).declaration().Kind
+	kind := l.declaration(s).Kind
 	return kind.IsType() || kind == lang.Module
 }
 
 // definition returns which of all the symbols of a name the forward declarations that u has seen lead to, or else the first of those.
 func (l *Linker) definition(u *unit, seen, all []Symbol) value {
-	forward := l.symbolValue(seen[0])
+	forward := l.valueOf(seen[0])
 	implements := func(s Symbol) bool {
 		in := l.view(l.unit(s.File))
 		return slices.ContainsFunc(seen, func(declaration Symbol) bool { return in.has(declaration.File) })
 	}
 	defined := keep(all, func(s Symbol) bool {
-		d := l.symbolValue(s).declaration()
+		d := l.declaration(s)
 		if l.isType(s) || l.isType(seen[0]) {
 			return l.isType(s) && l.isType(seen[0]) && !d.Forward && (d.Exported || implements(s))
 		}
@@ -237,37 +235,12 @@ func (l *Linker) definition(u *unit, seen, all []Symbol) value {
 // nearest chooses among definitions by the folders that they share with u. That is a
 // guess, as only the build knows which of them it takes.
 func (l *Linker) nearest(u *unit, defined []Symbol) value {
-	first := l.symbolValue(defined[0])
+	first := l.valueOf(defined[0])
 	if first.declaration().Kind == lang.Module || defined[0].File == defined[len(defined)-1].File {
 		return first
 	}
-	for dir := u.Path; strings.Contains(dir, "/"); {
-		dir = dir[:strings.LastIndexByte(dir, '/')]
-		if near := keep(defined, func(s Symbol) bool { return strings.HasPrefix(l.unit(s.File).Path, dir+"/") }); near != nil {
-			defined = near
-			break
-		}
-	}
+	defined = slash.Closest(path.Dir(u.Path), defined, func(s Symbol) string { return l.unit(s.File).Path })
 	v := l.choose(slices.CompactFunc(defined, func(a, b Symbol) bool { return a.File == b.File }))
 	v.guess = true
 	return v
-}
-
-func keep(all []Symbol, wanted func(Symbol) bool) (kept []Symbol) {
-	for _, s := range all {
-		if wanted(s) {
-			kept = append(kept, s)
-		}
-	}
-	return kept
-}
-
-// prefer is keep, unless that leaves nothing.
-func prefer(all []Symbol, wanted func(Symbol) bool) []Symbol {
-	if len(all) > 1 {
-		if kept := keep(all, wanted); kept != nil {
-			return kept
-		}
-	}
-	return all
 }

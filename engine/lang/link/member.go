@@ -1,11 +1,6 @@
 package link
 
-import (
-	"path"
-	"slices"
-
-	"corbel/engine/lang"
-)
+import "corbel/engine/lang"
 
 // member returns v.name. If there is no such member, the value is outside when
 // all of v is known, and unknown when a guess could be right.
@@ -45,11 +40,6 @@ func (l *Linker) synonym(u *unit, x value, name string, otherwise value) value {
 		}
 	}
 	return otherwise
-}
-
-// foreignTo reports whether v is a symbol in a file whose extension is not u's.
-func (v value) foreignTo(u *unit) bool {
-	return v.kind == symbol && !v.held && v.unit.id != preludeID && path.Ext(v.unit.Path) != path.Ext(u.Path)
 }
 
 func (l *Linker) memberOfStructure(v value, name string) (value, bool) {
@@ -97,29 +87,6 @@ func (l *Linker) memberOfEither(v value, name string) (value, bool) {
 		return second, inSecond
 	}
 	return first, inFirst
-}
-
-// isMethod reports whether v is one of the program's methods.
-func (v value) isMethod() bool {
-	return v.kind == symbol && v.unit.id != preludeID && !v.held && v.declaration().Kind == lang.Method
-}
-
-// withRivals returns v with all that other may stand for as further rivals.
-func withRivals(v, other value) value {
-	var all []Symbol
-	for _, side := range []value{v, other} {
-		if all = append(all, side.symbol()); side.rivals != nil {
-			all = append(all, *side.rivals...)
-		}
-	}
-	var rivals []Symbol
-	for _, s := range all {
-		if s != v.symbol() && !slices.Contains(rivals, s) {
-			rivals = append(rivals, s)
-		}
-	}
-	v.rivals = &rivals
-	return v
 }
 
 // search is a look for a member among the supertypes of a symbol, or in its type.

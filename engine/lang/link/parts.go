@@ -83,7 +83,7 @@ func (l *Linker) ownerOf(s Symbol) value {
 	case u.Facts.Symbol(d.Parent).Kind == lang.Extension:
 		return l.ownerOf(Symbol{s.File, d.Parent})
 	default:
-		return value{kind: symbol, unit: u, id: int32(d.Parent)}
+		return u.valueOf(d.Parent)
 	}
 }
 
@@ -107,7 +107,7 @@ func (l *Linker) parts(v value) (parts []value) {
 
 func (l *Linker) findParts(v value) (parts []Symbol) {
 	for _, s := range l.symbolsNamed(v.declaration().Name) {
-		part := value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID)}
+		part := l.valueOf(s)
 		if s == v.symbol() || part.unit.dialect != v.unit.dialect || part.declaration().Type == lang.Unknown {
 			continue
 		}
@@ -120,23 +120,4 @@ func (l *Linker) findParts(v value) (parts []Symbol) {
 		}
 	}
 	return parts
-}
-
-// choose makes one value of the declarations that a name could stand for.
-// Definitions win over forward declarations; those that differ become rivals.
-func (l *Linker) choose(candidates []Symbol) (chosen value) {
-	var rivals []Symbol
-	for _, s := range candidates {
-		v := value{kind: symbol, unit: l.unit(s.File), id: int32(s.ID)}
-		switch {
-		case chosen.kind == unknown || chosen.declaration().Forward && !v.declaration().Forward:
-			chosen = v
-		case !v.declaration().Forward && !l.same(chosen.symbol(), s):
-			rivals = append(rivals, s)
-		}
-	}
-	if rivals != nil {
-		chosen.rivals = &rivals
-	}
-	return chosen
 }

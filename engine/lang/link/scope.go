@@ -1,7 +1,6 @@
 package link
 
 import (
-	"slices"
 	"strings"
 
 	"corbel/engine/lang"
@@ -17,7 +16,7 @@ func (l *Linker) lookUp(u *unit, scope lang.SymbolID, name string) value {
 	}
 	defer l.leave()
 	for ; scope != 0; scope = u.Facts.Symbol(scope).Parent {
-		around := value{kind: symbol, unit: u, id: int32(scope)}
+		around := u.valueOf(scope)
 		switch d := around.declaration(); {
 		case d.Kind == lang.Module || u.dialect.ImplicitSelf && d.Kind.IsType():
 		case u.dialect.ImplicitSelf && d.Receiver != "":
@@ -101,8 +100,8 @@ func (l *Linker) global(u *unit, name string) value {
 	key := sharedKey{dialect: u.dialect, name: name, global: true}
 	found, ok := l.shared[key]
 	if !ok {
-		found = l.choose(slices.DeleteFunc(slices.Clone(l.symbolsNamed(name)), func(s Symbol) bool {
-			return l.unit(s.File).dialect != u.dialect || !l.unit(s.File).isGlobal(s.ID)
+		found = l.choose(keep(l.symbolsNamed(name), func(s Symbol) bool {
+			return l.unit(s.File).dialect == u.dialect && l.unit(s.File).isGlobal(s.ID)
 		}))
 		l.shared[key] = found
 	}

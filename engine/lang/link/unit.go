@@ -137,7 +137,7 @@ func (u *unit) child(parent lang.SymbolID, name string) (value, bool) {
 	if id == 0 {
 		return value{}, false
 	}
-	return value{kind: symbol, unit: u, id: int32(id)}, true
+	return u.valueOf(id), true
 }
 
 // keepApart files the second symbol of a name, if one of the two is a field and the other a method.

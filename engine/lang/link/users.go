@@ -47,7 +47,7 @@ func (l *Linker) to(targets ...Symbol) (edges []Edge) {
 			}
 			found = l.appendEdges(found[:0], u, ref)
 			for _, edge := range found {
-				for _, s := range byName[l.unit(edge.To.File).Facts.Symbol(edge.To.ID).Name] {
+				for _, s := range byName[l.declaration(edge.To).Name] {
 					if (s.Symbol == s.target || ref.Kind == lang.Calls) && l.same(edge.To, s.Symbol) {
 						edge.To = s.target
 						edges = append(edges, edge)
@@ -62,7 +62,7 @@ func (l *Linker) to(targets ...Symbol) (edges []Edge) {
 
 // seek returns target and, if it is a constructor, its class.
 func (l *Linker) seek(target Symbol) []Symbol {
-	v := l.valueOf(target)
+	v := l.startAt(target)
 	if d := v.declaration(); d.Kind == lang.Method && (d.Name == v.unit.dialect.Constructor || d.Name == v.unit.ownerName(target.ID)) {
 		if class := l.ownerOf(target); class.kind == symbol && class.unit.id != preludeID {
 			return []Symbol{target, class.symbol()}

@@ -91,11 +91,9 @@ func frontTitle(src string) string {
 }
 
 // NewResolver implements lang.Language.
-func (Language) NewResolver(lang.Tree) lang.Resolver { return resolver{} }
+func (Language) NewResolver(lang.Tree) lang.Resolver { return &resolver{} }
 
 // resolver has nothing to do.
-type resolver struct{}
+type resolver struct{ lang.Manifests }
 
-func (resolver) Resolve(string, *lang.Facts) []lang.Resolution { return nil }
-func (resolver) Packages() []lang.Package                      { return nil }
-func (resolver) Problems() []lang.Problem                      { return nil }
+func (*resolver) Resolve(string, *lang.Facts) []lang.Resolution { return nil }

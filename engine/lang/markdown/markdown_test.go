@@ -13,7 +13,7 @@ import (
 
 func TestArchives(t *testing.T) { langtest.Run(t, markdown.Language{}) }
 
-func FuzzExtract(f *testing.F) { langtest.Fuzz(f, markdown.Language{}) }
+func FuzzArchives(f *testing.F) { langtest.Fuzz(f, markdown.Language{}) }
 
 const guide = "---\nlayout: `front`\n---\n" +
 	"# The `Cart`\n" +

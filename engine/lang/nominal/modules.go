@@ -1,15 +1,14 @@
 package nominal
 
 import (
-	"cmp"
 	"encoding/xml"
 	"io"
 	"path"
-	"slices"
 	"strings"
 
 	"corbel/engine/lang"
 	"corbel/engine/phrase"
+	"corbel/engine/slash"
 )
 
 // Module is a folder whose sources are compiled together.
@@ -23,11 +22,10 @@ type Module struct {
 
 // Modules is what a repository's build files declare. It gives a resolver its Packages and Problems.
 type Modules struct {
-	byDir    map[string]*Module
-	byName   map[string][]*Module
-	around   map[string]*Module
-	packages []lang.Package
-	problems []lang.Problem
+	lang.Manifests
+	byDir  map[string]*Module
+	byName map[string][]*Module
+	around map[string]*Module
 }
 
 // NewModules returns an empty set.
@@ -45,17 +43,13 @@ func (m *Modules) Add(p lang.Package, names ...string) *Module {
 			p.Name = ""
 		}
 		p.Description = phrase.Line(p.Description, lang.MaxDoc)
-		m.byDir[p.Dir], m.packages = module, append(m.packages, p)
+		m.byDir[p.Dir] = module
+		m.AddPackage(p)
 	}
 	for _, name := range names {
 		m.byName[name] = append(m.byName[name], module)
 	}
 	return module
-}
-
-// Fail notes a manifest that could not be used.
-func (m *Modules) Fail(manifest string, err error) {
-	m.problems = append(m.problems, lang.Problem{Path: manifest, Reason: err.Error()})
 }
 
 // Of returns the innermost module around a file, or nil. All modules must have been added.
@@ -79,7 +73,7 @@ func (m *Modules) Reaches(from, to *Module) bool {
 		from.reach = map[*Module]bool{from: true}
 		for queue := []*Module{from}; len(queue) > 0; queue = queue[1:] {
 			for _, name := range queue[0].Needs {
-				for _, needed := range closest(queue[0], m.byName[name]) {
+				for _, needed := range slash.Closest(queue[0].Dir, m.byName[name], func(named *Module) string { return named.Dir }) {
 					if !from.reach[needed] {
 						from.reach[needed], queue = true, append(queue, needed)
 					}
@@ -88,29 +82,6 @@ func (m *Modules) Reaches(from, to *Module) bool {
 		}
 	}
 	return from.reach[to]
-}
-
-// closest returns those of several modules of one name that share the most folders with from.
-func closest(from *Module, named []*Module) []*Module {
-	for dir := from.Dir; len(named) > 1 && dir != "."; dir = path.Dir(dir) {
-		inside := slices.DeleteFunc(slices.Clone(named), func(m *Module) bool { return !strings.HasPrefix(m.Dir+"/", dir+"/") })
-		if len(inside) > 0 {
-			return inside
-		}
-	}
-	return named
-}
-
-// Packages implements lang.Resolver.
-func (m *Modules) Packages() []lang.Package {
-	slices.SortStableFunc(m.packages, func(a, b lang.Package) int { return cmp.Compare(a.Dir, b.Dir) })
-	return m.packages
-}
-
-// Problems implements lang.Resolver.
-func (m *Modules) Problems() []lang.Problem {
-	slices.SortStableFunc(m.problems, func(a, b lang.Problem) int { return cmp.Compare(a.Path, b.Path) })
-	return m.problems
 }
 
 // ReadXML decodes a manifest into value.

@@ -203,10 +203,11 @@ func Only(found []Entry, member string) lang.Resolution {
 	return found[0].Resolution(member)
 }
 
-// Doubtful resolves a name that may be one of the extensions found, or as well a member of its receiver.
-func Doubtful(from string, found []Entry) lang.Resolution {
+// Extension resolves a name after a receiver to the extensions found for it. The receiver's type is not
+// known here and its own members come first, so a name that a member has too is in doubt.
+func (t *Table) Extension(from, name string, called bool, found []Entry) lang.Resolution {
 	to := Only(found, "")
-	if to.Internal() && to.Target != from {
+	if to.Internal() && to.Target != from && t.HasMember(from, name, called) {
 		to.Status, to.Reason = lang.Unresolved, "may be a member, or the extension in "+to.Target
 	}
 	return to

@@ -7,9 +7,6 @@ package nominal
 
 import (
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/syntax"
@@ -103,13 +100,6 @@ func (w *Writer) Enter(node syntax.Node) (id lang.SymbolID, leave func()) {
 // SymbolAt returns the symbol that a node declares, or 0.
 func (w *Writer) SymbolAt(node syntax.Node) lang.SymbolID { return w.symbols[node] }
 
-// SetType gives a symbol, if id is one, its Type.
-func (w *Writer) SetType(id lang.SymbolID, t lang.ExprID) {
-	if id != 0 {
-		w.Facts.Symbol(id).Type = t
-	}
-}
-
 // Inherit notes that the type id has the members of super.
 func (w *Writer) Inherit(id lang.SymbolID, super lang.ExprID) {
 	i, ok := w.declared[id]
@@ -163,12 +153,6 @@ func (w *Writer) Mention(spec, name string, line int32) lang.ExprID {
 	return w.Import(i, name)
 }
 
-// BindType makes name a type parameter or a local type. Variables do not hide it.
-func (w *Writer) BindType(name string, t lang.ExprID) { w.Bind("type "+name, t) }
-
-// LocalType returns what BindType bound a name to.
-func (w *Writer) LocalType(name string) (lang.ExprID, bool) { return w.Local("type " + name) }
-
 // OwnType returns the type of this file that a name, with its suffix, stands for here.
 func (w *Writer) OwnType(name string) lang.SymbolID {
 	for owner := w.Owner; ; owner = w.Facts.Symbol(owner).Parent {
@@ -212,38 +196,3 @@ func (w *Writer) MemberOr(kind lang.RefKind, x lang.ExprID, name string, elsewhe
 
 // Array is an array of items.
 func (w *Writer) Array(item lang.ExprID) lang.ExprID { return w.Field(lang.Element, item, w.Outside()) }
-
-// Join puts a name in a namespace, which may be empty.
-func Join(namespace, name string) string {
-	if namespace == "" {
-		return name
-	}
-	return namespace + "." + name
-}
-
-// Split cuts a dotted name before its last part.
-func Split(dotted string) (namespace, name string) {
-	dot := strings.LastIndexByte(dotted, '.')
-	return dotted[:max(dot, 0)], dotted[dot+1:]
-}
-
-// Capitalised reports whether a name starts with a capital letter, as by custom those of types do.
-func Capitalised(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(first)
-}
-
-// Capitalise makes the first letter of a name a capital.
-func Capitalise(name string) string {
-	_, size := utf8.DecodeRuneInString(name)
-	return strings.ToUpper(name[:size]) + name[size:]
-}
-
-// Words returns the set of the identifiers in a text.
-func Words(text string) map[string]bool {
-	words := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		words[word] = true
-	}
-	return words
-}

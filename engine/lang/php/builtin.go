@@ -3,6 +3,8 @@ package php
 import (
 	"strings"
 	"sync"
+
+	"corbel/engine/lang"
 )
 
 // isBuiltIn reports whether a class, in lower case, comes with PHP or a bundled extension.
@@ -13,13 +15,7 @@ func isBuiltIn(name string) bool {
 	return builtIn()[name]
 }
 
-var builtIn = sync.OnceValue(func() map[string]bool {
-	names := map[string]bool{}
-	for name := range strings.FieldsSeq(strings.ToLower(builtInNames)) {
-		names[name] = true
-	}
-	return names
-})
+var builtIn = sync.OnceValue(func() map[string]bool { return lang.Words(strings.ToLower(builtInNames)) })
 
 const builtInNames = `BcMath\ Dba\ Dom\ FFI\ FTP\ LDAP\ Odbc\ Pcntl\ Pdo\ PgSql\ Random\ Soap\
 AllowDynamicProperties AppendIterator ArgumentCountError ArithmeticError ArrayAccess ArrayIterator ArrayObject AssertionError Attribute

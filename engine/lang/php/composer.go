@@ -2,6 +2,7 @@ package php
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"corbel/engine/document"
 	"corbel/engine/lang"
+	"corbel/engine/slash"
 )
 
 // A project is a folder with a composer.json, or the repository's root.
@@ -79,7 +81,7 @@ func (r *resolver) readJSON(name string, value any) bool {
 		err = json.Unmarshal(data, value)
 	}
 	if err != nil {
-		r.problems = append(r.problems, lang.Problem{Path: name, Reason: strings.TrimPrefix(err.Error(), "hujson: ")})
+		r.Fail(name, errors.New(strings.TrimPrefix(err.Error(), "hujson: ")))
 	}
 	return err == nil
 }
@@ -113,7 +115,8 @@ func (r *resolver) readProject(name string) *project {
 	return p
 }
 
-func asFolders(name string) string { return strings.NewReplacer(`\`, "/", "_", "/").Replace(name) }
+// asFolders spells a name as PSR-0 does on disk.
+var asFolders = strings.NewReplacer(`\`, "/", "_", "/").Replace
 
 // lockOf reads a project's composer.lock on first use.
 func (r *resolver) lockOf(p *project) map[string]string {
@@ -166,9 +169,7 @@ func (p *project) mapsTo(name, file string) bool {
 
 // loads reports whether Composer would load file for a name.
 func (p *project) loads(name, file string) bool {
-	return p.mapsTo(name, file) || slices.ContainsFunc(p.listed, func(listed string) bool {
-		return listed == "." || listed == file || strings.HasPrefix(file, listed+"/")
-	})
+	return p.mapsTo(name, file) || slices.ContainsFunc(p.listed, func(listed string) bool { return slash.Within(file, listed) })
 }
 
 // required returns the dependency whose name resembles a class's namespace, as

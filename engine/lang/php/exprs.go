@@ -58,11 +58,11 @@ func (e *extractor) expr(n syntax.Node) lang.ExprID {
 		if !n.Field("body").OK() {
 			return e.Union(condition, e.expr(n.Field("alternative")))
 		}
-		return e.Union(e.given(n.Field("condition"), n.Field("body")), e.expr(n.Field("alternative")))
+		return e.Union(e.where(n.Field("condition"), n.Field("body")), e.expr(n.Field("alternative")))
 	case "anonymous_function", "arrow_function":
 		return e.closure(n)
 	case "named_type":
-		return e.declaredType(n)
+		return e.typeOf(n)
 	case "attribute":
 		e.named(lang.Uses, aClass, n.Nth(0))
 		e.expr(n.Field("parameters"))
@@ -145,7 +145,7 @@ func (e *extractor) call(n syntax.Node) lang.ExprID {
 		return e.elementOf(e.arguments(n))
 	case "reset", "end", "current": // a namespace may have its own
 		own := e.Call(e.named(useOf(n), aFunction, callee))
-		return e.Either(own, cmp.Or(e.elementOf(e.arguments(n)), e.anything()))
+		return e.Either(own, cmp.Or(e.elementOf(e.arguments(n)), e.Anything()))
 	case "define":
 		e.define(n)
 	case "assert":
@@ -221,9 +221,6 @@ func (e *extractor) isVague(x lang.ExprID) bool {
 	return x == lang.Unknown || x == e.listOf(lang.Unknown)
 }
 
-// anything means Unknown, but is not left out of an Either, whose members can then still be guessed at.
-func (e *extractor) anything() lang.ExprID { return e.Member(lang.Unknown, lang.Element) }
-
 func (e *extractor) binary(n syntax.Node) lang.ExprID {
 	left, right := e.expr(n.Field("left")), n.Field("right")
 	switch n.Field("operator").Kind() {
@@ -232,7 +229,7 @@ func (e *extractor) binary(n syntax.Node) lang.ExprID {
 	case "instanceof":
 		e.scope(right)
 	case "&&", "and":
-		e.given(n.Field("left"), right)
+		e.where(n.Field("left"), right)
 	default:
 		e.expr(right)
 	}

@@ -55,7 +55,7 @@ func (e *extractor) function(n syntax.Node, vars variables) lang.ExprID {
 	if !strings.Contains(doc, "template") { // only type arguments are told by them
 		params = nil
 	}
-	declared := e.declaredType(n.Field("return_type"))
+	declared := e.typeOf(n.Field("return_type"))
 	if last := e.expr(n.Field("body")); n.Kind() == "arrow_function" {
 		e.result = last
 	}
@@ -75,7 +75,7 @@ func (e *extractor) resultOf(n syntax.Node, declared, documented lang.ExprID) la
 	}
 	if result = e.Either(e.result, result); n.Kind() == "method_declaration" {
 		if supers := e.Either(e.class.parent, e.class.interfaces); supers != lang.Unknown { // the method may inherit its documentation
-			return e.Either(cmp.Or(result, e.anything()), e.Call(e.Member(supers, n.Field("name").Text())))
+			return e.Either(cmp.Or(result, e.Anything()), e.Call(e.Member(supers, n.Field("name").Text())))
 		}
 	}
 	return result
@@ -84,7 +84,7 @@ func (e *extractor) resultOf(n syntax.Node, declared, documented lang.ExprID) la
 func (e *extractor) parameter(n syntax.Node, doc string) lang.ExprID {
 	name := parameterName(n)
 	e.expr(n.Field("attributes"))
-	declared := e.declaredType(n.Field("type"))
+	declared := e.typeOf(n.Field("type"))
 	if n.Kind() == "variadic_parameter" {
 		declared = e.listOf(declared)
 	}

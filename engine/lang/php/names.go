@@ -64,8 +64,8 @@ func (e *extractor) markPrefixes() {
 	}
 }
 
-// implicit returns the position of an import that no use clause spells.
-func (e *extractor) implicit(spec string, line int32) int {
+// mention returns the position of an import that no use clause spells.
+func (e *extractor) mention(spec string, line int32) int {
 	i, ok := e.imported[spec]
 	if !ok {
 		i, e.imported[spec] = len(e.facts.Imports), len(e.facts.Imports)
@@ -108,9 +108,9 @@ func (e *extractor) named(kind lang.RefKind, sort string, n syntax.Node) lang.Ex
 	if a := e.aliases[keyOf(sort, name)]; a != nil {
 		index, a.asName = a.index, true
 	} else if sort != aClass && e.namespace != "" && n.Kind() == "name" {
-		index = e.implicit(sort+"["+e.namespace+"]"+name, n.Line())
+		index = e.mention(sort+"["+e.namespace+"]"+name, n.Line())
 	} else {
-		index = e.implicit(sort+e.qualify(name), n.Line())
+		index = e.mention(sort+e.qualify(name), n.Line())
 	}
 	expr := e.Import(index, lastPart(name))
 	e.Ref(kind, expr, n.Line())
@@ -128,8 +128,8 @@ func (e *extractor) relative(name string) (lang.ExprID, bool) {
 	return lang.Unknown, false
 }
 
-// declaredType walks a type in a signature.
-func (e *extractor) declaredType(n syntax.Node) (all lang.ExprID) {
+// typeOf walks a type in a signature.
+func (e *extractor) typeOf(n syntax.Node) (all lang.ExprID) {
 	switch text := strings.ToLower(n.Text()); {
 	case text == "mixed" || text == "object":
 		return lang.Unknown
@@ -144,9 +144,9 @@ func (e *extractor) declaredType(n syntax.Node) (all lang.ExprID) {
 	}
 	for part := range n.Named() {
 		if n.Kind() == "intersection_type" {
-			all = e.Either(all, e.declaredType(part))
+			all = e.Either(all, e.typeOf(part))
 		} else {
-			all = e.Union(all, e.declaredType(part))
+			all = e.Union(all, e.typeOf(part))
 		}
 	}
 	return all

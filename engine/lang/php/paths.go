@@ -32,7 +32,7 @@ func (e *extractor) define(call syntax.Node) {
 	value, ok := pathOf(argument(call, 1))
 	for _, ending := range []string{"DIR", "PATH", "ROOT", "INC", "DS"} {
 		if ok && (strings.HasPrefix(value, "{") || strings.HasSuffix(name, ending)) {
-			i := e.implicit(aDefine+name+" "+value, call.Line())
+			i := e.mention(aDefine+name+" "+value, call.Line())
 			e.facts.Imports[i].Flags |= lang.Declares
 			return
 		}

@@ -19,7 +19,7 @@ import (
 	"corbel/engine/lang/syntax"
 )
 
-// The words that start a Spec.
+// The words that start a Spec. The first three tell the sort of a name.
 const (
 	aClass    = ""
 	aFunction = "function "

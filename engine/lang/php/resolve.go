@@ -1,7 +1,6 @@
 package php
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,11 +9,10 @@ import (
 )
 
 type resolver struct {
-	tree     lang.Tree
-	problems []lang.Problem
+	lang.Manifests
+	tree lang.Tree
 	// projects has every folder that was asked about, with the nearest project around it.
 	projects map[string]*project
-	packages []lang.Package
 
 	// declared lists the declarations of each key in one file and, with no file, in all.
 	declared    map[inFile][]declaration
@@ -54,10 +52,9 @@ func newResolver(tree lang.Tree) *resolver {
 			p.parent = r.projectOf(path.Dir(p.Dir))
 		}
 		if p.Name != "" && !strings.Contains("/"+p.Dir, "/vendor/") {
-			r.packages = append(r.packages, p.Package)
+			r.AddPackage(p.Package)
 		}
 	}
-	slices.SortFunc(r.packages, func(a, b lang.Package) int { return cmp.Compare(a.Dir, b.Dir) })
 	return r
 }
 
@@ -117,15 +114,6 @@ func (r *resolver) projectOf(dir string) *project {
 		r.projects[dir] = r.projectOf(path.Dir(dir))
 	}
 	return r.projects[dir]
-}
-
-// Packages implements lang.Resolver.
-func (r *resolver) Packages() []lang.Package { return r.packages }
-
-// Problems implements lang.Resolver.
-func (r *resolver) Problems() []lang.Problem {
-	slices.SortFunc(r.problems, func(a, b lang.Problem) int { return cmp.Compare(a.Path, b.Path) })
-	return slices.Clone(r.problems)
 }
 
 // Resolve implements lang.Resolver.

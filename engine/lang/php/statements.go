@@ -47,7 +47,7 @@ func (e *extractor) statement(n syntax.Node) {
 	case "foreach_statement":
 		e.foreach(n)
 	case "catch_clause":
-		e.bind(n.Field("name"), e.declaredType(n.Field("type")))
+		e.bind(n.Field("name"), e.typeOf(n.Field("type")))
 		e.expr(n.Field("body"))
 	case "goto_statement", "named_label_statement", "namespace_name", "declare_directive":
 	default:
@@ -117,7 +117,7 @@ func (e *extractor) foreach(n syntax.Node) {
 func (e *extractor) conditional(n syntax.Node) {
 	condition, body := n.Field("condition"), n.Field("body")
 	e.expr(condition)
-	e.given(condition, body)
+	e.where(condition, body)
 	for child := range n.Named() {
 		if child != condition && child != body {
 			e.expr(child)
@@ -132,9 +132,7 @@ func (e *extractor) conditional(n syntax.Node) {
 func leaves(block syntax.Node) bool {
 	last := block
 	if block.Kind() == "compound_statement" {
-		for statement := range block.Named() {
-			last = statement
-		}
+		last = block.Last()
 	}
 	switch last.Kind() {
 	case "return_statement", "continue_statement", "break_statement":
@@ -143,8 +141,8 @@ func leaves(block syntax.Node) bool {
 	return last.Nth(0).Kind() == "throw_expression"
 }
 
-// given walks code that runs only if a condition holds.
-func (e *extractor) given(condition, code syntax.Node) lang.ExprID {
+// where walks code that runs only if a condition holds.
+func (e *extractor) where(condition, code syntax.Node) lang.ExprID {
 	defer maps.Copy(e.vars, e.narrow(condition))
 	return e.expr(code)
 }

@@ -44,9 +44,8 @@ func (e *extractor) within(id lang.SymbolID, walk func() lang.ExprID) lang.ExprI
 	from := e.From
 	e.From = cmp.Or(id, from)
 	expr := walk()
-	if e.From = from; id != 0 {
-		e.facts.Symbol(id).Type = expr
-	}
+	e.From = from
+	e.SetType(id, expr)
 	return expr
 }
 
@@ -128,7 +127,7 @@ func (e *extractor) members(n syntax.Node, kind lang.Kind) {
 		}
 		e.within(id, func() lang.ExprID {
 			e.expr(attributes)
-			declared := e.Either(e.tagged(doc, "@var", name), e.declaredType(written))
+			declared := e.Either(e.tagged(doc, "@var", name), e.typeOf(written))
 			value := e.expr(element.Nth(1))
 			for hook := range hooks.Named() {
 				e.function(hook, e.fresh())

@@ -75,7 +75,7 @@ func (w *walker) bases(n syntax.Node, id lang.SymbolID) (all lang.ExprID) {
 // localClass stands for a class that is no symbol: its own members hide those that it inherits.
 func (w *walker) localClass(n syntax.Node, bases lang.ExprID) lang.ExprID {
 	self := w.Either(bases, w.Outside())
-	for member := range statements(n.Field("body")) {
+	for member := range ownStatements(n.Field("body")) {
 		if name := member.Field("name"); name.OK() {
 			self = w.Field(name.Text(), w.Outside(), self)
 		}
@@ -107,15 +107,15 @@ func (w *walker) completeFields(class lang.SymbolID, bases lang.ExprID) {
 		case isEnum && s.Kind == lang.Constant:
 			s.Type = w.Symbol(class)
 		case bases != lang.Unknown:
-			s.Type = w.Either(w.orUnknown(s.Type), w.Member(bases, s.Name))
+			s.Type = w.Either(w.orAnything(s.Type), w.Member(bases, s.Name))
 		}
 	}
 }
 
-// orUnknown returns x, or for Unknown an expression that means the same but that Either does not leave out.
-func (w *walker) orUnknown(x lang.ExprID) lang.ExprID {
+// orAnything is cmp.Or(x, w.Anything()), but adds no expression where x is known.
+func (w *walker) orAnything(x lang.ExprID) lang.ExprID {
 	if x == lang.Unknown {
-		return w.Member(lang.Unknown, lang.Element)
+		return w.Anything()
 	}
 	return x
 }

@@ -25,7 +25,7 @@ func markExported(facts *lang.Facts, module syntax.Node) {
 // publicNames returns the names in __all__. complete is false if there is none, or if a part of it is computed.
 func publicNames(module syntax.Node) (listed map[string]bool, complete bool) {
 	computed := false
-	for statement := range statements(module) {
+	for statement := range ownStatements(module) {
 		if statement.Kind() != "expression_statement" || !strings.HasPrefix(statement.Text(), "__all__") {
 			continue
 		}

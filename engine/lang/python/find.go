@@ -3,6 +3,8 @@ package python
 import (
 	"fmt"
 	"slices"
+
+	"corbel/engine/lists"
 )
 
 // found is the outcome of looking for one module. With no file it is a
@@ -56,7 +58,7 @@ func (s *searchPath) preferRequired(dirs []location) []location {
 	if len(dirs) == 1 {
 		return dirs
 	}
-	if required := slices.DeleteFunc(slices.Clone(dirs), func(in location) bool { return !s.requires(normalize(in.owner.Name)) }); len(required) > 0 {
+	if required := lists.Keep(dirs, func(in location) bool { return s.requires(normalize(in.owner.Name)) }); len(required) > 0 {
 		return required
 	}
 	return dirs

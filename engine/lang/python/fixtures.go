@@ -8,6 +8,7 @@ import (
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/syntax"
+	"corbel/engine/slash"
 )
 
 // fixtureMark starts the name that a pytest fixture is exported under, which no code can spell.
@@ -19,7 +20,7 @@ func fixtureFiles(file, name string) []string {
 		return nil
 	}
 	files := []string{file}
-	for _, dir := range upwards(path.Dir(file)) {
+	for dir := range slash.Above(file) {
 		files = append(files, path.Join(dir, "conftest.py"))
 	}
 	return files
@@ -71,7 +72,7 @@ func (w *walker) fixture(function, parameter syntax.Node) lang.ExprID {
 		fixture = w.Symbol(own)
 	}
 	w.Ref(lang.Calls, fixture, parameter.Line())
-	return w.Either(w.Call(fixture), w.orUnknown(lang.Unknown)) // a fixture from elsewhere may be the project's too
+	return w.Either(w.Call(fixture), w.Anything()) // a fixture from elsewhere may be the project's too
 }
 
 func parametrized(function syntax.Node, name string) bool {

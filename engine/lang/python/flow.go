@@ -64,11 +64,10 @@ func (w *walker) join(all []branch) {
 	}
 }
 
+// leaves reports whether a statement ends by going elsewhere.
 func leaves(n syntax.Node) bool {
 	if n.Kind() == "block" {
-		for last := range n.Named() {
-			n = last
-		}
+		n = n.Last()
 	}
 	kind := n.Kind()
 	return kind == "return_statement" || kind == "raise_statement" || kind == "continue_statement"
@@ -141,12 +140,12 @@ func (w *walker) pattern(n syntax.Node, value lang.ExprID) (class lang.ExprID) {
 	switch n.Kind() {
 	case "dotted_name", "splat_pattern":
 		if n.Nth(1).OK() {
-			w.dottedName(n)
+			w.patternName(n)
 		} else {
 			w.bind(n.Nth(0), value)
 		}
 	case "class_pattern":
-		class = w.dottedName(n.Nth(0))
+		class = w.patternName(n.Nth(0))
 		for part := range n.Named() {
 			if keyword := part.Child("keyword_pattern"); keyword.OK() {
 				w.pattern(keyword.Nth(1), w.UseMember(lang.Uses, class, keyword.Nth(0).Text(), keyword.Line()))
@@ -169,7 +168,8 @@ func (w *walker) pattern(n syntax.Node, value lang.ExprID) (class lang.ExprID) {
 	return class
 }
 
-func (w *walker) dottedName(n syntax.Node) (expr lang.ExprID) {
+// patternName walks the dotted name of a class or a constant in a pattern.
+func (w *walker) patternName(n syntax.Node) (expr lang.ExprID) {
 	for part := range n.Named() {
 		if part == n.Nth(0) {
 			expr = w.name(lang.Uses, part)

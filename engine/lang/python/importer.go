@@ -20,16 +20,18 @@ type importer struct {
 
 func (im *importer) relative(spec, name string) lang.Resolution {
 	below := strings.TrimLeft(spec, ".")
-	dirs := upwards(split(im.file).dir)
-	level := len(spec) - len(below)
-	if level > len(dirs) {
-		return unresolved("climbs above the repository")
+	dir := im.file
+	for range len(spec) - len(below) {
+		if dir == "." {
+			return lang.Resolution{Reason: "climbs above the repository"}
+		}
+		dir = split(dir).dir
 	}
 	var names []string
 	if below != "" {
 		names = strings.Split(below, ".")
 	}
-	at, missing := im.descend(im.path, im.packageAt(dirs[level-1]), names)
+	at, missing := im.descend(im.path, im.packageAt(dir), names)
 	return im.conclude(at, missing, name)
 }
 
@@ -150,7 +152,7 @@ func (im *importer) outside(top string) lang.Resolution {
 		namesakes++
 	}
 	if namesakes > 0 && !im.thirdParty(im.path, normalize(top)) {
-		return unresolved("a module of this name exists, but under no import root of this file")
+		return lang.Resolution{Reason: "a module of this name exists, but under no import root of this file"}
 	}
 	return lang.Resolution{Status: lang.External, Target: top}
 }
@@ -179,19 +181,15 @@ func (im *importer) conclude(at found, missing []string, name string) lang.Resol
 	}
 	switch {
 	case at.rivals != nil:
-		return unresolved(ambiguity(at.rivals))
+		return lang.Resolution{Reason: ambiguity(at.rivals)}
 	case len(missing) > 0 && len(at.dirs) > 1:
-		return unresolved("no module " + missing[0] + " in any part of the namespace")
+		return lang.Resolution{Reason: "no module " + missing[0] + " in any part of the namespace"}
 	case len(missing) > 0 && len(at.dirs) == 1:
 		return lang.Resolution{Reason: "no module " + missing[0] + " in " + at.dirs[0].dir + "/", Sought: path.Join(at.dirs[0].dir, missing[0])}
 	case len(missing) > 0:
-		return unresolved(at.file + " is not a package")
+		return lang.Resolution{Reason: at.file + " is not a package"}
 	case at.file == "" || at.file == im.file:
 		return lang.Resolution{Status: lang.Nowhere}
 	}
 	return lang.Resolution{Status: lang.ToFile, Target: at.file, Symbol: symbol}
-}
-
-func unresolved(reason string) lang.Resolution {
-	return lang.Resolution{Status: lang.Unresolved, Reason: reason}
 }

@@ -51,8 +51,8 @@ func newLayout(paths []string) *layout {
 }
 
 func split(file string) member {
-	if slash := strings.LastIndexByte(file, '/'); slash >= 0 {
-		return member{file[:slash], file[slash+1:]}
+	if i := strings.LastIndexByte(file, '/'); i >= 0 {
+		return member{file[:i], file[i+1:]}
 	}
 	return member{".", file}
 }
@@ -79,14 +79,4 @@ func (l *layout) baseDir(dir string) string {
 		dir = split(dir).dir
 	}
 	return dir
-}
-
-// upwards returns dir and each folder above it, ending with the root.
-func upwards(dir string) []string {
-	dirs := []string{dir}
-	for dir != "." {
-		dir = split(dir).dir
-		dirs = append(dirs, dir)
-	}
-	return dirs
 }

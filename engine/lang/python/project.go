@@ -41,34 +41,32 @@ var manifests = [...]struct {
 
 // findProjects reads the manifests in every folder that has Python code under it.
 // The repository's root always counts as a project.
-func findProjects(tree lang.Tree, l *layout) (map[string]*project, []lang.Problem) {
+func (r *resolver) findProjects() {
 	dirs := map[string]bool{".": true}
-	for at := range l.modules {
+	for at := range r.modules {
 		dirs[at.dir] = true
 	}
-	projects := map[string]*project{}
-	var problems []lang.Problem
-	candidates := manifestDirs(tree.Paths())
+	candidates := manifestDirs(r.tree.Paths())
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
-		src := l.modules[member{dir, "src"}]
-		hasSrc := src.dir != "" && src.file == "" && !l.isPackage(dir)
+		src := r.modules[member{dir, "src"}]
+		hasSrc := src.dir != "" && src.file == "" && !r.isPackage(dir)
 		if !candidates[dir] && !hasSrc && dir != "." {
 			continue
 		}
-		p, found, failed := readProject(tree, dir, l.isPackage(dir))
-		problems = append(problems, failed...)
+		p, found := r.readProject(dir)
 		switch {
 		case hasSrc && p.Name != "":
 			p.sourceRoots = append(p.sourceRoots, src.dir)
 		case hasSrc:
 			p.extraRoots = append(p.extraRoots, src.dir)
 		}
-		if found || hasSrc || dir == "." {
-			projects[dir] = p
+		if !found && !hasSrc && dir != "." {
+			continue
+		}
+		if r.projects[dir] = p; p.Name != "" {
+			r.AddPackage(p.Package)
 		}
 	}
-	slices.SortFunc(problems, func(a, b lang.Problem) int { return cmp.Compare(a.Path, b.Path) })
-	return projects, problems
 }
 
 func manifestDirs(paths []string) map[string]bool {
@@ -84,28 +82,29 @@ func manifestDirs(paths []string) map[string]bool {
 	return dirs
 }
 
-func readProject(tree lang.Tree, dir string, inPackage bool) (p *project, found bool, problems []lang.Problem) {
+// readProject reads the manifests in dir, and reports whether they make it a project.
+func (r *resolver) readProject(dir string) (p *project, found bool) {
 	p = &project{Package: lang.Package{Dir: dir}, renamed: map[string]string{}, provides: map[string]bool{}, requires: map[string]bool{}}
 	for _, manifest := range manifests {
 		file := path.Join(dir, manifest.name)
-		if !tree.IsFile(file) {
+		if !r.tree.IsFile(file) {
 			continue
 		}
 		isManifest := false
-		text, err := tree.Read(file)
+		text, err := r.tree.Read(file)
 		if err == nil {
 			isManifest, err = manifest.read(p, text)
 		}
 		if err != nil {
-			problems = append(problems, lang.Problem{Path: file, Reason: strings.TrimSpace(err.Error())})
+			r.Fail(file, err)
 		}
 		if p.Name != "" && p.Manifest == "" {
 			p.Manifest = file
 		}
 		// Settings and requirements inside a package do not make it a place to import from.
-		found = found || (isManifest || err != nil) && (!inPackage || p.Name != "" || manifest.name == "manage.py")
+		found = found || (isManifest || err != nil) && (!r.isPackage(dir) || p.Name != "" || manifest.name == "manage.py")
 	}
-	return p, found, problems
+	return p, found
 }
 
 // roots lists the folders that the project's own files import from, in order.

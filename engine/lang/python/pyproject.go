@@ -1,13 +1,9 @@
 package python
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"corbel/engine/document"
 )
@@ -58,15 +54,8 @@ func (s setting) texts() []string {
 }
 
 func readPyproject(p *project, text string) (bool, error) {
-	if err := document.CheckTOML(text); err != nil {
-		return false, err
-	}
 	var tables map[string]any
-	if err := toml.Unmarshal([]byte(text), &tables); err != nil {
-		if syntaxErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntaxErr.Position()
-			err = fmt.Errorf("line %d: %w", line, err)
-		}
+	if err := document.DecodeTOML(text, &tables); err != nil {
 		return false, err
 	}
 	root := setting{tables}

@@ -9,6 +9,6 @@ import (
 
 func TestArchives(t *testing.T) { langtest.Run(t, python.Language{}) }
 
-func FuzzPython(f *testing.F) { langtest.Fuzz(f, python.Language{}) }
+func FuzzArchives(f *testing.F) { langtest.Fuzz(f, python.Language{}) }
 
-func BenchmarkExtract(b *testing.B) { langtest.Extract(b, python.Language{}) }
+func BenchmarkExtract(b *testing.B) { langtest.Benchmark(b, python.Language{}) }

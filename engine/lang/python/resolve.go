@@ -1,18 +1,16 @@
 package python
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"corbel/engine/lang"
 )
 
 type resolver struct {
+	lang.Manifests
 	*layout
 	tree     lang.Tree
 	projects map[string]*project
-	problems []lang.Problem
 
 	// distributions holds the normalized names of the projects.
 	distributions map[string]bool
@@ -40,30 +38,15 @@ type lookUp struct {
 
 func newResolver(tree lang.Tree) *resolver {
 	r := &resolver{
-		layout: newLayout(tree.Paths()), tree: tree,
+		layout: newLayout(tree.Paths()), tree: tree, projects: map[string]*project{},
 		distributions: map[string]bool{}, offers: map[string][]location{}, topLevel: map[string]int{},
 		offeredTo: map[member][]location{}, sourceRoots: map[string]bool{},
 		searchPaths: map[string]*searchPath{}, namespaces: map[string]bool{}, lookUps: map[member]lookUp{},
 	}
-	r.projects, r.problems = findProjects(tree, r.layout)
+	r.findProjects()
 	r.indexOffers()
 	return r
 }
-
-// Packages implements lang.Resolver.
-func (r *resolver) Packages() []lang.Package {
-	var packages []lang.Package
-	for _, p := range r.projects {
-		if p.Name != "" {
-			packages = append(packages, p.Package)
-		}
-	}
-	slices.SortFunc(packages, func(a, b lang.Package) int { return cmp.Compare(a.Dir, b.Dir) })
-	return packages
-}
-
-// Problems implements lang.Resolver.
-func (r *resolver) Problems() []lang.Problem { return r.problems }
 
 // Resolve implements lang.Resolver.
 func (r *resolver) Resolve(file string, facts *lang.Facts) []lang.Resolution {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"corbel/engine/lang"
+	"corbel/engine/slash"
 )
 
 // location is a folder to look for a module in.
@@ -32,7 +33,7 @@ func (r *resolver) searchPath(dir string) *searchPath {
 		return s
 	}
 	s := &searchPath{}
-	for _, above := range upwards(dir) {
+	for above := range slash.UpFrom(dir) {
 		if p := r.projects[above]; p != nil {
 			s.projects = append(s.projects, p)
 			for _, root := range p.roots() {
@@ -73,7 +74,7 @@ func (r *resolver) namespaceOf(s *searchPath) string {
 	if s.beside == "" || slices.Contains(s.roots, location{dir: s.beside}) {
 		return ""
 	}
-	for _, dir := range upwards(s.beside) {
+	for dir := range slash.UpFrom(s.beside) {
 		if at := split(dir); slices.Contains(s.roots, location{dir: at.dir}) {
 			if _, shadowed := r.modules[member{s.beside, at.name}]; !shadowed {
 				return at.name

@@ -61,7 +61,7 @@ func readSetupScript(p *project, text string) (bool, error) {
 		return false, err
 	}
 	constants := map[string]syntax.Node{}
-	for statement := range statements(tree.Root()) {
+	for statement := range ownStatements(tree.Root()) {
 		for target, assignment := range assignments(statement) {
 			constants[target.Text()] = assignment.Field("right")
 		}

@@ -7,8 +7,8 @@ import (
 	"corbel/engine/lang/syntax"
 )
 
-// statements yields what runs as part of body, in conditions and loops too, but not in the definitions.
-func statements(body syntax.Node) iter.Seq[syntax.Node] {
+// ownStatements yields what runs as part of body, in conditions and loops too, but not in the definitions.
+func ownStatements(body syntax.Node) iter.Seq[syntax.Node] {
 	return func(yield func(syntax.Node) bool) { yieldStatements(body, yield) }
 }
 

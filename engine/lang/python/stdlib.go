@@ -3,6 +3,8 @@ package python
 import (
 	"strings"
 	"sync"
+
+	"corbel/engine/lang"
 )
 
 // standing says how firmly the standard library holds a top-level name.
@@ -69,10 +71,4 @@ const Builtins = `
 	UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError ValueError WindowsError ZeroDivisionError BytesWarning DeprecationWarning EncodingWarning
 	FutureWarning ImportWarning PendingDeprecationWarning ResourceWarning RuntimeWarning SyntaxWarning UnicodeWarning UserWarning`
 
-var builtins = sync.OnceValue(func() map[string]bool {
-	names := map[string]bool{}
-	for name := range strings.FieldsSeq(Builtins) {
-		names[name] = true
-	}
-	return names
-})
+var builtins = sync.OnceValue(func() map[string]bool { return lang.Words(Builtins) })

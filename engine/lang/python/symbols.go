@@ -31,13 +31,13 @@ type scope struct {
 
 func addSymbols(facts *lang.Facts, module syntax.Node) table {
 	t := table{map[syntax.Node]lang.SymbolID{}, map[qualified]lang.SymbolID{}}
-	(&scope{table: t, facts: facts}).addBody(module)
+	(&scope{table: t, facts: facts}).addAll(module)
 	return t
 }
 
-func (s *scope) addBody(body syntax.Node) {
+func (s *scope) addAll(body syntax.Node) {
 	declared := s.memberNames(body)
-	for n := range statements(body) {
+	for n := range ownStatements(body) {
 		switch n.Kind() {
 		case "function_definition":
 			s.addFunction(n)
@@ -45,7 +45,7 @@ func (s *scope) addBody(body syntax.Node) {
 		case "class_definition":
 			if class := definition(n, classKind(n)); class.Name != "" {
 				s.defined[n] = s.add(class)
-				(&scope{table: s.table, facts: s.facts, class: s.defined[n]}).addBody(n.Field("body"))
+				(&scope{table: s.table, facts: s.facts, class: s.defined[n]}).addAll(n.Field("body"))
 			}
 		case "type_alias_statement":
 			s.addVariable(lastName(n.Field("left").Text()), lang.Type, n)
@@ -65,7 +65,7 @@ func (s *scope) memberNames(body syntax.Node) map[string]bool {
 		return nil
 	}
 	names := map[string]bool{}
-	for n := range statements(body) {
+	for n := range ownStatements(body) {
 		names[n.Field("name").Text()] = true
 		for target := range assignments(n) {
 			names[target.Text()] = true
@@ -113,7 +113,7 @@ func (s *scope) addInstanceFields(method syntax.Node, declared map[string]bool) 
 	if self.Kind() == "typed_parameter" {
 		self = self.Nth(0)
 	}
-	for n := range statements(method.Field("body")) {
+	for n := range ownStatements(method.Field("body")) {
 		for target := range assignments(n) {
 			name := target.Field("attribute").Text()
 			if target.Field("object").Text() == self.Text() && !declared[name] {

@@ -169,7 +169,7 @@ func (w *walker) tupleOf(items []lang.ExprID) lang.ExprID {
 	}
 	items = items[:min(len(items), maxTuple)]
 	for i := range items {
-		items[i] = w.orUnknown(items[i]) // or the position would stand for any element
+		items[i] = w.orAnything(items[i]) // or the position would stand for any element
 	}
 	return w.Field(lang.Element, element.union, w.Tuple(items...))
 }

@@ -107,7 +107,7 @@ func (w *walker) hideGlobals(body syntax.Node) {
 			}
 		}
 	}
-	for n := range statements(body) {
+	for n := range ownStatements(body) {
 		switch n.Kind() {
 		case "function_definition", "class_definition":
 			hide(n.Field("name").Text())

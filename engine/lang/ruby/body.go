@@ -37,7 +37,7 @@ func (r *extractor) walk(node syntax.Node) lang.ExprID {
 	case "super":
 		return r.Call(r.super(node))
 	case "instance_variable", "class_variable":
-		return r.fields[field{r.Owner, node.Text()}]
+		return r.fields[member{r.Owner, node.Text()}]
 	case "class", "module":
 		r.module(node, node.Field("superclass").Nth(0), node.Field("body"))
 	case "method", "singleton_method":
@@ -212,7 +212,7 @@ func (r *extractor) assignment(node syntax.Node) lang.ExprID {
 		return lang.Unknown
 	}
 	if left.Kind() == "identifier" {
-		if known, ok := r.path(right); ok && strings.HasPrefix(known, "\x00") {
+		if known, ok := r.path(right); ok && strings.HasPrefix(known, anchor) {
 			r.paths[r.frame+left.Text()] = known
 		} else {
 			delete(r.paths, r.frame+left.Text())
@@ -231,7 +231,7 @@ func (r *extractor) assign(target syntax.Node, value lang.ExprID) {
 			r.Assign(r.frame+name, value)
 		}
 	case "instance_variable", "class_variable":
-		r.fields[field{r.Owner, name}] = cmp.Or(r.fields[field{r.Owner, name}], value)
+		r.fields[member{r.Owner, name}] = cmp.Or(r.fields[member{r.Owner, name}], value)
 	case "left_assignment_list", "destructured_left_assignment", "rest_assignment":
 		for part := range target.Named() {
 			r.assign(part, lang.Unknown)

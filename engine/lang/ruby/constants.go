@@ -6,6 +6,7 @@ import (
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/nominal"
+	"corbel/engine/lists"
 	"corbel/engine/slash"
 )
 
@@ -167,7 +168,7 @@ func (l lookup) nearest(entries []nominal.Entry) []nominal.Entry {
 	if i := slices.IndexFunc(entries, func(e nominal.Entry) bool { return e.Path == l.file }); i >= 0 {
 		return entries[i : i+1]
 	}
-	if required := slices.DeleteFunc(slices.Clone(entries), func(e nominal.Entry) bool { return !l.required[e.Path] }); len(required) > 0 {
+	if required := lists.Keep(entries, func(e nominal.Entry) bool { return l.required[e.Path] }); len(required) > 0 {
 		return required
 	}
 	return l.table.Nearest(l.file, entries)

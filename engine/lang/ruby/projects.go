@@ -153,9 +153,9 @@ func (p *projects) readLock(lock string) {
 
 // around returns the folders of the projects that hold a file, innermost first.
 func (p *projects) around(file string) (dirs []string) {
-	for file != "." {
-		if file = path.Dir(file); p.byDir[file] != nil {
-			dirs = append(dirs, file)
+	for dir := range slash.Above(file) {
+		if p.byDir[dir] != nil {
+			dirs = append(dirs, dir)
 		}
 	}
 	return dirs

@@ -8,10 +8,11 @@ import (
 	"corbel/engine/lang/syntax"
 )
 
-// A path that the code computes starts with one of these where it is not relative.
+// A path that the code computes starts with fileDir or railsDir, and so with anchor, where it is not relative.
 const (
-	fileDir  = "\x00dir"
-	railsDir = "\x00root"
+	anchor   = "\x00"
+	fileDir  = anchor + "dir"
+	railsDir = anchor + "root"
 )
 
 // require adds the import that a call makes, if it loads a file whose path is constant.
@@ -45,7 +46,7 @@ func (r *extractor) require(call syntax.Node) {
 	if r.method != "" {
 		imp.Flags = lang.Dynamic
 	}
-	if imp.Spec = spec; ok && spec != "" && !strings.Contains(spec, "\x00") {
+	if imp.Spec = spec; ok && spec != "" && !strings.Contains(spec, anchor) {
 		r.Facts.Imports = append(r.Facts.Imports, imp)
 	}
 }
@@ -114,7 +115,7 @@ func (r *extractor) pathCall(call syntax.Node) (string, bool) {
 		case "File.expand_path":
 			name, ok := r.path(arguments.Nth(0))
 			if !arguments.Nth(1).OK() {
-				return name, ok && strings.HasPrefix(name, "\x00")
+				return name, ok && strings.HasPrefix(name, anchor)
 			}
 			base, known := r.path(arguments.Nth(1))
 			return base + "/" + name, ok && known

@@ -56,14 +56,14 @@ func (Language) Extract(_, src string) (*lang.Facts, error) {
 		return nil, err
 	}
 	r := &extractor{
-		Writer: nominal.NewWriter(tree), fields: map[field]lang.ExprID{}, methods: map[field][]lang.SymbolID{},
+		Writer: nominal.NewWriter(tree), fields: map[member]lang.ExprID{}, methods: map[member][]lang.SymbolID{},
 		made: map[syntax.Node][]lang.SymbolID{}, paths: map[string]string{},
 	}
 	r.declareAll(tree.Root(), &section{})
 	r.children(tree.Root())
 	for id, s := range r.Facts.Symbols {
 		if s.Kind == lang.Field && s.Type == lang.Unknown {
-			r.SetType(lang.SymbolID(id+1), r.Func("", r.fields[field{s.Parent, "@" + s.Name}]))
+			r.SetType(lang.SymbolID(id+1), r.Func("", r.fields[member{s.Parent, "@" + s.Name}]))
 		}
 	}
 	return r.Facts, nil
@@ -75,8 +75,8 @@ func (Language) NewResolver(tree lang.Tree) lang.Resolver { return newResolver(t
 type extractor struct {
 	*nominal.Writer
 	// fields holds what was first assigned to each instance variable.
-	fields  map[field]lang.ExprID
-	methods map[field][]lang.SymbolID
+	fields  map[member]lang.ExprID
+	methods map[member][]lang.SymbolID
 	// made holds the symbols that a call such as attr_reader declares.
 	made map[syntax.Node][]lang.SymbolID
 	// paths holds the local variables that are paths.
@@ -87,8 +87,8 @@ type extractor struct {
 	method string
 }
 
-// field is a name inside a class or module.
-type field struct {
+// member is a name inside a class or module.
+type member struct {
 	owner lang.SymbolID
 	name  string
 }

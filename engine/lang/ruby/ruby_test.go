@@ -9,7 +9,7 @@ import (
 
 func TestArchives(t *testing.T) { langtest.Run(t, ruby.Language{}) }
 
-// FuzzRuby covers the extractor, and the readers of gemspecs, Gemfiles and locks.
-func FuzzRuby(f *testing.F) { langtest.Fuzz(f, ruby.Language{}) }
+// FuzzArchives covers the extractor, and the readers of gemspecs, Gemfiles and locks.
+func FuzzArchives(f *testing.F) { langtest.Fuzz(f, ruby.Language{}) }
 
-func BenchmarkExtract(b *testing.B) { langtest.Extract(b, ruby.Language{}) }
+func BenchmarkExtract(b *testing.B) { langtest.Benchmark(b, ruby.Language{}) }

@@ -89,7 +89,7 @@ func (r *extractor) declareMethod(node syntax.Node, name, head string, kind lang
 		Signature: lang.Signature(head), Doc: doc(node), Exported: !private,
 	}, "")
 	if id != 0 {
-		r.methods[field{owner, name}] = append(r.methods[field{owner, name}], id)
+		r.methods[member{owner, name}] = append(r.methods[member{owner, name}], id)
 	}
 	return id
 }
@@ -122,7 +122,7 @@ func (r *extractor) declareCall(node syntax.Node, in *section) {
 			names = append(names, s.Name)
 		}
 		for _, name := range names {
-			for _, id := range r.methods[field{in.owner, name}] {
+			for _, id := range r.methods[member{in.owner, name}] {
 				r.Facts.Symbol(id).Exported = false
 			}
 		}

@@ -2,17 +2,15 @@ package rust
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"corbel/engine/document"
 	"corbel/engine/lang"
+	"corbel/engine/phrase"
+	"corbel/engine/slash"
 )
 
 const manifestName = "Cargo.toml"
@@ -56,17 +54,10 @@ func (r *resolver) readManifest(name string) {
 	m := &manifest{dir: path.Dir(name), externs: map[string]*manifest{}}
 	text, err := r.tree.Read(name)
 	if err == nil {
-		err = document.CheckTOML(text)
-	}
-	if err == nil {
-		err = toml.Unmarshal([]byte(text), m)
-	}
-	if syntaxErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := syntaxErr.Position()
-		err = fmt.Errorf("line %d: %w", line, err)
+		err = document.DecodeTOML(text, m)
 	}
 	if err != nil {
-		r.problems = append(r.problems, lang.Problem{Path: name, Reason: err.Error()})
+		r.Fail(name, err)
 		return
 	}
 	r.manifests[m.dir] = m
@@ -74,14 +65,12 @@ func (r *resolver) readManifest(name string) {
 
 // workspace returns the manifest that m inherits from, which may be m.
 func (r *resolver) workspace(m *manifest) *manifest {
-	for dir := path.Join(m.dir, m.Package.Workspace); ; dir = path.Dir(dir) {
+	for dir := range slash.UpFrom(path.Join(m.dir, m.Package.Workspace)) {
 		if above := r.manifests[dir]; above != nil && above.Workspace != nil {
 			return above
 		}
-		if dir == path.Dir(dir) {
-			return m
-		}
 	}
+	return m
 }
 
 // complete fills in what a package inherits, and finds its dependencies.
@@ -112,6 +101,11 @@ func (r *resolver) complete(m *manifest) {
 			}
 		}
 	}
+}
+
+func (m *manifest) describe() lang.Package {
+	description, _ := m.Package.Description.(string)
+	return lang.Package{Dir: m.dir, Name: m.Package.Name, Description: phrase.Flat(description), Manifest: path.Join(m.dir, manifestName)}
 }
 
 // depend adds a dependency whose path, if it has one, starts from dir.

@@ -6,10 +6,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"corbel/engine/lists"
+	"corbel/engine/slash"
 )
 
-// plant builds every crate's tree: from Cargo's targets, and then for the files that these do not reach.
-func (r *resolver) plant() {
+// readCrates builds every crate's tree: from Cargo's targets, and then for the files that these do not reach.
+func (r *resolver) readCrates() {
 	var sources []string
 	targets := map[string][]string{}
 	for _, name := range r.tree.Paths() {
@@ -23,22 +26,28 @@ func (r *resolver) plant() {
 			r.readManifest(name)
 		}
 	}
+	var packages []*manifest
 	for _, dir := range slices.Sorted(maps.Keys(r.manifests)) {
 		if m := r.manifests[dir]; m.Package.Name != "" {
 			r.complete(m)
 			m.library = r.root(path.Join(dir, cmp.Or(m.Lib.Path, "src/lib.rs")), m)
-			r.packages = append(r.packages, m)
+			packages = append(packages, m)
+			r.AddPackage(m.describe())
 		}
 	}
-	for _, m := range r.packages {
+	for _, m := range packages {
 		roots := m.roots(func(dir string) []string { return targets[dir] })
 		// Cargo finds tests/util.rs as a target, but if a file beside it declares it, it is written as a module.
 		declared := r.declaredBy(roots)
-		for _, name := range slices.Concat(slices.DeleteFunc(slices.Clone(roots), func(name string) bool { return declared[name] }), roots) {
+		for _, name := range slices.Concat(lists.Keep(roots, func(name string) bool { return !declared[name] }), roots) {
 			r.root(name, m)
 		}
 	}
-	sources = slices.DeleteFunc(sources, func(name string) bool { return r.files[name] != nil })
+	r.adoptAll(slices.DeleteFunc(sources, func(name string) bool { return r.files[name] != nil }))
+}
+
+// adoptAll adopts first the files that may declare the others: those that none declares, the outer ones, and the roots.
+func (r *resolver) adoptAll(sources []string) {
 	declared := r.declaredBy(sources)
 	rank := func(name string) int {
 		rank := 2 * strings.Count(strings.TrimSuffix(name, "/mod.rs"), "/")
@@ -65,7 +74,7 @@ func (r *resolver) declaredBy(roots []string) map[string]bool {
 		if facts := r.tree.Facts(name); facts != nil {
 			for _, imp := range facts.Imports {
 				if s := parseSpec(imp.Spec); s.form == modFile {
-					file, _ := r.locate(&module{file: name, dir: path.Dir(name)}, s)
+					file := r.locate(&module{file: name, dir: path.Dir(name)}, s).Target
 					declared[file] = file != name
 				}
 			}
@@ -91,7 +100,7 @@ func (r *resolver) adopt(name string) *module {
 		return known
 	}
 	dir := strings.TrimSuffix(strings.TrimSuffix(name, "/mod.rs"), ".rs")
-	for above := path.Dir(name); ; above = path.Dir(above) {
+	for above := range slash.Above(name) {
 		if parent := r.owners[above]; parent != nil && !isRoot(name) {
 			r.load(&module{crate: parent.crate, parent: parent, file: name, dir: dir}, false)
 			return r.files[name]
@@ -99,8 +108,6 @@ func (r *resolver) adopt(name string) *module {
 		if m := r.manifests[above]; m != nil && m.Package.Name != "" {
 			return r.root(name, m)
 		}
-		if above == path.Dir(above) {
-			return r.root(name, nil)
-		}
 	}
+	return r.root(name, nil)
 }

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"strings"
 
 	"corbel/engine/lang"
@@ -31,7 +32,7 @@ func (e *extractor) expr(n syntax.Node) (result lang.ExprID) {
 		return e.Member(x, lang.Element)
 	case "type_cast_expression":
 		e.expr(n.Field("value"))
-		return e.typ(n.Field("type"))
+		return e.typeOf(n.Field("type"))
 	case "tuple_expression":
 		return e.Tuple(e.exprs(n)...)
 	case "array_expression":
@@ -43,7 +44,7 @@ func (e *extractor) expr(n syntax.Node) (result lang.ExprID) {
 	case "let_declaration", "let_condition":
 		value := e.expr(n.Field("value"))
 		e.expr(n.Field("alternative"))
-		if declared := e.typ(n.Field("type")); declared != lang.Unknown {
+		if declared := e.typeOf(n.Field("type")); declared != lang.Unknown {
 			value = declared
 		}
 		e.pattern(n.Field("pattern"), value)
@@ -52,7 +53,7 @@ func (e *extractor) expr(n syntax.Node) (result lang.ExprID) {
 		e.expr(n.Field("condition"))
 		result = e.Either(e.block(n.Field("consequence")), e.block(n.Field("body")))
 		e.Close(block)
-		return first(result, e.expr(n.Field("alternative")))
+		return cmp.Or(result, e.expr(n.Field("alternative")))
 	case "for_expression":
 		defer e.Close(e.Open())
 		e.pattern(n.Field("pattern"), e.Member(e.expr(n.Field("value")), lang.Element))
@@ -65,21 +66,13 @@ func (e *extractor) expr(n syntax.Node) (result lang.ExprID) {
 			result = e.expr(child)
 		}
 	case "binary_expression":
-		return first(e.expr(n.Field("left")), e.expr(n.Field("right")))
+		return cmp.Or(e.expr(n.Field("left")), e.expr(n.Field("right")))
 	default:
 		for child := range n.Named() {
 			e.expr(child)
 		}
 	}
 	return result
-}
-
-// first picks one of the branches of an expression, which all have the same type.
-func first(x, y lang.ExprID) lang.ExprID {
-	if x != lang.Unknown {
-		return x
-	}
-	return y
 }
 
 func (e *extractor) exprs(list syntax.Node) (all []lang.ExprID) {
@@ -132,7 +125,7 @@ func (e *extractor) call(n syntax.Node) lang.ExprID {
 		}
 		i++
 	}
-	// The linker infers no type arguments, so the usual wrappers get theirs here.
+	// The linker is given no arguments to infer type arguments from, so the usual wrappers get theirs here.
 	switch name := strings.TrimPrefix(strings.TrimPrefix(function.Text(), "std::"), "sync::"); name {
 	case "Some", "Ok":
 		return e.standard("Option", firstArgument)
@@ -152,13 +145,13 @@ func (e *extractor) closure(n syntax.Node, callee lang.ExprID, i int) lang.ExprI
 	expected, j := e.Param(callee, i), 0
 	for param := range n.Field("parameters").Named() {
 		if param.Kind() == "parameter" {
-			e.pattern(param.Field("pattern"), e.typ(param.Field("type")))
+			e.pattern(param.Field("pattern"), e.typeOf(param.Field("type")))
 		} else {
 			e.pattern(param, e.Param(expected, j))
 		}
 		j++
 	}
-	return e.Func("", first(e.typ(n.Field("return_type")), e.expr(n.Field("body"))))
+	return e.Func("", cmp.Or(e.typeOf(n.Field("return_type")), e.expr(n.Field("body"))))
 }
 
 func (e *extractor) literal(n syntax.Node) lang.ExprID {
@@ -189,7 +182,7 @@ func (e *extractor) match(n syntax.Node) (result lang.ExprID) {
 			}
 		}
 		if body := arm.Field("value"); body.Text() != "None" {
-			result = first(result, e.expr(body))
+			result = cmp.Or(result, e.expr(body))
 		}
 		e.Close(block)
 	}

@@ -96,15 +96,13 @@ func (e *extractor) define(n syntax.Node, kind lang.Kind, body syntax.Node, walk
 		e.Bind("Self", e.Symbol(id))
 	}
 	e.generics(n, e.Symbol(id), nil)
-	if result := walk(n, id); id != 0 {
-		e.facts.Symbol(id).Type = result
-	}
+	e.SetType(id, walk(n, id))
 	e.From = outer
 }
 
 func (e *extractor) typed(n syntax.Node, _ lang.SymbolID) lang.ExprID {
 	defer e.expr(n.Field("value"))
-	return e.Either(e.typ(n.Field("type")), e.typ(n.Field("bounds")))
+	return e.Either(e.typeOf(n.Field("type")), e.typeOf(n.Field("bounds")))
 }
 
 func (e *extractor) function(n syntax.Node, _ lang.SymbolID) lang.ExprID {
@@ -113,7 +111,7 @@ func (e *extractor) function(n syntax.Node, _ lang.SymbolID) lang.ExprID {
 	e.Bind("self", self)
 	for param := range n.Field("parameters").Named() {
 		if pattern := param.Field("pattern"); param.Kind() == "parameter" && pattern.Kind() != "self" {
-			params = append(params, e.typ(param.Field("type")))
+			params = append(params, e.typeOf(param.Field("type")))
 			e.pattern(pattern, params[len(params)-1])
 		}
 	}
@@ -139,7 +137,7 @@ func (e *extractor) structure(n syntax.Node, _ lang.SymbolID) lang.ExprID {
 func (e *extractor) positional(list syntax.Node) (fields []lang.ExprID) {
 	for field := range list.Named() {
 		if field.FieldName() == "type" {
-			fields = append(fields, e.typ(field))
+			fields = append(fields, e.typeOf(field))
 		}
 	}
 	return fields
@@ -153,7 +151,7 @@ func (e *extractor) variants(n syntax.Node, id lang.SymbolID) lang.ExprID {
 		}
 		for field := range body.Named() {
 			if field.Kind() == "field_declaration" {
-				value = e.Field(identifier(field.Field("name")), e.typ(field.Field("type")), value)
+				value = e.Field(identifier(field.Field("name")), e.typeOf(field.Field("type")), value)
 			}
 		}
 		return value
@@ -197,7 +195,7 @@ func (e *extractor) impl(n syntax.Node) {
 		e.From = id
 	}
 	e.generics(n, e.NameIn(e.module.symbol, name), func(param string) int { return position(target.Field("type_arguments"), param) })
-	e.Bind("Self", e.typ(target))
+	e.Bind("Self", e.typeOf(target))
 	supertypes := lang.Unknown
 	if id != 0 && trait.OK() && !n.Child("!").OK() {
 		supertypes, e.facts.Symbol(id).Exported = e.named(lang.Implements, trait), true

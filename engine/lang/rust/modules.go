@@ -70,7 +70,7 @@ func (r *resolver) load(top *module, owns bool) {
 
 // loadChild adds to m, a module of the file top, the module that s declares. Of several by one name, the first stays.
 func (r *resolver) loadChild(top, m *module, s spec, owns bool) {
-	file, _ := r.locate(top, s)
+	file := r.locate(top, s).Target
 	if file == "" {
 		return
 	}
@@ -124,27 +124,28 @@ func (m *module) inside(scope string) *module {
 	return m
 }
 
-// locate finds the file that s names in the file top, or says why there is none.
-func (r *resolver) locate(top *module, s spec) (file, reason string) {
-	if file = path.Join(top.dir, s.at); strings.HasPrefix(s.at, "./") {
-		file = path.Join(path.Dir(top.file), s.at)
+// locate finds the file that s names in the file top.
+func (r *resolver) locate(top *module, s spec) lang.Resolution {
+	at := path.Join(top.dir, s.at)
+	if strings.HasPrefix(s.at, "./") {
+		at = path.Join(path.Dir(top.file), s.at)
 	}
-	if !s.searches() {
-		if !r.tree.IsFile(file) {
-			return "", "no file " + file
+	if s.searches() {
+		plain, nested := path.Join(at, s.path+".rs"), path.Join(at, s.path, "mod.rs")
+		switch hasPlain, hasNested := r.tree.IsFile(plain), r.tree.IsFile(nested); {
+		case hasPlain && hasNested:
+			return lang.Resolution{Reason: "both " + plain + " and " + nested + " exist"}
+		case hasPlain:
+			at = plain
+		case hasNested:
+			at = nested
+		default:
+			return lang.Resolution{Reason: "no file " + plain + " or " + nested, Sought: path.Join(at, s.path)}
 		}
-		return file, ""
+	} else if !r.tree.IsFile(at) {
+		return lang.Resolution{Reason: "no file " + at}
 	}
-	plain, nested := path.Join(file, s.path+".rs"), path.Join(file, s.path, "mod.rs")
-	switch hasPlain, hasNested := r.tree.IsFile(plain), r.tree.IsFile(nested); {
-	case hasPlain && hasNested:
-		return "", "both " + plain + " and " + nested + " exist"
-	case hasPlain:
-		return plain, ""
-	case hasNested:
-		return nested, ""
-	}
-	return "", "no file " + plain + " or " + nested
+	return lang.Resolution{Status: lang.ToFile, Target: at, Symbol: lang.Whole}
 }
 
 func put[V any](table *map[string]V, key string, value V) {

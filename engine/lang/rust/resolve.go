@@ -7,15 +7,13 @@ import (
 	"strings"
 
 	"corbel/engine/lang"
-	"corbel/engine/phrase"
 )
 
 type resolver struct {
+	lang.Manifests
 	tree lang.Tree
-	// manifests are keyed by folder, and packages are those that declare one, in order.
+	// manifests are keyed by folder.
 	manifests map[string]*manifest
-	packages  []*manifest
-	problems  []lang.Problem
 	// files gives each file's module, and owners the module that a folder's files belong to.
 	files, owners map[string]*module
 	// asked holds the look-ups that the outermost one has led to, and depth counts those under way.
@@ -25,7 +23,7 @@ type resolver struct {
 
 func newResolver(tree lang.Tree) *resolver {
 	r := &resolver{tree: tree, manifests: map[string]*manifest{}, files: map[string]*module{}, owners: map[string]*module{}}
-	r.plant()
+	r.readCrates()
 	return r
 }
 
@@ -41,14 +39,7 @@ func (r *resolver) Resolve(name string, facts *lang.Facts) []lang.Resolution {
 		s := parseSpec(imp.Spec)
 		switch m := top.inside(s.scope); {
 		case s.form == modFile || s.form == includeFile:
-			if file, reason := r.locate(top, s); file != "" {
-				all[i] = lang.Resolution{Status: lang.ToFile, Target: file, Symbol: lang.Whole}
-			} else {
-				all[i] = lang.Resolution{Reason: reason}
-				if s.form == modFile && s.searches() && !strings.HasPrefix(reason, "both") {
-					all[i].Sought = path.Join(top.dir, s.at, s.path)
-				}
-			}
+			all[i] = r.locate(top, s)
 		case strings.HasSuffix(s.path, "!"):
 			all[i] = r.macro(m, strings.TrimSuffix(s.path, "!")).resolution()
 		default:
@@ -61,18 +52,6 @@ func (r *resolver) Resolve(name string, facts *lang.Facts) []lang.Resolution {
 	}
 	return all
 }
-
-// Packages implements lang.Resolver.
-func (r *resolver) Packages() (all []lang.Package) {
-	for _, m := range r.packages {
-		description, _ := m.Package.Description.(string)
-		all = append(all, lang.Package{Dir: m.dir, Name: m.Package.Name, Description: phrase.Flat(description), Manifest: path.Join(m.dir, manifestName)})
-	}
-	return all
-}
-
-// Problems implements lang.Resolver.
-func (r *resolver) Problems() []lang.Problem { return r.problems }
 
 // place is where a path leads: to a module, to an item in one, out of the repository, or, with a reason, to nothing.
 type place struct {

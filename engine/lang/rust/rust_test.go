@@ -1,33 +1,28 @@
 package rust
 
 import (
-	"strings"
+	"slices"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
+	"corbel/engine/lang"
 	"corbel/engine/lang/langtest"
+	"corbel/engine/lists"
 )
 
 func TestArchives(t *testing.T) { langtest.Run(t, Language{}) }
 
 func FuzzArchives(f *testing.F) { langtest.Fuzz(f, Language{}) }
 
-func BenchmarkExtract(b *testing.B) {
-	archive, err := txtar.ParseFile("testdata/calls.txtar")
-	if err != nil {
-		b.Fatal(err)
-	}
-	var src string
-	for _, file := range archive.Files {
-		if strings.HasSuffix(file.Name, ".rs") {
-			src += string(file.Data)
-		}
-	}
-	b.SetBytes(int64(len(src)))
-	for b.Loop() {
-		if _, err := (Language{}).Extract(".rs", src); err != nil {
-			b.Fatal(err)
-		}
+func BenchmarkExtract(b *testing.B) { langtest.Benchmark(b, Language{}) }
+
+func TestAMissingModuleIsSoughtWhereItsFileWouldBe(t *testing.T) {
+	repo := langtest.NewRepo(t, Language{}, map[string]string{
+		"src/lib.rs": "mod net;",
+		"src/net.rs": `mod tcp; #[path = "sys"] mod os { mod unix; }`,
+	})
+	resolved := Language{}.NewResolver(repo).Resolve("src/net.rs", repo.Facts("src/net.rs"))
+	got := lists.Map(resolved, func(to lang.Resolution) string { return to.Sought })
+	if want := []string{"src/net/tcp", "src/sys/unix"}; !slices.Equal(got, want) {
+		t.Errorf("sought %q, want %q", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"strings"
 
 	"corbel/engine/lang"
@@ -25,7 +26,7 @@ func (e *extractor) tokens(list syntax.Node) (result lang.ExprID) {
 		case startsPath(token):
 			var value lang.ExprID
 			value, token = e.chain(e.tokenPath(token))
-			result = first(result, value)
+			result = cmp.Or(result, value)
 		case token.Kind() == "string_literal" || token.Kind() == "integer_literal":
 			_, token = e.chain(e.Outside(), token.Next())
 		default:

@@ -7,40 +7,40 @@ import (
 	"corbel/engine/lang/syntax"
 )
 
-// typ walks a type, records what it refers to, and returns what it stands for. References are seen through.
-func (e *extractor) typ(n syntax.Node) (result lang.ExprID) {
+// typeOf walks a type, records what it refers to, and returns what it stands for. References are seen through.
+func (e *extractor) typeOf(n syntax.Node) (result lang.ExprID) {
 	switch n.Kind() {
 	case "type_identifier", "scoped_type_identifier", "generic_type", "generic_type_with_turbofish":
 		return e.named(lang.Uses, n)
 	case "reference_type", "pointer_type", "type_binding", "higher_ranked_trait_bound":
-		return e.typ(n.Field("type"))
+		return e.typeOf(n.Field("type"))
 	case "abstract_type", "dynamic_type":
-		return e.typ(n.Field("trait"))
+		return e.typeOf(n.Field("trait"))
 	case "bracketed_type":
-		return e.typ(n.Nth(0))
+		return e.typeOf(n.Nth(0))
 	case "qualified_type":
-		return e.Either(e.typ(n.Field("type")), e.typ(n.Field("alias")))
+		return e.Either(e.typeOf(n.Field("type")), e.typeOf(n.Field("alias")))
 	case "bounded_type", "trait_bounds":
 		for bound := range n.Named() {
-			result = e.Either(result, e.typ(bound))
+			result = e.Either(result, e.typeOf(bound))
 		}
 	case "tuple_type":
-		return e.Tuple(e.types(n)...)
+		return e.Tuple(e.typesOf(n)...)
 	case "array_type":
 		e.expr(n.Field("length"))
-		return e.standard("Vec", e.typ(n.Field("element")))
+		return e.standard("Vec", e.typeOf(n.Field("element")))
 	case "function_type":
-		return e.Func("", e.result(n), e.types(n.Field("parameters"))...)
+		return e.Func("", e.result(n), e.typesOf(n.Field("parameters"))...)
 	case "primitive_type", "unit_type", "never_type":
 		return e.Outside()
 	}
 	return result
 }
 
-func (e *extractor) types(list syntax.Node) (all []lang.ExprID) {
+func (e *extractor) typesOf(list syntax.Node) (all []lang.ExprID) {
 	for n := range list.Named() {
 		if n.Kind() != "lifetime" {
-			all = append(all, e.typ(n))
+			all = append(all, e.typeOf(n))
 		}
 	}
 	return all
@@ -48,7 +48,7 @@ func (e *extractor) types(list syntax.Node) (all []lang.ExprID) {
 
 func (e *extractor) result(function syntax.Node) lang.ExprID {
 	if n := function.Field("return_type"); n.OK() {
-		return e.typ(n)
+		return e.typeOf(n)
 	}
 	return e.Outside()
 }
@@ -89,10 +89,10 @@ func (e *extractor) generics(item syntax.Node, owner lang.ExprID, place func(str
 		if i++; place != nil {
 			at = place(name)
 		}
-		e.Bind(name, e.TypeParam(owner, at, e.typ(param.Field("bounds"))))
+		e.Bind(name, e.TypeParam(owner, at, e.typeOf(param.Field("bounds"))))
 	}
 	for predicate := range item.Child("where_clause").Named() {
-		name, bounds := predicate.Field("left").Text(), e.typ(predicate.Field("bounds"))
+		name, bounds := predicate.Field("left").Text(), e.typeOf(predicate.Field("bounds"))
 		if known, ok := e.Local(name); ok {
 			e.Bind(name, e.Either(known, bounds))
 		}
@@ -111,13 +111,13 @@ func (e *extractor) named(kind lang.RefKind, n syntax.Node) lang.ExprID {
 		}
 		return e.associated(kind, e.named(lang.Uses, prefix), identifier(name), e.line(name))
 	case "generic_type", "generic_type_with_turbofish":
-		return e.Apply(e.named(kind, n.Field("type")), e.types(n.Field("type_arguments"))...)
+		return e.Apply(e.named(kind, n.Field("type")), e.typesOf(n.Field("type_arguments"))...)
 	case "generic_function":
-		return e.Apply(e.named(kind, n.Field("function")), e.types(n.Field("type_arguments"))...)
+		return e.Apply(e.named(kind, n.Field("function")), e.typesOf(n.Field("type_arguments"))...)
 	case "field_expression":
 		return e.member(kind, e.expr(n.Field("value")), identifier(n.Field("field")), e.line(n.Field("field")))
 	case "bracketed_type", "higher_ranked_trait_bound", "function_type":
-		return e.typ(n)
+		return e.typeOf(n)
 	}
 	return e.expr(n)
 }

@@ -142,6 +142,14 @@ func (n Node) Nth(i int) Node {
 	return Node{}
 }
 
+// Last is the child that Named yields last.
+func (n Node) Last() (last Node) {
+	for child := range n.Named() {
+		last = child
+	}
+	return last
+}
+
 // Field is the first child that fills the named field.
 func (n Node) Field(name string) Node {
 	for child := range n.Children() {

@@ -197,9 +197,7 @@ func (w *walker) ifStatement(n syntax.Node) {
 // leaves reports whether a statement ends by going elsewhere.
 func leaves(n syntax.Node) bool {
 	if n.Kind() == "statement_block" {
-		for last := range n.Named() {
-			n = last
-		}
+		n = n.Last()
 	}
 	kind := n.Kind()
 	return kind == "return_statement" || kind == "throw_statement" || kind == "continue_statement" || kind == "break_statement"

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// script is a stretch of a file that holds code of one dialect.
+// script is a stretch of a file that holds code for one grammar.
 type script struct {
 	// ext is the extension that the code would have as a file of its own.
 	ext  string
@@ -26,7 +26,7 @@ var attribute = sync.OnceValue(func() *regexp.Regexp {
 
 // scripts returns the code in a file: all of it, or a component's script blocks and then the code in its markup.
 func scripts(ext, src string) []script {
-	if !isComponent(ext) {
+	if !isComponentFile(ext) {
 		return []script{{ext: ext, text: src}}
 	}
 	c := &component{src: src, svelte: ext == ".svelte", markup: markup{src: src}}
@@ -48,7 +48,7 @@ func scripts(ext, src string) []script {
 	return c.scripts
 }
 
-func isComponent(ext string) bool { return ext == ".vue" || ext == ".svelte" }
+func isComponentFile(ext string) bool { return ext == ".vue" || ext == ".svelte" }
 
 // component reads a Vue or Svelte file from start to end.
 type component struct {

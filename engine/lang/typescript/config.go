@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -188,10 +189,7 @@ func (c *config) aliased(spec string) (targets []string, isAlias bool) {
 		}
 		return []string{join(c.baseURL, spec)}, false
 	}
-	dir := c.baseURL
-	if dir == "" {
-		dir = c.pathsDir
-	}
+	dir := cmp.Or(c.baseURL, c.pathsDir)
 	for _, target := range value.texts() {
 		targets = append(targets, c.locate(dir, strings.Replace(target, "*", star, 1)))
 	}

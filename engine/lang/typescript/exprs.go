@@ -84,9 +84,7 @@ func (w *walker) named(kind lang.RefKind, n syntax.Node) lang.ExprID {
 			}
 		}
 		return w.UseMember(kind, w.named(lang.Uses, object), property.Text(), w.x.line(property))
-	case "parenthesized_expression", "non_null_expression":
-		return w.named(kind, n.Nth(0))
-	case "await_expression": // the grammar reads await f<T>() as (await f)<T>()
+	case "parenthesized_expression", "non_null_expression", "await_expression": // the grammar reads await f<T>() as (await f)<T>()
 		return w.named(kind, n.Nth(0))
 	case "sequence_expression": // compilers write (0, module.f)()
 		if n.Nth(0).Kind() == "number" && !n.Nth(2).OK() {

@@ -16,7 +16,7 @@ var noConfig = &config{}
 // and the nearest config above file. Where none includes it, both are the nearest.
 func (r *resolver) configsOf(file string) (governing, nearest *config) {
 	nearest = noConfig
-	for dir := range slash.UpFrom(path.Dir(file)) {
+	for dir := range slash.Above(file) {
 		candidates := r.candidatesIn(dir)
 		if nearest == noConfig && len(candidates) > 0 {
 			nearest = candidates[len(candidates)-1]

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -8,13 +9,7 @@ import (
 // patternMap is an object whose keys may hold one "*": paths, exports or imports.
 type patternMap map[string]jsonValue
 
-func newPatternMap(object jsonValue) patternMap {
-	m := patternMap{}
-	for key, value := range object.members() {
-		m[key] = value
-	}
-	return m
-}
+func newPatternMap(object jsonValue) patternMap { return maps.Collect(object.members()) }
 
 // newExportMap reads "exports", where a value with no subpaths stands for ".". It is nil without one.
 func newExportMap(exports jsonValue) patternMap {

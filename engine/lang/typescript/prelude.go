@@ -1,27 +1,5 @@
 package typescript
 
-import (
-	"slices"
-	"strings"
-
-	"corbel/engine/lang"
-)
-
-// Scoping implements lang.Scoped.
-func (Language) Scoping() lang.Scoping {
-	return lang.Scoping{FilePrivate: true, Global: isGlobal, Provided: providedByNuxt, Constructor: "constructor", Prelude: prelude}
-}
-
-// isGlobal holds for what stands under "declare global", or in a declaration file that is no module.
-func isGlobal(path string, facts *lang.Facts, id lang.SymbolID) bool {
-	if parent := facts.Symbol(id).Parent; parent != 0 {
-		return facts.Symbol(parent).Kind == lang.Module && facts.Symbol(parent).Name == "global"
-	}
-	return strings.HasSuffix(path, ".d.ts") && len(facts.Exports) == 0 &&
-		!slices.ContainsFunc(facts.Imports, func(imp lang.Import) bool { return len(imp.Names) > 0 }) &&
-		!slices.ContainsFunc(facts.Symbols, func(s lang.Symbol) bool { return s.Exported && s.Parent == 0 && s.Kind != lang.Module })
-}
-
 // prelude says only how the project's types pass through the standard library,
 // React, Vue and Angular. A promise stands for what it resolves to.
 const prelude = `

@@ -169,28 +169,25 @@ func (x *extractor) variables(n syntax.Node, in scope) {
 
 // value records a name that is given a value. It is of the kind plain unless
 // the value is a function or a class.
-func (x *extractor) value(in scope, name string, plain lang.Kind, value syntax.Node) lang.SymbolID {
+func (x *extractor) value(in scope, name string, plain lang.Kind, value syntax.Node) {
 	inner := unwrap(value)
 	body := inner.Field("body")
 	switch {
 	case isFunction(inner) && plain == lang.Field:
-		return x.add(in, name, lang.Method, body)
+		x.add(in, name, lang.Method, body)
 	case isFunction(inner):
-		return x.add(in, name, lang.Function, body)
+		x.add(in, name, lang.Function, body)
 	case inner.Kind() == "class":
-		id := x.add(in, name, lang.Class, body)
-		x.members(body, id)
-		return id
+		x.members(body, x.add(in, name, lang.Class, body))
+	default:
+		// A short value says more than the name alone.
+		if text := value.Text(); len(text) <= maxShownValue && !strings.Contains(text, "\n") {
+			value = nextDeclarator(value.Parent())
+		}
+		if id := x.add(in, name, plain, value); inner.Kind() == "object" && plain != lang.Field && id != 0 {
+			x.objectMethods(inner, id)
+		}
 	}
-	// A short value says more than the name alone.
-	if text := value.Text(); len(text) <= maxShownValue && !strings.Contains(text, "\n") {
-		value = nextDeclarator(value.Parent())
-	}
-	id := x.add(in, name, plain, value)
-	if inner.Kind() == "object" && plain != lang.Field && id != 0 {
-		x.objectMethods(inner, id)
-	}
-	return id
 }
 
 const maxShownValue = 60

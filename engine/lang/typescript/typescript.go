@@ -4,7 +4,9 @@ package typescript
 
 import (
 	"cmp"
+	"slices"
 	"sort"
+	"strings"
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/syntax"
@@ -19,6 +21,21 @@ func (Language) Name() string { return "typescript" }
 // Extensions implements lang.Language.
 func (Language) Extensions() []string {
 	return []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"}
+}
+
+// Scoping implements lang.Scoped.
+func (Language) Scoping() lang.Scoping {
+	return lang.Scoping{FilePrivate: true, Global: isGlobal, Provided: providedByNuxt, Constructor: "constructor", Prelude: prelude}
+}
+
+// isGlobal holds for what stands under "declare global", or in a declaration file that is no module.
+func isGlobal(path string, facts *lang.Facts, id lang.SymbolID) bool {
+	if parent := facts.Symbol(id).Parent; parent != 0 {
+		return facts.Symbol(parent).Kind == lang.Module && facts.Symbol(parent).Name == "global"
+	}
+	return strings.HasSuffix(path, ".d.ts") && len(facts.Exports) == 0 &&
+		!slices.ContainsFunc(facts.Imports, func(imp lang.Import) bool { return len(imp.Names) > 0 }) &&
+		!slices.ContainsFunc(facts.Symbols, func(s lang.Symbol) bool { return s.Exported && s.Parent == 0 && s.Kind != lang.Module })
 }
 
 // Extract implements lang.Language.

@@ -58,4 +58,4 @@ func BenchmarkResolve(b *testing.B) {
 	}
 }
 
-func BenchmarkExtract(b *testing.B) { langtest.Extract(b, Language{}) }
+func BenchmarkExtract(b *testing.B) { langtest.Benchmark(b, Language{}) }

@@ -1,36 +1,6 @@
 package python
 
-import (
-	"path"
-	"strings"
-
-	"corbel/engine/lang"
-)
-
-// Scoping implements lang.Scoped.
-func (Language) Scoping() lang.Scoping {
-	return lang.Scoping{
-		ImportsAreMembers: true, WildcardsTakeExported: true, CallsDown: true,
-		Submodule: submodule, Ambient: fixtureFiles, Constructor: "__init__", Prelude: prelude(),
-	}
-}
-
-// submodule returns the files that a package's attribute may load, or the package around a module.
-func submodule(file, name string) []string {
-	dir, base := path.Split(file)
-	isPackage := base == "__init__.py" || base == "__init__.pyi"
-	switch {
-	case name == lang.Outer && isPackage:
-		dir = path.Join(dir, "..")
-	case name == lang.Outer:
-	case isPackage:
-		dir += name
-		return []string{dir + "/__init__.py", dir + ".py", dir + "/__init__.pyi", dir + ".pyi"}
-	default:
-		return nil
-	}
-	return []string{path.Join(dir, "__init__.py"), path.Join(dir, "__init__.pyi")}
-}
+import "strings"
 
 // These name the prelude's types where a module cannot have taken the name.
 const (

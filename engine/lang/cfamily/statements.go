@@ -134,9 +134,10 @@ func (e *extractor) localVariable(h *head, d declarator) (end int) {
 		t = e.declaredType(h, d)
 	}
 	if e.bounds(d); h.typedef {
-		word = typePrefix + word
+		e.BindType(word, t)
+	} else {
+		e.Bind(word, t)
 	}
-	e.Bind(word, t)
 	if next != "=" && next != "{" && next != ":" {
 		return d.end
 	}
@@ -172,11 +173,11 @@ func (e *extractor) localRecord(h *head) {
 			e.owner, e.hidden, e.inCode, e.fixture = e.From, true, false, lang.Unknown
 			e.record(h)
 		})
-		e.Bind(typePrefix+e.text(h.base.last), h.known)
+		e.BindType(e.text(h.base.last), h.known)
 		return
 	}
 	if h.base.ok() {
-		e.Bind(typePrefix+e.text(h.base.last), e.Outside())
+		e.BindType(e.text(h.base.last), e.Outside())
 	}
 	if h.known = e.Outside(); e.text(h.record) != "enum" {
 		e.statements(h.body + 1)
