@@ -141,11 +141,36 @@ func (t tree) nodeCommands(dir string) (found []Command) {
 		}
 		found = append(found, command(Install, dir, Place{evidence, 1}, install...))
 	}
+	lintNames := append([]string{"lint", "lint:check", "check"}, lintScripts(t.manifest(dir, packageJSON))...)
 	return slices.Concat(found,
 		t.scriptCommands(dir, Build, "build", "compile"),
-		t.scriptCommands(dir, Lint, "lint", "lint:check", "check"),
+		t.scriptCommands(dir, Lint, lintNames...),
 		t.scriptCommands(dir, Lint, "typecheck", "type-check", "check-types", "test:typecheck", "test:types"),
 		t.scriptCommands(dir, Test, "test", "test:unit", "test:ci", "test:run"))
+}
+
+// lintScripts names the scripts that run a linter and nothing else, whatever they are called.
+func lintScripts(m *manifest.Manifest) (names []string) {
+	for _, script := range m.Scripts {
+		if steps, plain := scriptSteps(m, script.Name, new(maxSteps)); plain && len(steps) == 1 && onlyLints(steps[0].Argv) {
+			names = append(names, script.Name)
+		}
+	}
+	return names
+}
+
+// onlyLints reports whether a command starts a linter of JavaScript that reports, and changes no file.
+func onlyLints(argv []string) bool {
+	for len(argv) > 0 && slices.Contains([]string{"npx", "bunx", "pnpm", "yarn", "exec", "run"}, argv[0]) {
+		argv = argv[1:]
+	}
+	starts := func(line string) bool { return strings.HasPrefix(strings.Join(argv, " ")+" ", line+" ") }
+	otherJob := func(word string) bool {
+		return slices.ContainsFunc([]string{"--fix", "--write", "--apply", "--suppress", "--prune", "--init", "--inspect", "--print", "--version", "--staged"},
+			func(flag string) bool { return strings.HasPrefix(word, flag) })
+	}
+	linters := []string{"eslint", "oxlint", "tslint", "xo", "standard", "biome lint", "biome check", "biome ci", "next lint", "ng lint", "expo lint"}
+	return slices.ContainsFunc(linters, starts) && !slices.ContainsFunc(argv, otherJob)
 }
 
 // scriptCommands runs the first of the named scripts that can be made to end: as it
