@@ -51,7 +51,7 @@ func Services(s *index.Snapshot) (services []Service) {
 				service.NeededAt[name] = Place{file, c.NeedLines[i]}
 			}
 			if c.Name == "" {
-				service.Name, service.Dockerfile = imageName(s, file), file
+				service.Name, service.Dockerfile = dockerfileName(s, file), file
 				images = append(images, service)
 				continue
 			}
@@ -92,6 +92,13 @@ func (s Service) with(more Service) Service {
 	return s
 }
 
+// ImageName is the service's image without its registry, owner, tag and digest.
+func (s Service) ImageName() string {
+	image, _, _ := strings.Cut(s.Image, "@")
+	name, _, _ := strings.Cut(path.Base(image), ":")
+	return name
+}
+
 // Copies returns what the service's Dockerfile takes from its context.
 func (s Service) Copies(in *index.Snapshot) []container.Copy {
 	if f := in.File(s.Dockerfile); f != nil && container.IsDockerfile(f.Path) {
@@ -102,8 +109,8 @@ func (s Service) Copies(in *index.Snapshot) []container.Copy {
 	return nil
 }
 
-// imageName takes what a Dockerfile's name adds, as in Dockerfile.worker, or else its folder's name.
-func imageName(s *index.Snapshot, file string) string {
+// dockerfileName takes what a Dockerfile's name adds, as in Dockerfile.worker, or else its folder's name.
+func dockerfileName(s *index.Snapshot, file string) string {
 	name := strings.Trim(strings.NewReplacer("dockerfile", "", "containerfile", "").Replace(strings.ToLower(path.Base(file))), ".-")
 	if dir := path.Dir(file); name == "" && dir != "." {
 		return path.Base(dir)

@@ -86,8 +86,7 @@ func Shown(name string) (technology, kind string) {
 
 // Store returns the data store that the service's image is, or "".
 func (s Service) Store() string {
-	image, _, _ := strings.Cut(path.Base(s.Image), ":")
-	technology, _ := Shown("image:" + image)
+	technology, _ := Shown("image:" + s.ImageName())
 	return technology
 }
 
@@ -127,8 +126,7 @@ func Technologies(s *index.Snapshot) (frameworks, stores []Technology) {
 		}
 	}
 	for _, service := range Services(s) {
-		image, _, _ := strings.Cut(path.Base(service.Image), ":")
-		note("image:"+image, service.Image, service.Place)
+		note("image:"+service.ImageName(), service.Image, service.Place)
 	}
 	for _, t := range StoreSettings(s) {
 		note("engine:"+t.Through, t.Through, t.Place)

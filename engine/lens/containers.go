@@ -63,9 +63,8 @@ type hosting struct {
 // hosted returns the programs that a container runs or has built into it.
 func hosted(s *index.Snapshot, c inventory.Service) (found []hosting) {
 	if c.Dockerfile == "" {
-		image, _, _ := strings.Cut(path.Base(c.Image), ":")
 		for _, p := range programsOf(s) {
-			if c.Store() == "" && (image == p.name || c.Name == p.name && c.Image == "") {
+			if c.Store() == "" && (c.ImageName() == p.name || c.Name == p.name && c.Image == "") {
 				found = append(found, hosting{p, runs, byName, Evidence{c.Path, c.Line, "has its name"}})
 			}
 		}
