@@ -30,32 +30,17 @@ type Dependency struct {
 
 // Dependencies returns the direct dependencies: the product's before development's, and the most imported first.
 func Dependencies(s *index.Snapshot) (found []Dependency) {
-	type key struct {
-		ecosystem manifest.Ecosystem
-		name      string
-	}
-	ours, at := map[key]bool{}, map[key]int{}
+	at := map[packageName]int{}
 	for _, p := range Projects(s) {
-		ours[key{p.Ecosystem, p.Name}] = true
-		if p.Ecosystem == manifest.Python {
-			ours[key{p.Ecosystem, manifest.PythonName(p.Name)}] = true
-		}
-	}
-	for _, p := range Projects(s) {
-		for _, file := range p.Manifests {
-			for _, d := range (tree{s}).manifest(path.Split(file)).Dependencies {
-				k := key{p.Ecosystem, d.Name}
-				if _, artifact, _ := strings.Cut(d.Name, ":"); d.Local || ours[k] || artifact != "" && ours[key{p.Ecosystem, artifact}] {
-					continue
-				}
-				if _, ok := at[k]; !ok {
-					used := uses(s)[importName(d.Name)]
-					at[k], found = len(found), append(found, Dependency{d.Name, p.Ecosystem, nil, true, Place{file, d.Line}, used.files, used.shipped})
-				}
-				known := &found[at[k]]
-				if known.Dev = known.Dev && d.Dev; d.Version != "" {
-					known.Versions = lists.AppendNew(known.Versions, d.Version)
-				}
+		for _, r := range p.OutsideRequirements(s) {
+			key := packageName{p.Ecosystem, r.Name}
+			if _, ok := at[key]; !ok {
+				used := uses(s)[importName(r.Name)]
+				at[key], found = len(found), append(found, Dependency{r.Name, p.Ecosystem, nil, true, Place{r.Path, r.Line}, used.files, used.shipped})
+			}
+			known := &found[at[key]]
+			if known.Dev = known.Dev && r.Dev; r.Version != "" {
+				known.Versions = lists.AppendNew(known.Versions, r.Version)
 			}
 		}
 	}
@@ -81,6 +66,31 @@ func (p Project) Requirements(s *index.Snapshot) (found []Requirement) {
 	}
 	return found
 }
+
+// OutsideRequirements is Requirements less the repository's own packages.
+func (p Project) OutsideRequirements(s *index.Snapshot) []Requirement {
+	ours := ownPackages(s)
+	return slices.DeleteFunc(p.Requirements(s), func(r Requirement) bool {
+		_, artifact, _ := strings.Cut(r.Name, ":")
+		return r.Local || ours[packageName{p.Ecosystem, r.Name}] || artifact != "" && ours[packageName{p.Ecosystem, artifact}]
+	})
+}
+
+type packageName struct {
+	ecosystem manifest.Ecosystem
+	name      string
+}
+
+var ownPackages = index.PerSnapshot(func(s *index.Snapshot) map[packageName]bool {
+	ours := map[packageName]bool{}
+	for _, p := range Projects(s) {
+		if p.Ecosystem == manifest.Python {
+			p.Name = manifest.PythonName(p.Name)
+		}
+		ours[packageName{p.Ecosystem, p.Name}] = true
+	}
+	return ours
+})
 
 // importName evens out the ways in which a package and its module are spelt differently.
 func importName(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }

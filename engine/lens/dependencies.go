@@ -24,30 +24,14 @@ var locks = map[manifest.Ecosystem][]string{
 	manifest.Pub:      {"pubspec.lock"},
 }
 
-// outsideRequirements returns what a project asks for, less the repository's own packages.
-func outsideRequirements(s *index.Snapshot, p *inventory.Project) []inventory.Requirement {
-	return slices.DeleteFunc(p.Requirements(s), func(r inventory.Requirement) bool {
-		_, artifact, _ := strings.Cut(r.Name, ":")
-		return r.Local || ownNames(s)[r.Name] || artifact != "" && ownNames(s)[artifact]
-	})
-}
-
-var ownNames = index.PerSnapshot(func(s *index.Snapshot) map[string]bool {
-	names := map[string]bool{}
-	for _, p := range inventory.Projects(s) {
-		names[p.Name] = true
-	}
-	return names
-})
-
 func hasDependencies(s *index.Snapshot) bool {
-	return slices.ContainsFunc(inventory.Projects(s), func(p inventory.Project) bool { return len(outsideRequirements(s, &p)) > 0 })
+	return slices.ContainsFunc(inventory.Projects(s), func(p inventory.Project) bool { return len(p.OutsideRequirements(s)) > 0 })
 }
 
 func deriveDependencies(f *Flow) {
 	projects, nodes := inventory.Projects(f.s), map[*inventory.Project]*Node{}
 	for i := range projects {
-		if p := &projects[i]; len(outsideRequirements(f.s, p)) > 0 || p.Workspace != "" {
+		if p := &projects[i]; len(p.OutsideRequirements(f.s)) > 0 || p.Workspace != "" {
 			nodes[p] = f.addProject(p)
 		}
 	}
@@ -69,7 +53,7 @@ func deriveDependencies(f *Flow) {
 }
 
 func (f *Flow) addProject(p *inventory.Project) *Node {
-	required, lock := outsideRequirements(f.s, p), lockOf(f.s, p)
+	required, lock := p.OutsideRequirements(f.s), lockOf(f.s, p)
 	n := f.add(nameOf(p), Node{Name: nameOf(p), Kind: "project", Group: "projects"})
 	for _, file := range p.Manifests {
 		n.Evidence = append(n.Evidence, Evidence{Path: file, Line: 1})
@@ -124,8 +108,10 @@ func (f *Flow) addFinding(parent *Node, key, name string, confidence float64, fo
 	}
 }
 
+// isExact reports whether a version leaves the package manager no choice.
 func isExact(ecosystem manifest.Ecosystem, version string) bool {
-	if version == "" || strings.ContainsAny(version, "^~<>*|x") {
+	release, _, _ := strings.Cut(version, "-") // in what follows, as in -next.3, an x is a letter
+	if version == "" || strings.ContainsAny(version, "^~<>*|!") || strings.Contains(release, "x") || strings.Contains(version, " - ") {
 		return false
 	}
 	return strings.HasPrefix(version, "=") || ecosystem != manifest.Cargo && version != "latest"
@@ -194,7 +180,7 @@ func (f *Flow) addDisagreements() {
 	var names []string
 	all, projects := map[string][]asked{}, inventory.Projects(f.s)
 	for i, p := range projects {
-		for _, r := range outsideRequirements(f.s, &p) {
+		for _, r := range p.OutsideRequirements(f.s) {
 			if name := string(p.Ecosystem) + " " + r.Name; r.Version != "" {
 				if all[name] == nil {
 					names = append(names, name)

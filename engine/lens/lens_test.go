@@ -75,3 +75,22 @@ func TestNoLensWithoutEvidence(t *testing.T) {
 		t.Errorf("a library with no dependencies has the lenses %v", ids)
 	}
 }
+
+func TestFindingsAreOfOutsidePackagesAndRealRanges(t *testing.T) {
+	s := indextest.Snapshot(t, gittest.New(t, `
+-- core/pyproject.toml --
+[project]
+name = "Shop_Core"
+-- redis/pyproject.toml --
+[project]
+name = "redis"
+dependencies = ["shop-core", "flask==3.0.0", "click!=8.0.0"]
+-- web/package.json --
+{"dependencies": {"redis": "^4.0.0", "early": "1.0.0-next.3", "any": "1.x", "between": "1.0.0 - 2.0.0"}}
+`).Repo)
+	for id, want := range map[string]string{"dependencies--redis.unlocked": "click", "dependencies--web.unlocked": "redis, any, between"} {
+		if n := Find(s, id); n == nil || n.About != want {
+			t.Errorf("%s is %+v, want it to name %s", id, n, want)
+		}
+	}
+}
