@@ -15,6 +15,8 @@ import (
 	"corbel/engine/guard"
 	"corbel/engine/history"
 	"corbel/engine/index"
+	"corbel/engine/index/indextest"
+	"corbel/engine/store"
 )
 
 func shop(t *testing.T) gittest.Repo { return repoOf(t, must(txtar.ParseFile("testdata/go.txtar"))) }
@@ -145,6 +147,24 @@ func TestWhatIsNotIndexedMayExist(t *testing.T) {
 + package cart\nimport "example.com/shop/ledger"\nfunc more() { ledger.Post() }`)))
 		if v.Action != guard.Finalize {
 			t.Errorf("%s: %v", name, v.Findings)
+		}
+	}
+}
+
+func TestATraitIsProtectedOnceARuleSelectsByIt(t *testing.T) {
+	s := indextest.Snapshot(t, gittest.New(t, "-- ui/page.ts --\nexport {};\n").Repo)
+	with := func(s *index.Snapshot, name, front string) *index.Snapshot {
+		return s.With([]store.Write{{Path: ".corbel/" + name + ".md", After: []byte("---\n" + front + "\n---\n")}})
+	}
+	for front, want := range map[string]int{
+		"check: no-cycles\nfrom: [tag:ui]":            1,
+		"check: no-cycles\nfrom: [Tag:ui]":            1,
+		"check: no-cycles\nfrom: [kind:ui]":           0,
+		"kind: decision\nalternatives: ['tag: each']": 0,
+	} {
+		before := with(with(s, "rules/r", front), "nodes/ui", "tags: [ui]")
+		if found := guard.Protected(before, with(before, "nodes/ui", "tags: [other]")); len(found) != want {
+			t.Errorf("under %q a change of tags gives %v", front, found)
 		}
 	}
 }

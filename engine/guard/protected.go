@@ -69,11 +69,7 @@ func Protected(before, after *index.Snapshot) (found []Finding) {
 
 // decided also takes the kind and the tags of nodes, once a rule chooses by them.
 func decided(p *plan.Plan, key string) bool {
-	trait := map[string]string{"kind": "kind:", "tags": "tag:"}[key]
-	return slices.Contains(decidedKeys, key) || trait != "" && slices.ContainsFunc(p.Rules.Sound, func(r *plan.Rule) bool {
-		keys, _ := json.Marshal(plan.Keys(r)) // they are JSON already
-		return bytes.Contains(keys, []byte(`"`+trait))
-	})
+	return slices.Contains(decidedKeys, key) || slices.ContainsFunc(p.Rules.Sound, func(r *plan.Rule) bool { return rule.SelectsBy(r, key) })
 }
 
 func orEmpty[R any](record *R) *R {

@@ -107,11 +107,17 @@ func Nodes(r *plan.Rule) (ids []string) {
 
 // Selects reports whether a rule picks nodes by a tag or by a kind, given as in "tag:ui".
 func Selects(r *plan.Rule, trait string) bool {
+	return hasSelector(r, func(by, name string) bool { return strings.EqualFold(by+":"+name, trait) })
+}
+
+// SelectsBy reports whether a rule picks nodes by a key of their records, which only kind and tags can be.
+func SelectsBy(r *plan.Rule, key string) bool {
+	return hasSelector(r, func(by, _ string) bool { return key == "kind" && by == byKind || key == "tags" && by == byTag })
+}
+
+func hasSelector(r *plan.Rule, wanted func(by, name string) bool) bool {
 	return slices.ContainsFunc(patternsOf(r), func(list keyed) bool {
-		return slices.ContainsFunc(list.patterns, func(p plan.Pattern) bool {
-			by, name := selector(p)
-			return strings.EqualFold(by+":"+name, trait)
-		})
+		return slices.ContainsFunc(list.patterns, func(p plan.Pattern) bool { return wanted(selector(p)) })
 	})
 }
 

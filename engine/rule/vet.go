@@ -51,9 +51,7 @@ func (j *judge) vet() {
 // readsEveryNode reports whether any node's record could change the rule's outcome.
 func (j *judge) readsEveryNode() bool {
 	return j.check != nil && (j.check.reads == onNodes || j.check.name == "only-declared-edges") ||
-		slices.ContainsFunc(patternsOf(j.Rule), func(list keyed) bool {
-			return slices.ContainsFunc(list.patterns, func(p plan.Pattern) bool { by, _ := selector(p); return by == byKind || by == byTag })
-		})
+		hasSelector(j.Rule, func(by, _ string) bool { return by == byKind || by == byTag })
 }
 
 // lookAround makes sure that there are files to judge, and that their imports can be seen.
