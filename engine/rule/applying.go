@@ -6,7 +6,6 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/plan"
-	"corbel/engine/slash"
 )
 
 // For returns the rules in force that bear on some files, or on some nodes of any flow, which
@@ -63,25 +62,18 @@ func (s scene) bearsOnNode(r *plan.Rule, node string) bool {
 	}
 	record := s.plan.Nodes.Get(node)
 	if c := checkNamed(r.Check); c != nil && c.reads == onNodes {
-		return slices.Contains(s.subjects(r, c.name != "required-relation"), record)
+		return slices.Contains(s.subjects(r), record)
 	}
 	if node == graph.RootID || record == nil || len(s.filesOfNode(node)) > 0 {
 		return r.Check == "" && projectWide(r)
 	}
 	// The node is still to be built, so its scope stands for its files.
-	about := slices.Clone(s.entries(r))
-	for _, layer := range r.Layers {
-		about = append(about, layer.Paths...)
-	}
+	about := s.about(r)
 	return about == nil || slices.ContainsFunc(about, func(p plan.Pattern) bool {
 		if by, _ := selector(p); by != "" {
 			return s.covers([]plan.Pattern{p})(node)
 		}
-		base, _ := p.Base()
-		return slices.ContainsFunc(record.Scope, func(scope plan.Pattern) bool {
-			dir, _ := scope.Base()
-			return slash.Within(base, dir) || slash.Within(dir, base)
-		})
+		return mayOverlap(record.Scope, p)
 	})
 }
 

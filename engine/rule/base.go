@@ -22,9 +22,9 @@ func Compare(base, head *index.Snapshot, moved map[string]string) *Report {
 	}
 	remember(Check(base))
 	if !maps.EqualFunc(base.Declared.Files, head.Declared.Files, slices.Equal) {
-		remember(judgeAll(base.Declaring(head.Declared), nil))
+		remember(judgeAll(base.Declaring(head.Declared)))
 		former := renames{base, head, moved}.formerPlan()
-		report.addFormer(judgeAll(former, nil), old)
+		report.addFormer(judgeAll(former), old)
 		report.Weakened = weakened(former, head, moved)
 	}
 	for i := range report.Violations {

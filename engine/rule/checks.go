@@ -12,16 +12,16 @@ type check struct {
 	// needs and takes are its keys besides commonKeys.
 	needs, takes []string
 	// reads says what it looks at, and so what it is blind without.
-	reads subject
+	reads input
 	// forbids is set if a wider `to` makes it stricter.
 	forbids bool
 	run     func(*judge)
 }
 
-type subject uint8
+type input uint8
 
 const (
-	onImports subject = iota
+	onImports input = iota
 	onFiles
 	onNodes
 )

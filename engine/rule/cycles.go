@@ -12,7 +12,7 @@ func noCycles(j *judge) {
 	tangle := n.tangles()
 	for from, arcs := range n.arcs {
 		for _, a := range arcs {
-			if tangle[from] == tangle[a.to] && (j.only == nil || j.only[a.from]) {
+			if tangle[from] == tangle[a.to] {
 				j.reportImport(a.dependency, ", which leads back to it").trace = func() []Step {
 					return append([]Step{a.Step}, n.shortest(a.to, from)...)
 				}

@@ -52,10 +52,10 @@ func validName(name string) error {
 func fileNaming(j *judge) {
 	for _, file := range j.each() {
 		base := path.Base(file.Path)
-		stem, _, _ := strings.Cut(strings.TrimLeft(base, "."), ".")
+		bare, _, _ := strings.Cut(strings.TrimLeft(base, "."), ".")
 		if !slices.ContainsFunc(j.Rule.Names, func(name string) bool {
 			if style := styleNamed(name); style != nil {
-				return style.MatchString(stem)
+				return style.MatchString(bare)
 			}
 			return wildcard.Match(name, base)
 		}) {
@@ -76,8 +76,7 @@ func fileLocation(j *judge) {
 // companionOf fills a template in for a file, and gives a path or a glob from the root.
 func companionOf(template, file string) string {
 	dir, ext := path.Dir(file), path.Ext(file)
-	name := strings.TrimSuffix(path.Base(file), ext)
-	filled := strings.NewReplacer("{name}", name, "{ext}", strings.TrimPrefix(ext, "."), "{dir}", dir).Replace(template)
+	filled := strings.NewReplacer("{name}", slash.Stem(file), "{ext}", strings.TrimPrefix(ext, "."), "{dir}", dir).Replace(template)
 	if strings.HasPrefix(template, "/") || strings.HasPrefix(template, "{dir}") {
 		dir = "."
 	}

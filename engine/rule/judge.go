@@ -44,14 +44,14 @@ type judge struct {
 	scene
 	Outcome
 	check *check
-	// from holds the files to judge. If only is set, violations elsewhere are not looked for.
-	from, only fileSet
+	// from holds the files to judge.
+	from       fileSet
 	violations []Violation
 	problems   []Problem
 }
 
-func (s scene) judge(r *plan.Rule, only fileSet) *judge {
-	j := &judge{scene: s, Outcome: Outcome{Rule: r, State: Kept}, check: checkNamed(r.Check), only: only}
+func (s scene) judge(r *plan.Rule) *judge {
+	j := &judge{scene: s, Outcome: Outcome{Rule: r, State: Kept}, check: checkNamed(r.Check)}
 	if j.vet(); j.State != Kept || j.check == nil {
 		return j
 	}
@@ -82,11 +82,11 @@ func (j *judge) giveUp(problem plan.Problem) {
 	j.State = Broken
 }
 
-// each yields the files to look for violations in.
+// each yields the files to judge.
 func (j *judge) each() iter.Seq2[index.ID, *index.File] {
 	return func(yield func(index.ID, *index.File) bool) {
 		for id, file := range j.Files {
-			if j.from[id] && (j.only == nil || j.only[id]) && !yield(index.ID(id), file) {
+			if j.from[id] && !yield(index.ID(id), file) {
 				return
 			}
 		}
@@ -123,7 +123,7 @@ type Report struct {
 func Check(s *index.Snapshot) *Report { return checked(s) }
 
 var checked = index.PerSnapshot(func(s *index.Snapshot) *Report {
-	report := judgeAll(s, nil)
+	report := judgeAll(s)
 	report.applyBaseline(s)
 	return report
 })
@@ -132,7 +132,7 @@ var checked = index.PerSnapshot(func(s *index.Snapshot) *Report {
 func Try(s *index.Snapshot, r *plan.Rule) *Report {
 	report := &Report{}
 	if r.Active() {
-		j := sceneOf(s).judge(r, nil)
+		j := sceneOf(s).judge(r)
 		report.Outcomes, report.Violations, report.Problems = []Outcome{j.Outcome}, j.violations, j.problems
 	}
 	for i, v := range report.Violations {
@@ -141,27 +141,11 @@ func Try(s *index.Snapshot, r *plan.Rule) *Report {
 	return report
 }
 
-// In returns the violations that lie in some files, without looking for others.
-// Those of the baseline are not New.
-func In(s *index.Snapshot, files ...index.ID) []Violation {
-	only := make(fileSet, len(s.Files))
-	for _, id := range files {
-		only[id] = true
-	}
-	report := judgeAll(s, only)
-	report.applyBaseline(s)
-	return report.Violations
-}
-
-func judgeAll(s *index.Snapshot, only fileSet) *Report {
+func judgeAll(s *index.Snapshot) *Report {
 	report, scene, read := &Report{}, sceneOf(s), make(fileSet, len(s.Files))
 	rules := slices.Concat(scene.plan.Rules.Sound, scene.plan.Rules.Broken)
 	slices.SortStableFunc(rules, func(a, b *plan.Rule) int { return cmp.Compare(a.ID, b.ID) })
-	rules = slices.DeleteFunc(rules, func(r *plan.Rule) bool {
-		c := checkNamed(r.Check)
-		return only != nil && (c == nil || c.reads == onNodes)
-	})
-	judges := scene.judgeEach(rules, only)
+	judges := scene.judgeEach(rules)
 	for i, r := range rules {
 		if !r.Active() {
 			for _, problem := range slices.Concat(r.Faults, r.Warnings) {
@@ -179,7 +163,7 @@ func judgeAll(s *index.Snapshot, only fileSet) *Report {
 		}
 	}
 	report.sort()
-	if only == nil && slices.Contains(read, true) {
+	if slices.Contains(read, true) {
 		report.noteGaps(s, read)
 	}
 	return report
@@ -187,12 +171,12 @@ func judgeAll(s *index.Snapshot, only fileSet) *Report {
 
 // judgeEach sets to work on the rules in force all at once, as some wait for the map and
 // others do not. Each result waits for its rule, and panics if the work did.
-func (s scene) judgeEach(rules []*plan.Rule, only fileSet) []func() *judge {
+func (s scene) judgeEach(rules []*plan.Rule) []func() *judge {
 	judges := make([]func() *judge, len(rules))
 	for i, r := range rules {
-		if judges[i] = sync.OnceValue(func() *judge { return s.judge(r, only) }); r.Active() {
+		if judges[i] = sync.OnceValue(func() *judge { return s.judge(r) }); r.Active() {
 			go func() {
-				defer func() { _ = recover() }()
+				defer func() { _ = recover() }() // the result panics again for whoever takes it
 				judges[i]()
 			}()
 		}

@@ -21,9 +21,10 @@ func (s scene) covers(patterns []plan.Pattern) func(id string) bool {
 	}
 }
 
-// subjects returns the declared nodes that a rule is about: those that it names, and with deep those under them.
-func (s scene) subjects(r *plan.Rule, deep bool) (nodes []*plan.Node) {
-	entries := s.entries(r)
+// subjects returns the declared nodes that a rule is about: those that it names, and those under them.
+// A required relation is asked only of the former, as one edge from any part is enough.
+func (s scene) subjects(r *plan.Rule) (nodes []*plan.Node) {
+	entries, deep := s.entries(r), r.Check != "required-relation"
 	var named []string
 	for _, p := range entries {
 		named = append(named, s.nodes(p)...)
@@ -38,15 +39,17 @@ func (s scene) subjects(r *plan.Rule, deep bool) (nodes []*plan.Node) {
 	return nodes
 }
 
+const noDeclaredNode = "it has no declared node to judge; `corbel map --save` declares those of the map"
+
 // nodesToJudge is subjects, and reports a rule that has none.
-func (j *judge) nodesToJudge(deep bool) []*plan.Node {
+func (j *judge) nodesToJudge() []*plan.Node {
 	matches := func(p plan.Pattern) bool { return j.nodes(p) != nil }
 	j.expect("from", j.Rule.From, "node", matches, true)
 	j.expect("except", j.Rule.Except, "node", matches, false)
 	j.expect("to", j.Rule.To, "node", matches, j.check.forbids)
-	nodes := j.subjects(j.Rule, deep)
+	nodes := j.subjects(j.Rule)
 	if j.Judged = len(nodes); nodes == nil && j.State == Kept {
-		j.giveUp(j.Rule.At("from", "it has no declared node to judge; `corbel map --save` declares those of the map"))
+		j.giveUp(j.Rule.At("from", noDeclaredNode))
 	}
 	if j.State != Kept {
 		return nil
@@ -59,7 +62,7 @@ func (j *judge) reportNode(n *plan.Node, to, key, format string, args ...any) {
 }
 
 func requiredMetadata(j *judge) {
-	for _, n := range j.nodesToJudge(true) {
+	for _, n := range j.nodesToJudge() {
 		sizes := map[string]int{
 			"title": len(n.Title), "doc": len(n.Text), "kind": len(n.Kind), "scope": len(n.Scope), "entry": len(n.Entry), "tags": len(n.Tags),
 			"stack": len(n.Stack), "attachments": len(n.Attachments), "edges": len(n.Edges), "criteria": len(n.Criteria),
@@ -82,7 +85,7 @@ func (j *judge) relations(n *plan.Node, isTarget func(string) bool) []plan.Edge 
 
 func requiredRelation(j *judge) {
 	isTarget := j.covers(j.Rule.To)
-	for _, n := range j.nodesToJudge(false) {
+	for _, n := range j.nodesToJudge() {
 		if !isTarget(n.ID) && !slices.ContainsFunc(j.plan.Nodes.Sound, func(part *plan.Node) bool {
 			return j.under(part.ID, n.ID) && len(j.relations(part, isTarget)) > 0
 		}) {
@@ -93,7 +96,7 @@ func requiredRelation(j *judge) {
 
 func forbiddenRelation(j *judge) {
 	isTarget := j.covers(j.Rule.To)
-	for _, n := range j.nodesToJudge(true) {
+	for _, n := range j.nodesToJudge() {
 		seen := map[plan.Ref]bool{}
 		for _, e := range j.relations(n, isTarget) {
 			if inferred := e.Confidence > 0 && e.Confidence < 1 && e.Evidence == nil; !seen[e.To] && !inferred {
@@ -113,7 +116,7 @@ func noOrphans(j *judge) {
 			}
 		}
 	}
-	for _, n := range j.nodesToJudge(true) {
+	for _, n := range j.nodesToJudge() {
 		hasParts := slices.ContainsFunc(j.plan.Nodes.Sound, func(part *plan.Node) bool { return part != n && j.under(part.ID, n.ID) })
 		if !hasParts && !slices.ContainsFunc(linked, func(id string) bool { return j.under(id, n.ID) }) && !j.tiedByImports(n.ID) {
 			j.reportNode(n, "", "edges", "the node %s has no edge, declared or in the code", n.ID)
@@ -135,7 +138,7 @@ func (s scene) tiedByImports(node string) bool {
 func onlyDeclaredEdges(j *judge) {
 	m := graph.Of(j.Snapshot)
 	if !slices.ContainsFunc(m.Nodes()[1:], func(n *graph.Node) bool { return n.Record != nil }) {
-		j.giveUp(j.Rule.At("check", "it has no declared node to judge; `corbel map --save` declares those of the map"))
+		j.giveUp(j.Rule.At("check", noDeclaredNode))
 		return
 	}
 	for d := range j.eachDependency() {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"corbel/engine/index"
 )
 
 // TestRandomImports compares the checks that search with a plain closure of the imports.
@@ -65,9 +63,5 @@ func TestRandomImports(t *testing.T) {
 			}
 		}
 		same(t, fmt.Sprint("seed ", seed), slices.Concat(cyclic, reaching), got)
-		for id, file := range s.Files {
-			want := slices.DeleteFunc(slices.Clone(Check(s).Violations), func(v Violation) bool { return v.Path != file.Path })
-			same(t, fmt.Sprint("seed ", seed, ", in ", file.Path), lines(want), lines(In(s, index.ID(id))))
-		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/store"
 )
@@ -20,9 +21,9 @@ type renames struct {
 func (r renames) formerPlan() *index.Snapshot {
 	former := r.head.Declaring(r.base.Declared)
 	var writes []store.Write
-	save := func(record plan.Record, lists ...*[]plan.Pattern) {
+	save := func(record plan.Record, keys ...*[]plan.Pattern) {
 		changed := false
-		for _, list := range lists {
+		for _, list := range keys {
 			var now []plan.Pattern
 			for _, p := range *list {
 				now = append(now, r.follow(p)...)
@@ -43,11 +44,11 @@ func (r renames) formerPlan() *index.Snapshot {
 	for _, old := range plan.Of(former).Rules.Sound {
 		rule := *old
 		rule.Layers = slices.Clone(rule.Layers)
-		lists := []*[]plan.Pattern{&rule.From, &rule.Except, &rule.To, &rule.Allow}
+		keys := []*[]plan.Pattern{&rule.From, &rule.Except, &rule.To, &rule.Allow}
 		for i := range rule.Layers {
-			lists = append(lists, &rule.Layers[i].Paths)
+			keys = append(keys, &rule.Layers[i].Paths)
 		}
-		save(&rule, lists...)
+		save(&rule, keys...)
 	}
 	if writes == nil {
 		return former
@@ -71,9 +72,7 @@ func (r renames) follow(p plan.Pattern) (now []plan.Pattern) {
 		if folder, ok := strings.CutSuffix(next, strings.TrimPrefix(was, dir)); ok && dir != "." && dir != was && !r.base.IsDir(path.Clean(folder)) {
 			next = strings.Replace(p.Path(), dir, folder, 1)
 		}
-		if !slices.Contains(now, plan.Pattern(next)) {
-			now = append(now, plan.Pattern(next))
-		}
+		now = lists.AppendNew(now, plan.Pattern(next))
 	}
 	if now == nil {
 		return []plan.Pattern{p}

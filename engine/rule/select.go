@@ -13,24 +13,7 @@ import (
 	"corbel/engine/lens"
 	"corbel/engine/names"
 	"corbel/engine/plan"
-	"corbel/engine/slash"
 )
-
-// The ways in which a pattern chooses nodes.
-const (
-	byNode = "node"
-	byKind = "kind"
-	byTag  = "tag"
-)
-
-// selector splits a pattern that chooses nodes. by is empty for a glob.
-func selector(p plan.Pattern) (by, name string) {
-	by, name, found := strings.Cut(strings.ToLower(string(p)), ":")
-	if !found || by != byNode && by != byKind && by != byTag {
-		return "", ""
-	}
-	return by, strings.TrimSpace(name)
-}
 
 // fileSet has a place for each file of a snapshot.
 type fileSet []bool
@@ -208,7 +191,6 @@ func (s scene) hint(p plan.Pattern) string {
 // planned reports whether a pattern is about a node that is still to be built, and so may match nothing.
 func (s scene) planned(p plan.Pattern) bool {
 	by, _ := selector(p)
-	base, _ := p.Base()
 	return slices.ContainsFunc(s.plan.Nodes.Sound, func(n *plan.Node) bool {
 		switch {
 		case n.Stage != plan.PlanApproved:
@@ -216,10 +198,7 @@ func (s scene) planned(p plan.Pattern) bool {
 		case by != "":
 			return slices.ContainsFunc(s.nodes(p), func(id string) bool { return s.under(n.ID, id) })
 		}
-		return slices.ContainsFunc(n.Scope, func(scope plan.Pattern) bool {
-			dir, _ := scope.Base()
-			return slash.Within(base, dir) || slash.Within(dir, base)
-		})
+		return mayOverlap(n.Scope, p)
 	})
 }
 
@@ -244,17 +223,18 @@ func (s scene) entries(r *plan.Rule) []plan.Pattern {
 	return entries
 }
 
+// about is entries with the paths of the rule's layers.
+func (s scene) about(r *plan.Rule) []plan.Pattern {
+	return append(slices.Clip(s.entries(r)), layerPaths(r)...)
+}
+
 // judged returns the files that a rule is about.
 func (s scene) judged(r *plan.Rule) fileSet {
 	entries := s.entries(r)
 	set, out := s.set(entries...), s.set(r.Except...)
 	var layered fileSet
 	if r.Layers != nil {
-		var all []plan.Pattern
-		for _, layer := range r.Layers {
-			all = append(all, layer.Paths...)
-		}
-		layered = s.set(all...)
+		layered = s.set(layerPaths(r)...)
 	}
 	noTests := slices.Contains(r.Exempt, exemptTests)
 	for id, file := range s.Files {

@@ -13,6 +13,7 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/slash"
 )
@@ -22,6 +23,8 @@ const (
 	maxOfKind = 3
 	// fewestImports is how many imports must agree with a rule before it seems to be meant.
 	fewestImports = 5
+	// maxAcyclic is the most folders in the rule against cycles.
+	maxAcyclic = 8
 	// maxEntries is the most patterns in a rule that a person can still take in.
 	maxEntries = 40
 )
@@ -42,7 +45,7 @@ func Suggest(s *index.Snapshot) (ops []plan.Op) {
 				break
 			}
 			r.Kind, r.Severity, r.Enforcement = plan.Policy, plan.Error, "enforced"
-			j := g.judge(r, nil)
+			j := g.judge(r)
 			if j.State != Kept || j.problems != nil {
 				continue
 			}
@@ -142,7 +145,7 @@ func (g suggester) acyclic() []*plan.Rule {
 		r, covered := plan.Rule{Check: "no-cycles", Exempt: exempt}, 0
 		var dirs []string
 		for _, f := range folders {
-			if len(f.files) < fewestImports || len(dirs) == 8 {
+			if len(f.files) < fewestImports || len(dirs) == maxAcyclic {
 				break
 			}
 			if slices.ContainsFunc(dirs, func(dir string) bool { return slash.Within(f.dir, dir) }) || g.Files[f.files[0]].Language == "Go" {
@@ -154,7 +157,7 @@ func (g suggester) acyclic() []*plan.Rule {
 			for _, id := range f.files {
 				inner[id] = g.Files[id].Path
 			}
-			if len(slices.Concat(g.network(inner, exempt).arcs...)) >= fewestImports && g.judge(&trial, nil).State == Kept {
+			if len(slices.Concat(g.network(inner, exempt).arcs...)) >= fewestImports && g.judge(&trial).State == Kept {
 				r, dirs, covered = trial, append(dirs, f.dir), covered+len(f.files)
 			}
 		}
@@ -212,11 +215,7 @@ func (g suggester) confined() (rules []*plan.Rule) {
 		}
 	}
 	for _, dir := range slices.SortedFunc(maps.Keys(packages), func(a, b string) int { return cmp.Or(weights[b]-weights[a], cmp.Compare(a, b)) }) {
-		what := packages[dir][0]
-		if others := len(packages[dir]) - 1; others > 0 {
-			what += fmt.Sprintf(" and %d more", others)
-		}
-		rules = append(rules, candidate("outside-packages-of "+dir, "Only "+dir+" imports "+what,
+		rules = append(rules, candidate("outside-packages-of "+dir, "Only "+dir+" imports "+phrase.Some(packages[dir], 1),
 			"A package that one folder keeps to itself can be replaced there. Go through that folder.",
 			plan.Rule{Check: "forbidden-import", Except: []plan.Pattern{everything(dir)}, Imports: packages[dir], Exempt: []string{exemptTests}}))
 	}

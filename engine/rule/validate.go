@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"corbel/engine/lists"
+	"corbel/engine/phrase"
 	"corbel/engine/plan"
 )
 
@@ -25,11 +27,7 @@ func Validate(r *plan.Rule) (problems []plan.Problem) {
 		fail("check", "only a policy has a check; set kind: policy")
 		return problems
 	case c == nil && r.EffectiveKind() == plan.Policy:
-		var names []string
-		for _, c := range checks {
-			names = append(names, c.name)
-		}
-		fail("kind", "a policy needs a check; choose from %s", strings.Join(names, ", "))
+		fail("kind", "a policy needs a check; choose from %s", phrase.List(lists.Map(checks, func(c check) string { return c.name })))
 		return problems
 	case c == nil:
 		for _, key := range given {
@@ -87,61 +85,4 @@ func policyKeys(r *plan.Rule) (keys []string) {
 		}
 	}
 	return keys
-}
-
-// Nodes returns, in order, the ids of the nodes that a rule is attached to or names.
-func Nodes(r *plan.Rule) (ids []string) {
-	for _, id := range r.Nodes {
-		ids = append(ids, string(id))
-	}
-	for _, list := range patternsOf(r) {
-		for _, p := range list.patterns {
-			if by, name := selector(p); by == byNode {
-				ids = append(ids, name)
-			}
-		}
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
-}
-
-// Selects reports whether a rule picks nodes by a tag or by a kind, given as in "tag:ui".
-func Selects(r *plan.Rule, trait string) bool {
-	return hasSelector(r, func(by, name string) bool { return strings.EqualFold(by+":"+name, trait) })
-}
-
-// SelectsBy reports whether a rule picks nodes by a key of their records, which only kind and tags can be.
-func SelectsBy(r *plan.Rule, key string) bool {
-	return hasSelector(r, func(by, _ string) bool { return key == "kind" && by == byKind || key == "tags" && by == byTag })
-}
-
-func hasSelector(r *plan.Rule, wanted func(by, name string) bool) bool {
-	return slices.ContainsFunc(patternsOf(r), func(list keyed) bool {
-		return slices.ContainsFunc(list.patterns, func(p plan.Pattern) bool { return wanted(selector(p)) })
-	})
-}
-
-type keyed struct {
-	key      string
-	patterns []plan.Pattern
-}
-
-func patternsOf(r *plan.Rule) []keyed {
-	lists := []keyed{{"from", r.From}, {"except", r.Except}, {"to", r.To}, {"allow", r.Allow}}
-	for _, layer := range r.Layers {
-		lists = append(lists, keyed{"layers", layer.Paths})
-	}
-	return lists
-}
-
-// entriesOf returns from, or else the nodes that the rule is attached to.
-func entriesOf(r *plan.Rule) []plan.Pattern {
-	if r.From != nil {
-		return r.From
-	}
-	var entries []plan.Pattern
-	for _, id := range r.Nodes {
-		entries = append(entries, plan.Pattern(byNode+":"+id))
-	}
-	return entries
 }

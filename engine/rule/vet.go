@@ -80,7 +80,7 @@ func (j *judge) lookAround() {
 			continue
 		}
 		j.Judged++
-		if j.check.reads == onImports && j.only == nil {
+		if j.check.reads == onImports {
 			for _, to := range j.Resolutions(index.ID(id)) {
 				switch {
 				case to.Status == lang.Unresolved:
@@ -97,7 +97,7 @@ func (j *judge) lookAround() {
 		j.idle("from", "none of its files is in a language whose imports are read")
 	case j.Judged == 0:
 		j.idle("from", "it is left with no file to judge")
-	case j.check.reads != onImports || j.only != nil || j.Imports > 0:
+	case j.check.reads != onImports || j.Imports > 0:
 	case unresolved > 0:
 		j.giveUp(r.At("from", "it saw no edges: every import of its files is unresolved, and status says why"))
 	default:
@@ -127,10 +127,7 @@ func (j *judge) expect(key string, patterns []plan.Pattern, noun string, matches
 
 // idle reports that there is nothing to judge, which is a mistake unless the code is still to be written.
 func (j *judge) idle(key, reason string) {
-	about := slices.Clone(j.entries(j.Rule))
-	for _, layer := range j.Rule.Layers {
-		about = append(about, layer.Paths...)
-	}
+	about := j.about(j.Rule)
 	if about == nil {
 		about = []plan.Pattern{"**"}
 	}

@@ -93,10 +93,8 @@ func weakenedRule(was, now scene, old, r *plan.Rule) (all []plan.Problem) {
 	}
 	// What patterns name is compared, and not their text, so that a change of a node's scope shows too.
 	lost := func(key, says string, more, less []string) {
-		if extra := lists.Without(more, less); len(extra) == 1 {
-			say(key, "%s %s", says, extra[0])
-		} else if len(extra) > 1 {
-			say(key, "%s %s and %d more", says, extra[0], len(extra)-1)
+		if extra := lists.Without(more, less); len(extra) > 0 {
+			say(key, "%s %s", says, phrase.Some(extra, 1))
 		}
 	}
 	lost("from", "no longer judges", was.judgedNames(old), now.judgedNames(r))
@@ -117,7 +115,7 @@ func weakenedRule(was, now scene, old, r *plan.Rule) (all []plan.Problem) {
 func (s scene) judgedNames(r *plan.Rule) (names []string) {
 	c := checkNamed(r.Check)
 	if c.reads == onNodes {
-		for _, n := range s.subjects(r, c.name != "required-relation") {
+		for _, n := range s.subjects(r) {
 			names = append(names, byNode+":"+n.ID)
 		}
 		return names
