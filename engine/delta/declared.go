@@ -85,7 +85,9 @@ func keysWithTitle(r plan.Record) map[string]json.RawMessage {
 }
 
 func differing(was, now map[string]json.RawMessage) (keys []Key) {
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))))) {
+	all := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
+	slices.Sort(all)
+	for _, key := range slices.Compact(all) {
 		if key != "edges" && !bytes.Equal(was[key], now[key]) {
 			keys = append(keys, Key{key, was[key], now[key]})
 		}

@@ -1,15 +1,13 @@
 package drift
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/store"
 )
@@ -28,6 +26,11 @@ type draft struct {
 
 func edgeKey(from string, e plan.Edge) string {
 	return fmt.Sprint(from, " ", e.To, " ", cmp.Or(e.Kind, plan.Code))
+}
+
+// sameAs returns a test for the edge, among those of a node, that has e's target and kind.
+func sameAs(e plan.Edge) func(plan.Edge) bool {
+	return func(other plan.Edge) bool { return edgeKey("", other) == edgeKey("", e) }
 }
 
 func (d *draft) plan() *plan.Plan { return plan.Of(d.Snapshot) }
@@ -65,21 +68,6 @@ func (d *draft) may(record plan.Record, what string) bool {
 	return false
 }
 
-// save puts changed copies of records into the draft, all at once so that the map is made once.
-func (d *draft) save(records ...plan.Record) {
-	var writes []store.Write
-	for _, record := range records {
-		if w, err := plan.Save(d.Snapshot, record); err != nil {
-			d.leave(record, "it has drifted", err.Error())
-		} else {
-			writes = append(writes, w)
-		}
-	}
-	if writes != nil {
-		d.Snapshot = d.Snapshot.With(writes)
-	}
-}
-
 // edits gathers changed copies of records, by path.
 type edits map[string]plan.Record
 
@@ -91,19 +79,22 @@ func (e edits) of(n *plan.Node) *plan.Node {
 	return e[plan.PathOf(n)].(*plan.Node)
 }
 
+// apply puts changed copies of records into the draft, all at once so that the map is made once.
 func (d *draft) apply(e edits) {
-	var records []plan.Record
+	var writes []store.Write
 	for _, name := range slices.Sorted(maps.Keys(e)) {
-		records = append(records, e[name])
+		if w, err := plan.Save(d.Snapshot, e[name]); err != nil {
+			d.leave(e[name], "it has drifted", err.Error())
+		} else {
+			writes = append(writes, w)
+		}
 	}
-	d.save(records...)
+	if writes != nil {
+		d.Snapshot = d.Snapshot.With(writes)
+	}
 }
 
-func (d *draft) because(key, reason string) {
-	if !slices.Contains(d.why[key], reason) {
-		d.why[key] = append(d.why[key], reason)
-	}
-}
+func (d *draft) because(key, reason string) { d.why[key] = lists.AppendNew(d.why[key], reason) }
 
 func (d *draft) recordOf(p Path) plan.Record {
 	if p.Rule != "" {
@@ -142,86 +133,4 @@ func (d *draft) follow(paths []Path) {
 		d.because(plan.PathOf(record), p.String())
 	}
 	d.apply(changed)
-}
-
-// ops returns the operations that turn the plan of a snapshot into the draft.
-func (d *draft) ops(from *index.Snapshot) []plan.Op {
-	var created, updated, edges, deleted []plan.Op
-	was, now := plan.Of(from), d.plan()
-	why := func(key string) string { return strings.Join(d.why[key], "; ") }
-	for _, n := range now.Nodes.Sound {
-		op, old := plan.Op{Op: "update", Type: "node", ID: n.ID, Why: why(n.Path)}, was.Nodes.Get(n.ID)
-		if old == nil {
-			op.Op, op.Title, op.Fields = "create", &n.Title, differing(&plan.Node{}, n)
-			created = append(created, op)
-			continue
-		}
-		if n.Parent != old.Parent {
-			updated = append(updated, plan.Op{Op: "move", Type: "node", ID: n.ID, To: string(n.Parent), Why: op.Why})
-		}
-		if op.Fields = differing(old, n, "edges", "parent"); op.Fields != nil {
-			updated = append(updated, op)
-		}
-		edges = append(edges, edgeOps(old, n, func(e plan.Edge) string { return cmp.Or(why(edgeKey(n.ID, e)), op.Why) })...)
-	}
-	for _, rule := range now.Rules.Sound {
-		if fields := differing(was.Rules.Get(rule.ID), rule); fields != nil {
-			updated = append(updated, plan.Op{Op: "update", Type: "rule", ID: rule.ID, Fields: fields, Why: why(rule.Path)})
-		}
-	}
-	depth := func(id string) (depth int) {
-		for n := was.Nodes.Get(id); n != nil && depth < len(was.Nodes.Sound); n = was.Nodes.Get(string(n.Parent)) {
-			depth++
-		}
-		return depth
-	}
-	for _, n := range was.Nodes.Sound {
-		if now.Nodes.Get(n.ID) == nil {
-			deleted = append(deleted, plan.Op{Op: "delete", Type: "node", ID: n.ID, Why: why(n.Path)})
-		}
-	}
-	slices.SortStableFunc(deleted, func(a, b plan.Op) int { return depth(b.ID) - depth(a.ID) })
-	return slices.Concat(created, updated, edges, deleted)
-}
-
-func edgeOps(old, now *plan.Node, why func(plan.Edge) string) (ops []plan.Op) {
-	find := func(n *plan.Node, e plan.Edge) int {
-		return slices.IndexFunc(n.Edges, func(other plan.Edge) bool { return edgeKey("", other) == edgeKey("", e) })
-	}
-	add := func(verb string, e plan.Edge, fields json.RawMessage) {
-		ops = append(ops, plan.Op{Op: verb, Type: "edge", ID: now.ID, To: string(e.To), Fields: fields, Why: why(e)})
-	}
-	for _, e := range now.Edges {
-		// The kind is always given, as it tells apart two edges to one node.
-		if i := find(old, e); i < 0 {
-			add("create", e, differing(plan.Edge{}, e, "to"))
-		} else if before := old.Edges[i]; differing(before, e) != nil {
-			before.Kind = ""
-			add("update", e, differing(before, e))
-		}
-	}
-	for _, e := range old.Edges {
-		if find(now, e) < 0 {
-			add("delete", e, differing(plan.Edge{}, plan.Edge{Kind: e.Kind}))
-		}
-	}
-	return ops
-}
-
-// differing returns a JSON object of the keys in which now differs from old, with null for those that it lacks, or nil.
-func differing(old, now any, except ...string) json.RawMessage {
-	was, fields := plan.Keys(old), plan.Keys(now)
-	for key := range was {
-		if fields[key] == nil {
-			fields[key] = json.RawMessage("null")
-		}
-	}
-	maps.DeleteFunc(fields, func(key string, value json.RawMessage) bool {
-		return bytes.Equal(was[key], value) || slices.Contains(except, key)
-	})
-	if len(fields) == 0 {
-		return nil
-	}
-	encoded, _ := json.Marshal(fields) // they were read from JSON
-	return encoded
 }

@@ -177,7 +177,6 @@ func (c Checker) findImports(e *Edge, from, to []index.ID) {
 func (c Checker) Undeclared() (edges []Edge) {
 	m := graph.Of(c.Snapshot)
 	targets := map[*graph.Node][]*graph.Node{}
-	speaks := map[*graph.Node]bool{}
 	for _, n := range m.Nodes() {
 		if n.Record == nil {
 			continue
@@ -187,19 +186,20 @@ func (c Checker) Undeclared() (edges []Edge) {
 				continue
 			}
 			if to := m.Node(string(edge.To)); to != nil {
-				targets[n], speaks[n] = append(targets[n], to), true
+				targets[n] = append(targets[n], to)
 			}
 		}
 	}
-	if len(speaks) == 0 {
+	if len(targets) == 0 {
 		return nil
 	}
+	// An import is laid to the nearest node around its file that declares edges: the speaker.
 	for _, observed := range m.Regroup(func(from, to *graph.Node) (speaker, target *graph.Node) {
 		for n := from; n != nil; n = n.Parent {
 			if slices.ContainsFunc(targets[n], func(t *graph.Node) bool { return t == to || t.Covers(to) && !t.Covers(from) }) {
 				return nil, nil
 			}
-			if speaker == nil && speaks[n] && !n.Covers(to) {
+			if speaker == nil && targets[n] != nil && !n.Covers(to) {
 				speaker = n
 			}
 		}

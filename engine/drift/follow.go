@@ -39,7 +39,7 @@ func rebase(p plan.Pattern, from, to string) plan.Pattern {
 func (h *history) patternsFor(p plan.Pattern, st step) (patterns []plan.Pattern) {
 	base, _ := p.Base()
 	if to := st.to[p.Path()]; to != "" {
-		return readable(rebase(p, p.Path(), to))
+		return writable(rebase(p, p.Path(), to))
 	}
 	votes, arrived := map[string]int{}, map[string]bool{}
 	for from, to := range st.to {
@@ -68,10 +68,10 @@ func (h *history) patternsFor(p plan.Pattern, st step) (patterns []plan.Pattern)
 			patterns = append(patterns, rebase(p, p.Path(), to))
 		}
 	}
-	return readable(patterns...)
+	return writable(patterns...)
 }
 
-// readable leaves out the patterns that a record could not hold.
-func readable(patterns ...plan.Pattern) []plan.Pattern {
+// writable leaves out the patterns that a record could not hold.
+func writable(patterns ...plan.Pattern) []plan.Pattern {
 	return slices.DeleteFunc(patterns, func(p plan.Pattern) bool { return p.UnmarshalText([]byte(p)) != nil })
 }

@@ -36,7 +36,7 @@ func (d *draft) followIDs(h *history) []Path {
 		for _, e := range n.Edges {
 			was := e.To
 			e.To = renamed(n, "edges", was)
-			if e.To == was || !slices.ContainsFunc(n.Edges, func(other plan.Edge) bool { return edgeKey("", other) == edgeKey("", e) }) {
+			if e.To == was || !slices.ContainsFunc(n.Edges, sameAs(e)) {
 				now.Edges = append(now.Edges, e)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/lang"
 	"corbel/engine/lists"
+	"corbel/engine/names"
 	"corbel/engine/plan"
 	"corbel/engine/store"
 )
@@ -42,7 +43,7 @@ const asWritten = "the code was so when the record was written"
 func (c Checker) Resync(ctx context.Context, x *index.Index, flows []string) (*Resync, error) {
 	r := &resync{&draft{Checker: c, held: true, why: map[string][]string{}}, newHistory(ctx, c.Snapshot), x, c.Snapshot, map[string]Checker{}, nil}
 	for _, flow := range flows {
-		id := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(flow)), "flow:")
+		id := names.ID("flow", flow)
 		if !c.hasFlow(id) {
 			return nil, errors.New(missing("flow", plan.Ref(flow), c.flowIDs()) + "; with no flows, all are resynced")
 		}
@@ -105,7 +106,7 @@ func (r *resync) symbolMoved(p Path) (found []plan.Pattern) {
 	if len(found) != 1 {
 		return nil
 	}
-	return readable(found...)
+	return writable(found...)
 }
 
 // adopt gives new files an owner: a new node for a new folder of a complete structure, and otherwise the node around them.
@@ -130,7 +131,7 @@ func (r *resync) adopt() {
 			r.leave(speaker, name+" has no owner", asWritten)
 			continue
 		}
-		if r.heldFor(name) {
+		if r.movedFromScope(r.moved, name) { // of a pinned or locked node, which keeps its claim
 			continue
 		}
 		if folder := newFolder(m, holder); folder != nil && structure != nil && structure.Complete {
@@ -178,13 +179,6 @@ func newFolder(m *graph.Map, n *graph.Node) (folder *graph.Node) {
 	return folder
 }
 
-// heldFor reports whether a file has moved out of the scope of a pinned or locked node, which keeps its claim.
-func (r *resync) heldFor(name string) bool {
-	return slices.ContainsFunc(r.moved, func(p Path) bool {
-		return p.Key == "scope" && graph.Of(r.Snapshot).Node(p.Node) != nil && plan.Match(p.MovedTo, name)
-	})
-}
-
 // mendEdges declares the edges that the code has gained, and deletes those that it has lost.
 func (r *resync) mendEdges() {
 	// A held node's scope is out of date, and its edges only seem to have changed.
@@ -197,13 +191,12 @@ func (r *resync) mendEdges() {
 			continue
 		}
 		then, edge := r.then(n), plan.Edge{To: plan.Ref(e.To), Kind: e.Kind}
-		isIt := func(other plan.Edge) bool { return edgeKey("", other) == edgeKey("", edge) }
-		switch i := slices.IndexFunc(n.Edges, isIt); {
+		switch i := slices.IndexFunc(n.Edges, sameAs(edge)); {
 		case e.State == Absent && ideal.stillImports(n.ID, then, then.Edge(n.ID, n.Edges[i])):
 			r.leave(n, e.String(), "its import is still written and leads nowhere, as when a rename is half done")
 			continue
 		case e.State == Absent && then.Edge(n.ID, n.Edges[i]).State == Confirmed:
-			changed.of(n).Edges = slices.DeleteFunc(slices.Clone(changed.of(n).Edges), isIt)
+			changed.of(n).Edges = slices.DeleteFunc(slices.Clone(changed.of(n).Edges), sameAs(edge))
 		case e.State == Undeclared && !slices.ContainsFunc(then.Undeclared(), func(old Edge) bool { return old.From == e.From && old.To == e.To }):
 			changed.of(n).Edges = append(slices.Clone(changed.of(n).Edges), plan.Edge{To: edge.To})
 		default:

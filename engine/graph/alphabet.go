@@ -1,8 +1,6 @@
 package graph
 
-import (
-	"strings"
-)
+import "strings"
 
 // ranges are fixed, so that a new name moves no other.
 var ranges = [...]string{"0-9", "a-b", "c-d", "e-h", "i-l", "m-o", "p-r", "s-t", "u-z"}

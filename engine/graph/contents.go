@@ -106,9 +106,7 @@ func (n *Node) mainSymbols(s *index.Snapshot) (names []string) {
 	}
 	slices.SortStableFunc(symbols, func(x, y lang.Symbol) int { return int(y.EndLine - y.Line - x.EndLine + x.Line) })
 	for _, symbol := range symbols {
-		if !slices.Contains(names, symbol.Name) {
-			names = append(names, symbol.Name)
-		}
+		names = lists.AppendNew(names, symbol.Name)
 	}
 	return names
 }

@@ -114,17 +114,17 @@ func configuresTool(name string) bool {
 	name = strings.ToLower(path.Base(name))
 	return strings.HasPrefix(name, ".") || strings.Contains(name, ".config.") || strings.Contains(name, ".conf.") ||
 		strings.HasSuffix(name, ".gemspec") || strings.HasSuffix(name, ".kts") ||
-		slices.Contains([]string{"setup", "setuptests", "noxfile", "gulpfile", "gruntfile", "rakefile", "gemfile", "magefile", "build"}, stem(name)) && path.Ext(name) != ".go"
+		slices.Contains([]string{"setup", "setuptests", "noxfile", "gulpfile", "gruntfile", "rakefile", "gemfile", "magefile", "build"}, bareName(name)) && path.Ext(name) != ".go"
 }
 
 // onlyDeclares reports whether a file is in a programming language but only describes a module or its environment.
 func onlyDeclares(name string) bool {
-	return stem(name) == "module-info" || strings.HasSuffix(name, "env.d.ts") || path.Base(name) == "global.d.ts"
+	return bareName(name) == "module-info" || strings.HasSuffix(name, "env.d.ts") || path.Base(name) == "global.d.ts"
 }
 
 // isFrontFile reports whether a file speaks for its folder, whatever that is called.
 func isFrontFile(name string) bool {
-	return slices.Contains([]string{"__init__", "index", "mod", "lib", "doc", "package-info"}, stem(name))
+	return slices.Contains([]string{"__init__", "index", "mod", "lib", "doc", "package-info"}, bareName(name))
 }
 
 // isTestFolder reports whether a folder of this name holds tests, rather than what they test.

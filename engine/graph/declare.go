@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/store"
 )
@@ -89,10 +90,9 @@ func ScopeFor(s *index.Snapshot, files, allowed []index.ID) (scope []plan.Patter
 		}
 		f = folder{whole: dir != ".", direct: dir != "."}
 		for id, file := range s.Under(dir) {
-			_, in := slices.BinarySearch(allowed, id)
 			switch direct := file.Dir() == dir; {
 			case isTest(file):
-			case !in:
+			case !lists.InSorted(allowed, id):
 				f.whole, f.direct = false, f.direct && !direct
 			case direct:
 				f.files++

@@ -8,6 +8,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/linguist"
 	"corbel/engine/prose"
+	"corbel/engine/slash"
 )
 
 // folder is a folder of the repository, without its tests.
@@ -110,16 +111,11 @@ func (b *builder) markUsed() {
 			continue
 		}
 		for _, to := range b.imports[id] {
-			for f := b.homes[to.first]; f.parent != nil && !isUnder(file.Path, f.path); f = f.parent {
+			for f := b.homes[to.first]; f.parent != nil && !slash.Within(file.Path, f.path); f = f.parent {
 				f.used = f.used || b.isCode[to.first]
 			}
 		}
 	}
-}
-
-// isUnder reports whether name lies at any depth under dir.
-func isUnder(name, dir string) bool {
-	return dir == "." || len(name) > len(dir) && name[len(dir)] == '/' && strings.HasPrefix(name, dir)
 }
 
 // classify sets the weight and the area of f and of the folders under it.

@@ -8,7 +8,7 @@ import (
 	"corbel/engine/index"
 )
 
-// unit is something to be placed in a level: a node, or the files of one stem, such as list.c and list.h.
+// unit is something to be placed in a level: a node, or the files of one bare name, such as list.c and list.h.
 type unit struct {
 	name string
 	// node is nil for files.
@@ -61,14 +61,14 @@ func (b *builder) arrange(n *Node, units []*unit, limit int) {
 // spread gives n the code that lies directly in f, in at most limit groups if there is much.
 func (b *builder) spread(n *Node, f *folder, limit int) {
 	var units []*unit
-	byStem := map[string]*unit{}
+	byBareName := map[string]*unit{}
 	for _, id := range f.code {
-		name := stem(b.Files[id].Path)
-		if byStem[name] == nil {
-			byStem[name] = &unit{name: name}
-			units = append(units, byStem[name])
+		name := bareName(b.Files[id].Path)
+		if byBareName[name] == nil {
+			byBareName[name] = &unit{name: name}
+			units = append(units, byBareName[name])
 		}
-		byStem[name].files = append(byStem[name].files, id)
+		byBareName[name].files = append(byBareName[name].files, id)
 	}
 	grouper{builder: b, dir: f.path, suffix: " files"}.place(n, units, limit, nil)
 }

@@ -55,7 +55,7 @@ var layoutDocs = index.PerShape(func(s *index.Snapshot) []index.ID {
 			continue
 		}
 		dir := file.Dir()
-		for _, word := range words(stem(file.Path)) {
+		for _, word := range words(bareName(file.Path)) {
 			switch word {
 			case "layout", "architecture", "structure", "codebase":
 				if dir == "." || areaByName(topOf(dir)) != product {

@@ -22,9 +22,9 @@ type level struct {
 	top *folder
 	// opened has top and each folder whose content stands in for it.
 	opened []*folder
-	// parts are the product's folders, and asides the others.
-	parts, asides []*folder
-	limit         int
+	// parts are the product's folders, and peripheral has the others.
+	parts, peripheral []*folder
+	limit             int
 }
 
 // fill gives n, which stands for f, its children and its code.
@@ -38,9 +38,9 @@ func (b *builder) fill(n *Node, f *folder) {
 	}
 	ofProduct := len(l.parts)
 	if n == b.root {
-		b.gather(l.asides)
+		b.gather(l.peripheral)
 	} else {
-		l.parts = append(l.parts, slices.DeleteFunc(l.asides, func(aside *folder) bool { return aside.weight == 0 })...)
+		l.parts = append(l.parts, slices.DeleteFunc(l.peripheral, func(f *folder) bool { return f.weight == 0 })...)
 	}
 	var units []*unit
 	for _, part := range l.parts {
@@ -83,7 +83,7 @@ func (l *level) open(f *folder) {
 		if sub.area == product {
 			l.parts = append(l.parts, sub)
 		} else {
-			l.asides = append(l.asides, sub)
+			l.peripheral = append(l.peripheral, sub)
 		}
 	}
 }

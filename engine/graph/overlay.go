@@ -179,7 +179,7 @@ func (o *overlay) finish() *Map {
 			n.Parent.adopt(n)
 		}
 	}
-	m.fill(o.s, isCode)
+	m.listFiles(o.s, isCode)
 	m.number(m.Root)
 	maps.DeleteFunc(m.byID, func(_ string, n *Node) bool { return n.end == 0 })
 	for dir, n := range o.base.byDir {

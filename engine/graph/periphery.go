@@ -7,10 +7,10 @@ import (
 )
 
 // gather puts the folders around the product under one node for each area.
-func (b *builder) gather(asides []*folder) {
+func (b *builder) gather(peripheral []*folder) {
 	for _, a := range periphery {
 		var members []*folder
-		for _, f := range asides {
+		for _, f := range peripheral {
 			// The tests in a folder of nothing else go to what they test.
 			if f.area == a && (a != tests || f.weight > 0 || f.isPackage) {
 				members = append(members, f)
@@ -76,7 +76,7 @@ func areaOfFile(file *index.File) area {
 	switch {
 	case isTest(file):
 		return tests
-	case file.Role == index.Doc || slices.Contains([]string{"README", "LICENSE", "COPYING", "AUTHORS"}, stem(file.Path)):
+	case file.Role == index.Doc || slices.Contains([]string{"README", "LICENSE", "COPYING", "AUTHORS"}, bareName(file.Path)):
 		return docs
 	case file.Role == index.Vendored || file.Skipped == index.SkippedCheckout:
 		return vendored

@@ -60,7 +60,7 @@ func fromPackageDoc(s *index.Snapshot, dir string) (p Purpose) {
 		if isFrontFile(file.Path) || file.Language == "Go" && strings.HasPrefix(doc, "Package "+file.Facts.Package) {
 			return Purpose{lang.Summary(doc), file.Path}
 		}
-		if name := stem(file.Path); name == path.Base(dir) || name == "main" && dir != "." {
+		if name := bareName(file.Path); name == path.Base(dir) || name == "main" && dir != "." {
 			p = Purpose{lang.Summary(doc), file.Path}
 		}
 	}
@@ -69,7 +69,7 @@ func fromPackageDoc(s *index.Snapshot, dir string) (p Purpose) {
 
 func fromReadme(s *index.Snapshot, dir string) Purpose {
 	for file := range filesIn(s, dir) {
-		if !strings.EqualFold(stem(file.Path), "readme") || strings.Count(path.Base(file.Path), ".") > 1 {
+		if !strings.EqualFold(bareName(file.Path), "readme") || strings.Count(path.Base(file.Path), ".") > 1 {
 			continue
 		}
 		if text := introductionOf(s, file); text != "" {

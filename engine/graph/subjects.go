@@ -9,23 +9,24 @@ import (
 	"sync"
 
 	"corbel/engine/index"
+	"corbel/engine/slash"
 )
 
 // subjects finds the code that a test, a fixture or a style sheet is about.
 type subjects struct {
 	*builder
-	// byStem has the code by its folder and stem.
-	byStem map[stemIn]index.ID
+	// byBareName has the code by its folder and bare name.
+	byBareName map[nameIn]index.ID
 	// byKey has files and folders of code by the last one or two parts of their paths, in order of path.
 	byKey map[string][]subject
-	// scopes and common are filled as folders of tests are met.
-	scopes map[*folder]scope
-	common map[*folder]map[string]bool
+	// mirrors and common are filled as folders of tests are met.
+	mirrors map[*folder]mirror
+	common  map[*folder]map[string]bool
 }
 
-type stemIn struct {
+type nameIn struct {
 	folder *folder
-	stem   string
+	name   string
 }
 
 // subject is a folder of code, or a file in it.
@@ -35,8 +36,8 @@ type subject struct {
 	owner  *Node
 }
 
-// scope is the folder of code that a folder of tests is about.
-type scope struct {
+// mirror is the folder of code that a folder of tests is about.
+type mirror struct {
 	*folder
 	// apart says that a folder such as "tests" lies between the two.
 	apart bool
@@ -45,7 +46,7 @@ type scope struct {
 }
 
 func (b *builder) newSubjects() *subjects {
-	s := &subjects{b, map[stemIn]index.ID{}, map[string][]subject{}, map[*folder]scope{}, map[*folder]map[string]bool{}}
+	s := &subjects{b, map[nameIn]index.ID{}, map[string][]subject{}, map[*folder]mirror{}, map[*folder]map[string]bool{}}
 	add := func(name string, parent *folder, found subject) {
 		key := keyOf(name)
 		s.byKey[key] = append(s.byKey[key], found)
@@ -55,9 +56,9 @@ func (b *builder) newSubjects() *subjects {
 		}
 	}
 	for id, file := range b.Files {
-		home, name := b.homes[id], stem(file.Path)
-		if _, seen := s.byStem[stemIn{home, keyOf(name)}]; b.owners[id] != nil && !seen {
-			s.byStem[stemIn{home, keyOf(name)}] = index.ID(id)
+		home, name := b.homes[id], bareName(file.Path)
+		if _, seen := s.byBareName[nameIn{home, keyOf(name)}]; b.owners[id] != nil && !seen {
+			s.byBareName[nameIn{home, keyOf(name)}] = index.ID(id)
 			add(name, home, subject{file.Path, home, b.owners[id]})
 		}
 	}
@@ -92,10 +93,10 @@ func keyOf(name string) string {
 	return key.(string)
 }
 
-// beside returns the owner of the code with a file's stem in its folder, or nil.
+// beside returns the owner of the code with a file's bare name in its folder, or nil.
 func (s *subjects) beside(id index.ID) *Node {
 	if home := s.homes[id]; len(home.code) > 0 {
-		if code, ok := s.byStem[stemIn{home, keyOf(stem(s.Files[id].Path))}]; ok {
+		if code, ok := s.byBareName[nameIn{home, keyOf(bareName(s.Files[id].Path))}]; ok {
 			return s.owners[code]
 		}
 	}
@@ -104,7 +105,7 @@ func (s *subjects) beside(id index.ID) *Node {
 
 // ownerOfTest goes by the test's folder, then its name, then its imports.
 func (s *subjects) ownerOfTest(id index.ID) *Node {
-	file, in := s.Files[id], s.scopeOf(s.homes[id])
+	file, in := s.Files[id], s.mirrorOf(s.homes[id])
 	if n := s.beside(id); n != nil {
 		return n
 	}
@@ -114,10 +115,10 @@ func (s *subjects) ownerOfTest(id index.ID) *Node {
 		}
 		return in.nearestNode()
 	}
-	parts := subjectWords(stem(file.Path))
+	parts := subjectWords(bareName(file.Path))
 	for n := len(parts); n > 0; n-- {
 		key := strings.Join(parts[:n], "")
-		if code, ok := s.byStem[stemIn{in.folder, key}]; ok {
+		if code, ok := s.byBareName[nameIn{in.folder, key}]; ok {
 			return s.owners[code]
 		}
 		if !in.apart {
@@ -133,15 +134,15 @@ func (s *subjects) ownerOfTest(id index.ID) *Node {
 	return cmp.Or(s.byImports(id, in.folder), in.nearestNode())
 }
 
-// scopeOf follows a folder of tests down the tree of code that it mirrors.
-func (s *subjects) scopeOf(f *folder) scope {
-	in, ok := s.scopes[f]
+// mirrorOf follows a folder of tests down the tree of code that it mirrors.
+func (s *subjects) mirrorOf(f *folder) mirror {
+	in, ok := s.mirrors[f]
 	if ok || f.parent == nil {
-		return cmp.Or(in, scope{folder: f})
+		return cmp.Or(in, mirror{folder: f})
 	}
-	switch in = s.scopeOf(f.parent); {
+	switch in = s.mirrorOf(f.parent); {
 	case f.node != nil && (f.weight > 0 || f.isPackage):
-		in = scope{folder: f}
+		in = mirror{folder: f}
 	case in.closed:
 	case isFixtureFolder(f.name()) && !in.apart:
 		in.apart, in.closed = true, true
@@ -155,7 +156,7 @@ func (s *subjects) scopeOf(f *folder) scope {
 			}
 		}
 	}
-	s.scopes[f] = in
+	s.mirrors[f] = in
 	return in
 }
 
@@ -166,9 +167,9 @@ func (s *subjects) named(key string, dir *folder, test index.ID) (best *subject)
 	all := s.byKey[key]
 	start := sort.Search(len(all), func(i int) bool { return dir.parent == nil || all[i].path > dir.path+"/" })
 	bestScore, tied := 0, false
-	for i := start; i < len(all) && isUnder(all[i].path, dir.path); i++ {
+	for i := start; i < len(all) && slash.Within(all[i].path, dir.path); i++ {
 		found := &all[i]
-		if test < 0 && found.path != found.folder.path || found.folder.isAsideIn(dir) {
+		if test < 0 && found.path != found.folder.path || found.folder.isPeripheralTo(dir) {
 			continue
 		}
 		score := -strings.Count(found.path, "/")
@@ -187,8 +188,8 @@ func (s *subjects) named(key string, dir *folder, test index.ID) (best *subject)
 	return best
 }
 
-// isAsideIn reports whether f, which is or lies under dir, is peripheral to it.
-func (f *folder) isAsideIn(dir *folder) bool {
+// isPeripheralTo reports whether f, which is or lies under dir, is peripheral to it.
+func (f *folder) isPeripheralTo(dir *folder) bool {
 	for f != dir && f.area == product {
 		f = f.parent
 	}
@@ -197,8 +198,7 @@ func (f *folder) isAsideIn(dir *folder) bool {
 
 func (s *subjects) importsFrom(test index.ID, found *subject) bool {
 	return slices.ContainsFunc(s.imports[test], func(to target) bool {
-		name := s.Files[to.first].Path
-		return name == found.path || isUnder(name, found.path)
+		return slash.Within(s.Files[to.first].Path, found.path)
 	})
 }
 
@@ -206,7 +206,7 @@ func (s *subjects) importsFrom(test index.ID, found *subject) bool {
 func (s *subjects) byImports(id index.ID, dir *folder) *Node {
 	votes, total := map[*Node]int{}, 0
 	for _, to := range s.imports[id] {
-		if s.isCode[to.first] && isUnder(s.Files[to.first].Path, dir.path) && !s.commonIn(s.homes[id])[to.path] {
+		if s.isCode[to.first] && slash.Within(s.Files[to.first].Path, dir.path) && !s.commonIn(s.homes[id])[to.path] {
 			votes[s.homes[to.first].nearestHolder()]++
 			total++
 		}

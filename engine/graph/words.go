@@ -1,51 +1,15 @@
 package graph
 
 import (
-	"cmp"
-	"fmt"
 	"path"
 	"strings"
 	"unicode"
-
-	"github.com/zeebo/xxh3"
 )
-
-// maxID leaves room for an extension in a file name on every file system.
-const maxID = 120
-
-// folderID spells a path with dots.
-func folderID(dir string) string {
-	parts := meaningfulParts(dir)
-	for i := range parts {
-		parts[i] = slug(parts[i])
-	}
-	return cmp.Or(strings.Join(parts, "."), RootID)
-}
-
-// groupID cannot be a folder's id, as no slug has two dashes in a row.
-func groupID(dir, label string) string { return folderID(dir) + "--" + slug(label) }
-
-// slug keeps the ASCII letters, digits and underscores of a name. A name with
-// other letters gets a hash, so that it cannot be taken for another.
-func slug(name string) string {
-	text := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
-		return r > unicode.MaxASCII || r != '_' && !isAlphanumeric(r)
-	}), "-")
-	if text == "" || strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return withHash(text, name)
-	}
-	return text
-}
-
-func withHash(id, of string) string {
-	id = strings.TrimRight(id[:min(len(id), maxID-7)], ".-")
-	return strings.TrimPrefix(fmt.Sprintf("%s-%06x", id, xxh3.HashString(of)&0xffffff), "-")
-}
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// stem is a file's name up to its first extension.
-func stem(file string) string {
+// bareName is a file's name without leading dots or any extension: list for list.test.ts.
+func bareName(file string) string {
 	name, _, _ := strings.Cut(strings.TrimLeft(path.Base(file), "."), ".")
 	return name
 }

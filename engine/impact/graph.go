@@ -47,7 +47,7 @@ type Link struct {
 func LinkOf(e link.Edge) Link { return Link{e.From, e.To, relations[e.Kind], e.Line, e.Guess} }
 
 // sources find the links that lead to any of a batch of symbols.
-var sources = []func(*Graph, []Symbol) []Link{references, dispatches, imports, runtimeEdges}
+var sources = []func(*Graph, []Symbol) []Link{references, dispatches, imports, runtimeLinks}
 
 // Graph finds and remembers who uses what in one snapshot. It is for one goroutine.
 type Graph struct {

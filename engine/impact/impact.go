@@ -176,7 +176,7 @@ func compareHits(a, b *Hit) int {
 func (g *Graph) closeness(d Dependent) (n int) {
 	chain := d.Hits[0].Chain()
 	seed, name := g.Files[chain[len(chain)-1].To.File].Path, g.Files[d.File].Path
-	if stem, _, _ := strings.Cut(path.Base(seed), "."); stem != "" && g.Files[d.File].Role == index.Test && strings.Contains(path.Base(name), stem) {
+	if bare, _, _ := strings.Cut(path.Base(seed), "."); bare != "" && g.Files[d.File].Role == index.Test && strings.Contains(path.Base(name), bare) {
 		n = 2
 	}
 	if path.Dir(name) == path.Dir(seed) {
@@ -211,10 +211,10 @@ func (g *Graph) Untested(ctx context.Context, symbols []Symbol) (untested []Symb
 	for pending := slices.Clone(symbols); len(pending) > 0; {
 		var unknown []Symbol
 		pending = slices.DeleteFunc(pending, func(s Symbol) bool {
-			var edge []Symbol
-			tested[s], edge = g.searchKnown(s, tested)
-			unknown = append(unknown, edge...)
-			return len(edge) == 0
+			var frontier []Symbol
+			tested[s], frontier = g.searchKnown(s, tested)
+			unknown = append(unknown, frontier...)
+			return len(frontier) == 0
 		})
 		if err := g.expand(ctx, unknown); err != nil {
 			return nil, err
@@ -225,7 +225,7 @@ func (g *Graph) Untested(ctx context.Context, symbols []Symbol) (untested []Symb
 
 // searchKnown looks for a test above s among the links found so far. Failing that,
 // it returns the symbols whose users are not known yet.
-func (g *Graph) searchKnown(s Symbol, tested map[Symbol]bool) (found bool, edge []Symbol) {
+func (g *Graph) searchKnown(s Symbol, tested map[Symbol]bool) (found bool, frontier []Symbol) {
 	seen := map[Symbol]bool{s: true}
 	for queue := []Symbol{s}; len(queue) > 0; queue = queue[1:] {
 		if tested[queue[0]] || g.IsTest(queue[0]) {
@@ -233,7 +233,7 @@ func (g *Graph) searchKnown(s Symbol, tested map[Symbol]bool) (found bool, edge 
 		}
 		users, known := g.users[queue[0]]
 		if !known {
-			edge = append(edge, queue[0])
+			frontier = append(frontier, queue[0])
 		}
 		for _, l := range users {
 			if !seen[l.From] && g.leadsToTests(l, nil) {
@@ -241,5 +241,5 @@ func (g *Graph) searchKnown(s Symbol, tested map[Symbol]bool) (found bool, edge 
 			}
 		}
 	}
-	return false, edge
+	return false, frontier
 }

@@ -8,9 +8,9 @@ import (
 	"corbel/engine/wiring"
 )
 
-// runtimeEdges links the code that sends a request or a message to its handler. The
+// runtimeLinks links the code that sends a request or a message to its handler. The
 // relation names what is sent, as in "sends GET /users/:id to".
-func runtimeEdges(g *Graph, batch []Symbol) (links []Link) {
+func runtimeLinks(g *Graph, batch []Symbol) (links []Link) {
 	sought, files := map[Symbol]bool{}, map[index.ID]bool{}
 	for _, s := range batch {
 		sought[s], files[index.ID(s.File)] = true, true

@@ -9,6 +9,7 @@ import (
 
 	"corbel/engine/git"
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/store"
 )
 
@@ -68,13 +69,8 @@ func uncommittedRenames(ctx context.Context, s *index.Snapshot, head string) (re
 type text struct{ path, source string }
 
 func readRemoved(ctx context.Context, repo git.Repo, entries map[string]git.Entry) (texts []text, err error) {
-	names := slices.Sorted(maps.Keys(entries))
-	names = names[:min(len(names), maxUnstaged)]
-	var ids []string
-	for _, name := range names {
-		ids = append(ids, entries[name].ID)
-	}
-	sizes, err := repo.Sizes(ctx, ids)
+	names := lists.First(slices.Sorted(maps.Keys(entries)), maxUnstaged)
+	sizes, err := repo.Sizes(ctx, lists.Map(names, func(name string) string { return entries[name].ID }))
 	if err != nil {
 		return nil, err
 	}
