@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"corbel/engine/index"
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/inventory/shell"
 )
@@ -56,6 +57,25 @@ func (c Command) quoted() Command {
 	return c
 }
 
+// Commands returns the install, build, lint and test commands of each project. Where a
+// workspace's command covers its members, they have none of their own.
+func Commands(s *index.Snapshot) (commands []Command) {
+	t := tree{s}
+	for _, p := range Projects(s) {
+		head := p.Manifests[0]
+		covered := p.Workspace != "" && slices.Contains([]manifest.Ecosystem{manifest.Cargo, manifest.Maven, manifest.Gradle}, p.Ecosystem)
+		if covered || path.Base(head) == "go.work" || path.Base(head) == "libs.versions.toml" {
+			continue
+		}
+		if path.Dir(head) != p.Dir { // a folder of requirements
+			commands = append(commands, command(Install, p.Dir, Place{head, 1}, t.python(p.Dir, "-m", "pip", "install", "-r", relative(p.Dir, head))...))
+			head = path.Join(p.Dir, pythonManifests[0])
+		}
+		commands = append(commands, t.commandsOf(head)...)
+	}
+	return commands
+}
+
 // commandsOf returns the commands of the project that a manifest heads.
 func (t tree) commandsOf(file string) []Command {
 	dir, m := path.Dir(file), t.manifest(path.Split(file))
@@ -67,7 +87,7 @@ func (t tree) commandsOf(file string) []Command {
 	}
 	switch manifest.EcosystemOf(file) {
 	case manifest.NPM:
-		return t.nodeCommands(dir)
+		return t.npmCommands(dir)
 	case manifest.Python:
 		return t.pythonCommands(file)
 	case manifest.Go:

@@ -65,7 +65,7 @@ func EntryPoints(s *index.Snapshot) (found []EntryPoint) {
 	}
 	for i, e := range found {
 		folders, _, _ := strings.Cut("/"+path.Dir(e.Path), "/src/main/") // below that are packages, such as com/example
-		if slices.ContainsFunc(strings.Split(folders, "/"), isAside) && e.Kind == Program {
+		if slices.ContainsFunc(strings.Split(folders, "/"), isPeripheral) && e.Kind == Program {
 			found[i].Kind = Script
 		}
 	}
@@ -76,7 +76,8 @@ func EntryPoints(s *index.Snapshot) (found []EntryPoint) {
 	return found
 }
 
-func isAside(folder string) bool {
+// isPeripheral reports whether a folder of this name holds programs that are not the product.
+func isPeripheral(folder string) bool {
 	return slices.Contains([]string{"example", "examples", "samples", "doc", "docs", "benches", "benchmark", "benchmarks", "fuzz", "scripts", "hack"}, folder)
 }
 

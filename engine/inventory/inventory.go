@@ -12,6 +12,7 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/inventory/manifest"
+	"corbel/engine/lang"
 	"corbel/engine/slash"
 )
 
@@ -23,7 +24,8 @@ type Place struct {
 
 func (p Place) String() string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
 
-var readManifest = index.PerContent(manifest.Read)
+// ReadManifest is manifest.Read for a file of a snapshot. The caller must not change the result.
+var ReadManifest = index.PerContent(manifest.Read)
 
 // tree is a snapshot, with the questions that are asked of its folders.
 type tree struct{ *index.Snapshot }
@@ -31,7 +33,7 @@ type tree struct{ *index.Snapshot }
 // manifest returns what can be read of a folder's manifest, which is nothing if it is missing.
 func (t tree) manifest(dir, name string) *manifest.Manifest {
 	if f := t.File(path.Join(dir, name)); f != nil {
-		if m, _ := readManifest(t.Snapshot, f); m != nil {
+		if m, _ := ReadManifest(t.Snapshot, f); m != nil {
 			return m
 		}
 	}
@@ -46,6 +48,11 @@ func (t tree) in(dir string, names ...string) string {
 		}
 	}
 	return ""
+}
+
+// Nearest returns the path of the first of names in a folder, or else in the nearest above it that has one, or "".
+func Nearest(s *index.Snapshot, dir string, names ...string) string {
+	return tree{s}.nearest(dir, names...)
 }
 
 // nearest is in for a folder and then each above it.
@@ -87,3 +94,21 @@ func relative(dir, file string) string {
 
 // own reports whether a file belongs to the project, and not to its tests' data or a copy of another's work.
 func own(f *index.File) bool { return f.Role != index.Fixture && f.Role != index.Vendored }
+
+// Problems lists the manifests, Compose files and Dockerfiles that could not be read in full.
+func Problems(s *index.Snapshot) (problems []lang.Problem) {
+	note := func(file string, err error) {
+		if err != nil {
+			problems = append(problems, lang.Problem{Path: file, Reason: strings.TrimPrefix(err.Error(), file+" is ")})
+		}
+	}
+	for _, file := range manifestFiles(s) {
+		_, err := ReadManifest(s, s.File(file))
+		note(file, err)
+	}
+	for _, file := range containerFiles(s) {
+		_, err := readContainers(s, s.File(file))
+		note(file, err)
+	}
+	return problems
+}

@@ -8,7 +8,6 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/inventory/manifest"
-	"corbel/engine/lang"
 	"corbel/engine/wildcard"
 )
 
@@ -102,40 +101,3 @@ func (t tree) addMembers(root *Project, projects []Project) {
 }
 
 var escapeGlob = strings.NewReplacer(`[`, `\[`, `{`, `\{`, `*`, `\*`, `?`, `\?`).Replace
-
-// Commands returns the install, build, lint and test commands of each project. Where a
-// workspace's command covers its members, they have none of their own.
-func Commands(s *index.Snapshot) (commands []Command) {
-	t := tree{s}
-	for _, p := range Projects(s) {
-		head := p.Manifests[0]
-		covered := p.Workspace != "" && slices.Contains([]manifest.Ecosystem{manifest.Cargo, manifest.Maven, manifest.Gradle}, p.Ecosystem)
-		if covered || path.Base(head) == "go.work" || path.Base(head) == "libs.versions.toml" {
-			continue
-		}
-		if path.Dir(head) != p.Dir { // a folder of requirements
-			commands = append(commands, command(Install, p.Dir, Place{head, 1}, t.python(p.Dir, "-m", "pip", "install", "-r", relative(p.Dir, head))...))
-			head = path.Join(p.Dir, pythonManifests[0])
-		}
-		commands = append(commands, t.commandsOf(head)...)
-	}
-	return commands
-}
-
-// Problems lists the manifests, Compose files and Dockerfiles that could not be read in full.
-func Problems(s *index.Snapshot) (problems []lang.Problem) {
-	note := func(file string, err error) {
-		if err != nil {
-			problems = append(problems, lang.Problem{Path: file, Reason: strings.TrimPrefix(err.Error(), file+" is ")})
-		}
-	}
-	for _, file := range manifestFiles(s) {
-		_, err := readManifest(s, s.File(file))
-		note(file, err)
-	}
-	for _, file := range containerFiles(s) {
-		_, err := readContainers(s, s.File(file))
-		note(file, err)
-	}
-	return problems
-}

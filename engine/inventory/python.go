@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/lang"
 	"corbel/engine/slash"
 )
 
@@ -90,6 +91,11 @@ func (t tree) pythonCommands(file string) (found []Command) {
 	return found
 }
 
+// pythonModule spells a path as an import does.
+func pythonModule(file string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(file, ".py"), "/__init__"), "/", ".")
+}
+
 // pythonTest takes pytest unless nothing speaks for it and something for Django's runner or unittest.
 func (t tree) pythonTest(f *index.File) *testRun {
 	if name := slash.Stem(f.Path); name == "conftest" { // its fixtures may be named like tests
@@ -107,8 +113,7 @@ func (t tree) pythonTest(f *index.File) *testRun {
 	target := relative(dir, f.Path)
 	if pytest.Line == 0 && !imports(f, "pytest") {
 		if manage := t.in(dir, "manage.py"); manage != "" {
-			label := strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(target, ".py"), "/__init__"), "/", ".")
-			return &testRun{dir: dir, argv: t.python(dir, "manage.py", "test", "--noinput"), evidence: Place{manage, 1}, targets: []string{label}}
+			return &testRun{dir: dir, argv: t.python(dir, "manage.py", "test", "--noinput"), evidence: Place{manage, 1}, targets: []string{pythonModule(target)}}
 		}
 		if imports(f, "unittest") && slices.ContainsFunc(f.Facts.Symbols, isTestMethod) {
 			return &testRun{dir: dir, argv: t.python(dir, "-m", "unittest"), evidence: Place{f.Path, 1}, targets: []string{target}}
@@ -116,3 +121,9 @@ func (t tree) pythonTest(f *index.File) *testRun {
 	}
 	return &testRun{dir: dir, argv: t.python(dir, "-m", "pytest"), evidence: cmp.Or(pytest, Place{f.Path, 1}), targets: []string{target}}
 }
+
+func isTestSymbol(s lang.Symbol) bool {
+	return strings.HasPrefix(s.Name, "test") && s.Kind <= lang.Method
+}
+
+func isTestMethod(s lang.Symbol) bool { return isTestSymbol(s) && s.Kind == lang.Method }

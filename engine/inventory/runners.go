@@ -239,7 +239,7 @@ var projectFiles = index.PerShape(func(s *index.Snapshot) map[string]string {
 })
 
 func (t tree) dotnetTest(f *index.File) *testRun {
-	for dir := range slash.UpFrom(path.Dir(f.Path)) {
+	for dir := range slash.Above(f.Path) {
 		if project := projectFiles(t.Snapshot)[dir]; project != "" {
 			class := testClass(f)
 			return &testRun{

@@ -8,7 +8,11 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/inventory/shell"
+	"corbel/engine/slash"
 )
+
+// makefiles are in the order that make looks for them.
+var makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
 
 // NamedScript is a package's script or a target of a Makefile.
 type NamedScript struct {
@@ -42,7 +46,7 @@ func Scripts(s *index.Snapshot, dir string, step shell.Step) (scripts []NamedScr
 	}
 	switch {
 	case step.Argv[0] == "make":
-		file := t.in(dir, "GNUmakefile", "makefile", "Makefile")
+		file := t.in(dir, makefiles...)
 		if file == "" {
 			return nil
 		}
@@ -54,7 +58,7 @@ func Scripts(s *index.Snapshot, dir string, step shell.Step) (scripts []NamedScr
 		}
 	case step.Argv[0] != "cd" && delegates(step.Argv):
 		for _, file := range manifestFiles(s) {
-			if path.Base(file) == packageJSON && path.Dir(file) != dir && (dir == "." || strings.HasPrefix(file, dir+"/")) {
+			if path.Base(file) == packageJSON && path.Dir(file) != dir && slash.Within(file, dir) {
 				for _, word := range step.Argv[1:] {
 					add(file, word, nil)
 				}
@@ -73,10 +77,4 @@ func Scripts(s *index.Snapshot, dir string, step shell.Step) (scripts []NamedScr
 		}
 	}
 	return scripts
-}
-
-// Watches reports whether a step would wait for changes or for a person.
-func Watches(step shell.Step) bool {
-	_, watches := settled(step)
-	return watches
 }

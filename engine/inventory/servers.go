@@ -93,7 +93,7 @@ func (t tree) projectServer(p Project) []Server {
 		item := script("dev", "start:dev", "start", "serve")
 		found := when(item.Line, manager, "run", item.Name)
 		if found != nil && len(m.Dependencies) > 0 && path.Dir(lock) == p.Dir {
-			found[0].Install, found[0].Installed = t.nodeCommands(p.Dir)[0].Line, path.Join(p.Dir, "node_modules")
+			found[0].Install, found[0].Installed = t.npmCommands(p.Dir)[0].Line, path.Join(p.Dir, "node_modules")
 		}
 		return found
 	case manifest.Make:
@@ -131,8 +131,8 @@ func (t tree) entryServer(e EntryPoint) []Server {
 		return newServer("", dir, e.Place, t.python(dir, "manage.py", "runserver")...)
 	case f.Language == "Python" && isApp && e.Kind == Application:
 		dir = path.Dir(t.nearest(dir, pythonManifests...))
-		module := strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(relative(dir, e.Path), ".py"), "/__init__"), "/", ".")
-		if line, _ := t.Source(f); !atTopLevel(line, e.Line) { // one that a function makes has no name to import
+		module := pythonModule(relative(dir, e.Path))
+		if text, _ := t.Source(f); !atTopLevel(text, e.Line) { // one that a function makes has no name to import
 			return nil
 		} else if f.Words.Count(fastAPITerm) > 0 {
 			return newServer("", dir, e.Place, t.python(dir, "-m", "uvicorn", module+":"+variable)...)

@@ -92,7 +92,7 @@ func (s Service) Store() string {
 
 // StoreSettings returns each data store that Django's settings or a Prisma schema name, as often as they do.
 func StoreSettings(s *index.Snapshot) (stores []Technology) {
-	for _, file := range storeSettings(s) {
+	for _, file := range storeSettingsFiles(s) {
 		found, _ := storesIn(s, s.File(file)) // an unreadable file is in status
 		for _, t := range found {
 			if t.Name, _ = Shown("engine:" + t.Name); t.Name != "" {
@@ -141,7 +141,7 @@ func Technologies(s *index.Snapshot) (frameworks, stores []Technology) {
 	return frameworks, stores
 }
 
-var storeSettings = pathsWhere(func(file string) bool {
+var storeSettingsFiles = pathsWhere(func(file string) bool {
 	return path.Ext(file) == ".prisma" || path.Ext(file) == ".py" && (path.Base(file) == "settings.py" || path.Base(path.Dir(file)) == "settings")
 })
 

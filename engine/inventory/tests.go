@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"corbel/engine/index"
-	"corbel/engine/lang"
 	"corbel/engine/lists"
 	"corbel/engine/slash"
 )
@@ -76,7 +75,7 @@ func (t tree) testRun(f *index.File) *testRun {
 	case ".py":
 		return t.pythonTest(f)
 	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
-		return t.nodeTest(f)
+		return t.npmTest(f)
 	case ".rs":
 		return t.cargoTest(f)
 	case ".java", ".kt", ".groovy", ".scala":
@@ -119,7 +118,7 @@ func (t tree) wholeRuns(f *index.File) (runs []*testRun) {
 	if p := f.Parser(); p != nil && p.Name() == "typescript" {
 		heads = append([]string{packageJSON}, heads...)
 	}
-	for dir := range slash.UpFrom(path.Dir(f.Path)) {
+	for dir := range slash.Above(f.Path) {
 		for _, name := range heads {
 			if file := t.in(dir, name); file != "" && runs == nil {
 				for _, c := range t.commandsOf(file) {
@@ -132,8 +131,3 @@ func (t tree) wholeRuns(f *index.File) (runs []*testRun) {
 	}
 	return runs
 }
-
-func isTestSymbol(s lang.Symbol) bool {
-	return strings.HasPrefix(s.Name, "test") && s.Kind <= lang.Method
-}
-func isTestMethod(s lang.Symbol) bool { return isTestSymbol(s) && s.Kind == lang.Method }

@@ -26,6 +26,12 @@ var ownFlags = map[string][]string{
 // shortWatch lists the programs whose -w means --watch.
 var shortWatch = []string{"tsc", "vue-tsc", "mocha", "vitest", "rollup", "webpack", "babel", "ava", "vite", "sass", "postcss", "tailwindcss", "swc", "nest"}
 
+// Watches reports whether a step would wait for changes or for a person.
+func Watches(step shell.Step) bool {
+	_, watches := settled(step)
+	return watches
+}
+
 // settled reports whether a step would wait for changes or for a person, and returns
 // a form of it that ends by itself. That form has no Argv if there is none.
 func settled(step shell.Step) (_ shell.Step, watches bool) {
@@ -106,13 +112,6 @@ func withoutWatchFlags(step shell.Step) (argv []string) {
 	return argv
 }
 
-func anyWatches(steps []shell.Step) bool {
-	return slices.ContainsFunc(steps, func(step shell.Step) bool {
-		_, watches := settled(step)
-		return watches
-	})
-}
-
 // makeWatches reports whether a target of a Makefile, or a target or a package's script that it runs, would not end by itself.
 func (t tree) makeWatches(file, target string, seen map[[2]string]bool) bool {
 	if file == "" || seen[[2]string{file, target}] {
@@ -128,11 +127,11 @@ func (t tree) makeWatches(file, target string, seen map[[2]string]bool) bool {
 			}
 			in, step := elsewhere(dir, step)
 			run, _ := withScripts(t.manifest(in, packageJSON), []shell.Step{step}, new(maxSteps))
-			if anyWatches(run) || step.Argv[0] != "cd" && t.delegateWatches(in, run) {
+			if slices.ContainsFunc(run, Watches) || step.Argv[0] != "cd" && t.delegateWatches(in, run) {
 				return true
 			}
 			if step.Argv[0] == "make" && slices.ContainsFunc(step.Argv[1:], func(next string) bool {
-				return t.makeWatches(t.in(in, "GNUmakefile", "makefile", "Makefile"), next, seen)
+				return t.makeWatches(t.in(in, makefiles...), next, seen)
 			}) {
 				return true
 			}

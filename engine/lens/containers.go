@@ -7,6 +7,7 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/inventory"
+	"corbel/engine/slash"
 )
 
 // byName is the confidence that a container or a host is the program whose name it has.
@@ -30,7 +31,7 @@ func contextOf(s *index.Snapshot, c inventory.Service) string {
 		return c.Context
 	}
 	best, most := "", -1
-	for dir := path.Dir(c.Dockerfile); ; dir = path.Dir(dir) {
+	for dir := range slash.Above(c.Dockerfile) {
 		found := 0
 		for _, copied := range c.Copies(s) {
 			if name := path.Join(dir, copied.Source); s.File(name) != nil || s.IsDir(name) {
@@ -40,10 +41,8 @@ func contextOf(s *index.Snapshot, c inventory.Service) string {
 		if found > most {
 			best, most = dir, found
 		}
-		if dir == "." {
-			return best
-		}
 	}
+	return best
 }
 
 // imageOf leaves out the digest.
@@ -106,12 +105,11 @@ func hosted(s *index.Snapshot, c inventory.Service) (found []hosting) {
 
 // comesWith reports whether copying a path takes a program's entry point along or, if a manifest stands for that, its code.
 func (p *program) comesWith(s *index.Snapshot, copied string) bool {
-	within := func(file string) bool { return copied == "." || strings.HasPrefix(file+"/", copied+"/") }
 	return slices.ContainsFunc(p.entries, func(e Evidence) bool {
 		if isProduct(s.File(e.Path)) {
-			return within(e.Path)
+			return slash.Within(e.Path, copied)
 		}
-		return within(p.dir) || strings.HasPrefix(copied, strings.TrimPrefix(p.dir+"/", "./")) && s.IsDir(copied)
+		return slash.Within(p.dir, copied) || slash.Within(copied, p.dir) && s.IsDir(copied)
 	})
 }
 

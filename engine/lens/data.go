@@ -1,6 +1,7 @@
 package lens
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/lists"
 	"corbel/engine/phrase"
+	"corbel/engine/slash"
 )
 
 // What defines a table: a model in code, or a statement in a schema or a migration. Each has the table's name for a group.
@@ -54,7 +56,7 @@ func hasData(s *index.Snapshot) bool {
 	for _, p := range inventory.Projects(s) {
 		if slices.ContainsFunc(p.Requirements(s), func(r inventory.Requirement) bool {
 			_, kind := inventory.Shown(r.Name)
-			return (kind == inventory.Store || kind == inventory.Mapper) && !r.Dev && !isAside(s, p.Dir)
+			return (kind == inventory.Store || kind == inventory.Mapper) && !r.Dev && !isPeripheral(s, p.Dir)
 		}) {
 			return true
 		}
@@ -69,7 +71,7 @@ func withLibraries(s *index.Snapshot) []*program {
 	projects := inventory.Projects(s)
 	for i := range projects {
 		p := &program{name: nameOf(&projects[i]), project: &projects[i], dir: projects[i].Dir}
-		if p.project.Ecosystem != manifest.Make && !isAside(s, p.dir) && !slices.ContainsFunc(programsOf(s), func(other *program) bool { return other.project == p.project }) {
+		if p.project.Ecosystem != manifest.Make && !isPeripheral(s, p.dir) && !slices.ContainsFunc(programsOf(s), func(other *program) bool { return other.project == p.project }) {
 			p.entries = []Evidence{{p.project.Manifests[0], 1, "declares it"}}
 			p.fill(s)
 			programs = append(programs, p)
@@ -129,10 +131,7 @@ func (f *Flow) addSchemas(programs []*program, databases map[*program][]*Node) {
 	files, found := map[string][]index.ID{}, map[string][]Evidence{}
 	for _, id := range schemas(f.s) {
 		file := f.s.Files[id]
-		dir := migrationsOf(file.Path)
-		if dir == "" {
-			dir = path.Dir(file.Path)
-		}
+		dir := cmp.Or(migrationsOf(file.Path), file.Dir())
 		if files[dir] == nil {
 			dirs = append(dirs, dir)
 		}
@@ -141,7 +140,7 @@ func (f *Flow) addSchemas(programs []*program, databases map[*program][]*Node) {
 	for _, dir := range dirs {
 		var nearest *program
 		for _, p := range programs {
-			if databases[p] != nil && p.project != nil && (p.project.Dir == "." || strings.HasPrefix(dir+"/", p.project.Dir+"/")) && (nearest == nil || len(p.project.Dir) > len(nearest.project.Dir)) {
+			if databases[p] != nil && p.project != nil && slash.Within(dir, p.project.Dir) && (nearest == nil || len(p.project.Dir) > len(nearest.project.Dir)) {
 				nearest = p
 			}
 		}
@@ -152,12 +151,7 @@ func (f *Flow) addSchemas(programs []*program, databases map[*program][]*Node) {
 }
 
 func (f *Flow) addTables(key, name, kind string, found []Evidence, files []index.ID, databases []*Node) *Node {
-	var names []string
-	for _, e := range found {
-		if !slices.Contains(names, e.What) {
-			names = append(names, e.What)
-		}
-	}
+	names := lists.Distinct(lists.Map(found, func(e Evidence) string { return e.What }))
 	n := f.add(key, Node{Name: name, Kind: kind, Shape: "document", Group: "tables", About: phrase.Count(len(names), "table") + ": " + phrase.Some(names, maxNamed), Files: files, Evidence: found})
 	// No line ties a table to a database. The fewer the project has, the surer the tie.
 	confidence := presumed

@@ -2,7 +2,6 @@ package lens
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +9,9 @@ import (
 	"corbel/engine/inventory"
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/lang"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
+	"corbel/engine/slash"
 )
 
 // locks are the lock files of the ecosystems in which a project is expected to have one.
@@ -53,7 +54,7 @@ func deriveDependencies(f *Flow) {
 }
 
 func (f *Flow) addProject(p *inventory.Project) *Node {
-	required, lock := p.OutsideRequirements(f.s), lockOf(f.s, p)
+	required, lock := p.OutsideRequirements(f.s), inventory.Nearest(f.s, p.Dir, locks[p.Ecosystem]...)
 	n := f.add(nameOf(p), Node{Name: nameOf(p), Kind: "project", Group: "projects"})
 	for _, file := range p.Manifests {
 		n.Evidence = append(n.Evidence, Evidence{Path: file, Line: 1})
@@ -96,9 +97,8 @@ func (f *Flow) addProject(p *inventory.Project) *Node {
 func (f *Flow) addFinding(parent *Node, key, name string, confidence float64, found []Evidence) {
 	var names []string
 	for _, e := range found {
-		if name, _, _ := strings.Cut(e.What, " "); !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+		name, _, _ := strings.Cut(e.What, " ")
+		names = lists.AppendNew(names, name)
 	}
 	if parent != nil {
 		key = strings.TrimPrefix(parent.ID, f.ID+separator) + "." + key
@@ -115,19 +115,6 @@ func isExact(ecosystem manifest.Ecosystem, version string) bool {
 		return false
 	}
 	return strings.HasPrefix(version, "=") || ecosystem != manifest.Cargo && version != "latest"
-}
-
-func lockOf(s *index.Snapshot, p *inventory.Project) string {
-	for dir := p.Dir; ; dir = path.Dir(dir) {
-		for _, name := range locks[p.Ecosystem] {
-			if file := path.Join(dir, name); s.File(file) != nil {
-				return file
-			}
-		}
-		if dir == "." {
-			return ""
-		}
-	}
 }
 
 // importsOf returns the first import of each outside package by the code under an npm project, that of the product before any other.
@@ -152,14 +139,11 @@ func importsOf(s *index.Snapshot, p *inventory.Project) map[string]Evidence {
 // undeclared returns the imports of packages that neither a project nor one above it asks for.
 func undeclared(s *index.Snapshot, p *inventory.Project, imported map[string]Evidence) (found []Evidence) {
 	declared := map[string]bool{}
-	for dir := p.Dir; ; dir = path.Dir(dir) {
+	for dir := range slash.UpFrom(p.Dir) {
 		if above := projectsByPlace(s)[placeOf(dir, p.Ecosystem)]; above != nil {
 			for _, r := range above.Requirements(s) {
 				declared[r.Name] = true
 			}
-		}
-		if dir == "." {
-			break
 		}
 	}
 	for name, at := range imported {

@@ -14,6 +14,9 @@ import (
 // maxNamed is the most names that a derived node's purpose lists.
 const maxNamed = 8
 
+// The confidence in what may well be otherwise, such as a request that fits two routes, and in what is likely though no line shows it.
+const guessed, presumed = 0.5, 0.8
+
 // deriver makes a lens from the repository alone.
 type deriver struct {
 	id, name, about string

@@ -11,13 +11,14 @@ import (
 )
 
 // Checker returns the judge of a snapshot's declared edges and scopes, which knows the derived lenses too.
-func Checker(s *index.Snapshot) drift.Checker { return drift.Checker{Snapshot: s, Derived: all{}} }
+func Checker(s *index.Snapshot) drift.Checker { return drift.Checker{Snapshot: s, Derived: lenses{}} }
 
-type all struct{}
+// lenses is a drift.Lenses.
+type lenses struct{}
 
-func (all) HasFlow(_ *index.Snapshot, id string) bool { return CanDerive(id) }
+func (lenses) HasFlow(_ *index.Snapshot, id string) bool { return CanDerive(id) }
 
-func (all) Files(s *index.Snapshot, id string) ([]index.ID, bool) {
+func (lenses) Files(s *index.Snapshot, id string) ([]index.ID, bool) {
 	if n := Find(s, id); n != nil {
 		return n.Covered(), true
 	}
@@ -60,8 +61,6 @@ func (t ties) of(id index.ID) []tie {
 	}
 	return t.from[id]
 }
-
-func isProduct(f *index.File) bool { return f.Role == index.Source || f.Role == index.Generated }
 
 func (f *Flow) relate() (edges []*Edge) {
 	for _, e := range f.found {

@@ -1,13 +1,12 @@
 package lens
 
 import (
+	"cmp"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 )
 
@@ -57,11 +56,6 @@ var platformFiles = index.PerShape(func(s *index.Snapshot) [][]index.ID {
 	return files
 })
 
-// isOwn reports whether a file is the project's, and not of its tests.
-func isOwn(f *index.File) bool {
-	return f.Role != index.Fixture && f.Role != index.Vendored && f.Role != index.Test
-}
-
 func endsAs(file, glob string) bool {
 	if dir, _ := path.Split(glob); dir == "" {
 		file = path.Base(file)
@@ -81,26 +75,6 @@ func evidenceOf(s *index.Snapshot, i int, enough bool) (found []Evidence) {
 		if enough && found != nil {
 			break
 		}
-	}
-	return found
-}
-
-var expressions sync.Map
-
-// matches returns the lines of a file that an expression finds, each with its groups.
-func matches(s *index.Snapshot, f *index.File, expression string) (found []Evidence) {
-	compiled, _ := expressions.LoadOrStore(expression, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) }))
-	source, _ := s.Source(f) // a file that is not read shows nothing, and status names it
-	line, last := int32(1), 0
-	for _, at := range compiled.(func() *regexp.Regexp)().FindAllStringSubmatchIndex(source, -1) {
-		var groups []string
-		for i := 2; i < len(at); i += 2 {
-			if at[i] >= 0 {
-				groups = append(groups, strings.Clone(source[at[i]:at[i+1]]))
-			}
-		}
-		line, last = line+int32(strings.Count(source[last:at[0]], "\n")), at[0]
-		found = append(found, Evidence{f.Path, line, strings.Join(groups, ".")})
 	}
 	return found
 }
@@ -126,16 +100,7 @@ func deriveInfrastructure(f *Flow) {
 	f.addContainers(map[*program]*Node{}, true)
 	for i, p := range platforms {
 		found := evidenceOf(f.s, i, false)
-		var names []string
-		for _, e := range found {
-			name := e.What
-			if name == "" {
-				name = path.Base(e.Path)
-			}
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
+		names := lists.Distinct(lists.Map(found, func(e Evidence) string { return cmp.Or(e.What, path.Base(e.Path)) }))
 		if found != nil {
 			f.add(p.name, Node{Name: p.name, Kind: p.kind, Shape: "parallelogram", Group: "delivery", About: phrase.Some(names, maxNamed), Files: filesAt(f.s, found), Evidence: found})
 		}

@@ -7,7 +7,6 @@ package lens
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -57,18 +56,6 @@ type Node struct {
 	// Record is nil unless the node is declared. Missing then has the patterns of its scope and entry points that name nothing.
 	Record  *plan.Node
 	Missing []plan.Pattern
-}
-
-// Evidence is a line that supports a claim.
-type Evidence struct {
-	Path string `json:"path"`
-	Line int32  `json:"line"`
-	// What says in a few words what is there.
-	What string `json:"what,omitempty"`
-}
-
-func (e Evidence) String() string {
-	return strings.TrimSpace(fmt.Sprintf("%s:%d %s", e.Path, e.Line, e.What))
 }
 
 // State says how well an edge is known.

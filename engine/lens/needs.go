@@ -143,12 +143,3 @@ func (f *Flow) rely(from *Node, p *program, kind string) {
 		}
 	}
 }
-
-func filesAt(s *index.Snapshot, evidence []Evidence) (files []index.ID) {
-	for _, e := range evidence {
-		if id, ok := s.ID(e.Path); ok {
-			files = append(files, id)
-		}
-	}
-	return sorted(files)
-}

@@ -1,7 +1,6 @@
 package lens
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -30,51 +29,6 @@ type program struct {
 	needs      []*need
 }
 
-// ecosystems says which manifests govern a language. Gradle counts as Maven.
-var ecosystems = map[string]manifest.Ecosystem{
-	"Go": manifest.Go, "Python": manifest.Python, "Rust": manifest.Cargo, "Ruby": manifest.Bundler, "PHP": manifest.Composer, "C#": manifest.NuGet, "F#": manifest.NuGet, "Dart": manifest.Pub,
-	"JavaScript": manifest.NPM, "TypeScript": manifest.NPM, "TSX": manifest.NPM, "JSX": manifest.NPM, "Vue": manifest.NPM, "Svelte": manifest.NPM, "Astro": manifest.NPM, "Prisma": manifest.NPM,
-	"Java": manifest.Maven, "Kotlin": manifest.Maven, "Groovy": manifest.Maven, "Scala": manifest.Maven,
-}
-
-// projectOf returns the nearest project of a file's language, or the one that it is a manifest of, or nil.
-func projectOf(s *index.Snapshot, f *index.File) *inventory.Project {
-	at, ecosystem := projectsByPlace(s), cmp.Or(ecosystems[f.Language], manifest.EcosystemOf(f.Path))
-	for dir := path.Dir(f.Path); ecosystem != ""; dir = path.Dir(dir) {
-		if p := at[placeOf(dir, ecosystem)]; p != nil || dir == "." {
-			return p
-		}
-	}
-	return nil
-}
-
-func placeOf(dir string, ecosystem manifest.Ecosystem) [2]string {
-	if ecosystem == manifest.Gradle {
-		ecosystem = manifest.Maven
-	}
-	return [2]string{dir, string(ecosystem)}
-}
-
-var projectsByPlace = index.PerSnapshot(func(s *index.Snapshot) map[[2]string]*inventory.Project {
-	at, projects := map[[2]string]*inventory.Project{}, inventory.Projects(s)
-	for i, p := range projects {
-		at[placeOf(p.Dir, p.Ecosystem)] = &projects[i]
-	}
-	return at
-})
-
-// nameOf is a project's folder, or for the root's its name.
-func nameOf(p *inventory.Project) string {
-	if p.Dir != "." {
-		return path.Base(p.Dir)
-	}
-	name := p.Name
-	if base := path.Base(name); p.Ecosystem == manifest.Go && len(base) > 1 && strings.TrimRight(base, "0123456789") == "v" {
-		name = path.Dir(name)
-	}
-	return path.Base(cmp.Or(name, string(p.Ecosystem)+" project"))
-}
-
 // launchers start a project's code without an entry point of its own.
 var launchers = []string{"next", "nuxt", "@sveltejs/kit", "astro", "@remix-run/react", "expo", "react-scripts", "@vue/cli-service", "laravel/framework", "symfony/framework-bundle"}
 
@@ -87,7 +41,7 @@ func outline(s *index.Snapshot) (programs []*program) {
 		if p.alone = p.project == nil || file.Language == "Go"; !p.alone {
 			p.name, p.dir = nameOf(p.project), p.project.Dir
 		}
-		if file.Role == index.Test || file.Role == index.Source && graph.Derived(s).Owner(id).Peripheral || file.Role != index.Source && isAside(s, p.dir) {
+		if file.Role == index.Test || file.Role == index.Source && graph.Derived(s).Owner(id).Peripheral || file.Role != index.Source && isPeripheral(s, p.dir) {
 			return
 		}
 		if i := slices.IndexFunc(programs, func(other *program) bool { return other.dir == p.dir && other.project == p.project }); i >= 0 {
@@ -130,42 +84,30 @@ func outline(s *index.Snapshot) (programs []*program) {
 	return programs
 }
 
-// nodeServers are started by a plain script, which a build tool may name in place of the manifest.
-var nodeServers = []string{"express", "fastify", "koa", "hono", "@hapi/hapi", "@nestjs/core"}
+// npmServers are started by a plain script, which a build tool may name in place of the manifest.
+var npmServers = []string{"express", "fastify", "koa", "hono", "@hapi/hapi", "@nestjs/core"}
 
-// startsServer returns the line at which a file named main, server or app loads one of nodeServers, or 0.
+// startsServer returns the line at which a file named main, server or app loads one of npmServers, or 0.
 func startsServer(s *index.Snapshot, id index.ID) (line int32, framework string) {
 	file := s.Files[id]
 	if name := slash.Stem(file.Path); name != "main" && name != "server" && name != "app" || ecosystems[file.Language] != manifest.NPM || !isProduct(file) {
 		return 0, ""
 	}
 	for imp := range s.Imports(id) {
-		if slices.Contains(nodeServers, imp.Spec) && imp.Flags&lang.TypeOnly == 0 {
+		if slices.Contains(npmServers, imp.Spec) && imp.Flags&lang.TypeOnly == 0 {
 			return imp.Line, imp.Spec
 		}
 	}
 	return 0, ""
 }
 
-// isAside reports whether a folder is one of those around the product, such as its docs or examples.
-func isAside(s *index.Snapshot, dir string) bool {
+// isPeripheral reports whether a folder is one of those around the product, such as its docs or examples.
+func isPeripheral(s *index.Snapshot, dir string) bool {
 	n := graph.Derived(s).At(s, dir)
 	return n != nil && n.Peripheral
 }
 
 func hasPrograms(s *index.Snapshot) bool { return outline(s) != nil }
-
-// sources has the product's files of each project, in order.
-var sources = index.PerSnapshot(func(s *index.Snapshot) map[*inventory.Project][]index.ID {
-	files := map[*inventory.Project][]index.ID{}
-	for id, f := range s.Files {
-		if isProduct(f) && ecosystems[f.Language] != "" {
-			p := projectOf(s, f)
-			files[p] = append(files[p], index.ID(id))
-		}
-	}
-	return files
-})
 
 var programsOf = index.PerSnapshot(func(s *index.Snapshot) []*program {
 	programs := outline(s)

@@ -56,10 +56,21 @@ func (c *call) arg(i int, keys ...string) (value, bool) {
 	return nil, false
 }
 
-// at is arg without the report.
+// at is arg for callers that treat a missing argument as an unknown one.
 func (c *call) at(i int, keys ...string) value {
 	v, _ := c.arg(i, keys...)
 	return v
+}
+
+// nodeAt returns the argument at a position as it is written.
+func (c *call) nodeAt(i int, key string) *sketch.Node {
+	if 0 <= i && i < len(c.nodes) {
+		return c.nodes[i]
+	}
+	if i := slices.IndexFunc(c.Parts[1:], func(n *sketch.Node) bool { return n != nil && n.Key == key }); i >= 0 && key != "" {
+		return c.Parts[i+1]
+	}
+	return nil
 }
 
 // receiver is the last name before the callee's own: b in a.b.c().

@@ -38,8 +38,8 @@ func (m *machine) annotation(n *sketch.Node, in *scope, name string) *call {
 	return nil
 }
 
-// methodsOf returns the decorated methods of a class, overloads included.
-func (m *machine) methodsOf(class *object) (found []*function) {
+// decoratedMethods returns the decorated methods of a class, overloads included.
+func (m *machine) decoratedMethods(class *object) (found []*function) {
 	for _, member := range class.class.Parts {
 		if n := member.Part(1); n.Is(sketch.Func) && n.Decorators != nil {
 			found = append(found, &function{Node: n, scope: class.scope})
@@ -65,7 +65,7 @@ func (m *machine) eachMapping(class *object, visit func(methods []string, path s
 	if outer == nil {
 		outer = m.annotation(class.class, class.scope, "HttpExchange")
 	}
-	for _, f := range m.methodsOf(class) {
+	for _, f := range m.decoratedMethods(class) {
 		for _, d := range f.Decorators {
 			kind := strings.TrimSuffix(strings.TrimSuffix(d.LastName(), "Mapping"), "Exchange")
 			if !d.Is(sketch.Call) || kind == d.LastName() || kind != "Request" && verbOf(kind) == "" {

@@ -29,7 +29,7 @@ var (
 var serverModules = []string{
 	"github.com/go-chi/chi", "github.com/gin-gonic/gin", "github.com/labstack/echo", "github.com/gorilla/mux", "github.com/gofiber/fiber",
 	"express", "express-promise-router", "fastify", "fastify-plugin", "@fastify/autoload", "hono", "@hono/zod-openapi", "@koa/router", "koa-router", "@nestjs/common", "@nestjs/core",
-	"fastapi", "flask", "django.urls", "django.conf.urls", "rest_framework.routers", "org.springframework.web.bind.annotation",
+	"fastapi", "flask", "django.urls", "django.conf.urls", "rest_framework.routers", springAnnotations,
 }
 
 func frameworks() []*framework {

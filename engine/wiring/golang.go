@@ -1,6 +1,9 @@
 package wiring
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // useServeMux takes patterns of the form "[METHOD ][HOST]/PATH".
 func (v *server) useServeMux(r *router, name string, c *call) value {
@@ -14,18 +17,20 @@ func (v *server) useServeMux(r *router, name string, c *call) value {
 	if strings.HasSuffix(pattern, "/") {
 		pattern += "*"
 	}
-	for _, e := range v.add(r, []string{method}, c.at(0), v.handlerAt(c, 1, ""), c) {
-		e.path = pattern
-	}
+	v.addHandled(r, method, pattern, c)
 	return nil
+}
+
+// addHandled adds the route of a call such as Handle(pattern, handler), under the path that was read from its pattern.
+func (v *server) addHandled(r *router, method, path string, c *call) {
+	for _, e := range v.add(r, []string{method}, c.at(0), v.handlerAt(c, 1, ""), c) {
+		e.path = path
+	}
 }
 
 func splitPattern(pattern string) (method, path string) {
 	if first, rest, ok := strings.Cut(pattern, " "); ok {
-		if method = verbOf(first); method == "" {
-			method = Any
-		}
-		return method, strings.TrimSpace(rest)
+		return cmp.Or(verbOf(first), Any), strings.TrimSpace(rest)
 	}
 	return Any, pattern
 }
@@ -48,9 +53,7 @@ func (v *server) useGoRouter(r *router, name string, c *call) value {
 		add([]string{Any}, 0)
 	case r.name == "chi" && (name == "Handle" || name == "HandleFunc"):
 		if method, pattern := splitPattern(v.text(c.at(0))); !v.mountAll(c.at(1), r, "") {
-			for _, e := range v.add(r, []string{method}, c.at(0), v.handlerAt(c, 1, ""), c) {
-				e.path = pattern
-			}
+			v.addHandled(r, method, pattern, c)
 		}
 	case name == "Handle" || name == "Method" || name == "MethodFunc" || name == "Match" || name == "Add":
 		add(v.methods(c.at(0), Any), 1)

@@ -28,7 +28,7 @@ func Match(routes []Route, method, url string) (found []int) {
 	if found == nil {
 		to := addressOf(url, false)
 		to.host = ""
-		for _, m := range tableOf(routes).matches(method, to) {
+		for _, m := range indexRoutes(routes).matches(method, to) {
 			found = append(found, m.route)
 		}
 	}
@@ -48,14 +48,14 @@ type match struct {
 	exact bool
 }
 
-// table finds routes by their last literal segment, which a request must have to fit.
-type table struct {
+// routeIndex finds routes by their last literal segment, which a request must have to fit.
+type routeIndex struct {
 	routes    []Route
 	bySegment map[string][]int
 }
 
-func tableOf(routes []Route) table {
-	t := table{routes, map[string][]int{}}
+func indexRoutes(routes []Route) routeIndex {
+	t := routeIndex{routes, map[string][]int{}}
 	for i, r := range routes {
 		last := ""
 		for _, segment := range r.address.segments {
@@ -69,7 +69,7 @@ func tableOf(routes []Route) table {
 }
 
 // matches returns the routes that fit a request best.
-func (t table) matches(method string, to address) (found []match) {
+func (t routeIndex) matches(method string, to address) (found []match) {
 	if to.foreign() {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/slash"
 	"corbel/engine/wiring/sketch"
 )
 
@@ -233,14 +234,12 @@ func (m *machine) inPackage(dir, name string) (value, bool) {
 // pythonModule finds a module that a string names, from the folders around a file.
 func (m *machine) pythonModule(from *module, dotted string) *module {
 	name := strings.ReplaceAll(dotted, ".", "/")
-	for dir := from.dir(); ; dir = path.Dir(dir) {
+	for dir := range slash.Above(from.Path) {
 		for _, file := range []string{name + ".py", name + "/__init__.py", "apps/" + name + ".py"} {
 			if id, ok := m.ID(path.Join(dir, file)); ok && id != from.id {
 				return m.load(id)
 			}
 		}
-		if dir == "." {
-			return nil
-		}
 	}
+	return nil
 }

@@ -69,7 +69,7 @@ func (v *server) addNestController(class *object, controller *call) {
 	if !versioned {
 		versions = text("")
 	}
-	for _, f := range v.methodsOf(class) {
+	for _, f := range v.decoratedMethods(class) {
 		versions := versions
 		if own := v.annotation(f.Node, class.scope, "Version"); own != nil {
 			versions = own.at(0)

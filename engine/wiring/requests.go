@@ -16,7 +16,7 @@ var Callers = index.PerSnapshot(func(s *index.Snapshot) [][]Caller {
 		return nil
 	}
 	q := &requester{machine: newMachine(s), registrations: Routes(s).registrations}
-	t := tableOf(routes)
+	t := indexRoutes(routes)
 	q.run(q, clientRoots(s, t))
 	callers, fits := make([][]Caller, len(routes)), map[request][]match{}
 	named := map[Site]bool{}

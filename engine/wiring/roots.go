@@ -79,8 +79,8 @@ var (
 	clientModules   = []string{"axios", "supertest", "@angular/common/http", "fastapi.testclient", "org.springframework.cloud.openfeign"}
 )
 
-// clientRoots returns the files that may hold a request for one of a table's routes.
-func clientRoots(s *index.Snapshot, t table) (roots []index.ID) {
+// clientRoots returns the files that may hold a request for one of some routes.
+func clientRoots(s *index.Snapshot, t routeIndex) (roots []index.ID) {
 	var segments words
 	for segment := range t.bySegment {
 		if parts := strings.FieldsFunc(segment, func(r rune) bool { return r == '-' || r == '.' }); len(parts) > 0 {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"corbel/engine/index"
-	"corbel/engine/wiring/sketch"
 )
 
 // Any is the Method of a route that takes every method, or whose methods are not known.
@@ -152,42 +151,3 @@ func standsIn(f *index.File) bool {
 }
 
 var testServers = wordsOf("NewServer NewTLSServer NewUnstartedServer")
-
-var verbs = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"}
-
-// verbOf returns the HTTP method that a name such as get, Get or MethodGet stands for, or "".
-func verbOf(name string) string {
-	name = strings.TrimPrefix(name[strings.LastIndexByte(name, '.')+1:], "Method")
-	if i := slices.IndexFunc(verbs, func(verb string) bool { return strings.EqualFold(verb, name) }); i >= 0 {
-		return verbs[i]
-	}
-	return ""
-}
-
-// methods returns the HTTP methods that a value names, or else usual.
-func (m *machine) methods(v value, usual string) (found []string) {
-	for _, item := range m.items(v) {
-		name, _ := item.(outside)
-		if t, ok := item.(text); ok && !strings.Contains(string(t), ".") {
-			name = outside(t)
-		}
-		if verb := verbOf(string(name)); verb != "" {
-			found = append(found, verb)
-		}
-	}
-	if found == nil {
-		return []string{usual}
-	}
-	return found
-}
-
-// nodeAt returns the argument at a position as it is written.
-func (c *call) nodeAt(i int, key string) *sketch.Node {
-	if 0 <= i && i < len(c.nodes) {
-		return c.nodes[i]
-	}
-	if i := slices.IndexFunc(c.Parts[1:], func(n *sketch.Node) bool { return n != nil && n.Key == key }); i >= 0 && key != "" {
-		return c.Parts[i+1]
-	}
-	return nil
-}

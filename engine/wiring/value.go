@@ -4,12 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"corbel/engine/index"
 	"corbel/engine/wiring/sketch"
 )
 
 // value is what an expression stands for: nil if that is unknown, or one of the
-// types in this file, a *module, a *router or a *client.
+// types in this file, a *module, a goPackage, a *router or a *client.
 type value any
 
 // text is a string, with a hole for each part that is unknown.
@@ -242,15 +241,14 @@ func (m *machine) inObject(o *object, name string) value {
 	}}
 }
 
-// declaration returns where a function or a class is written, and its name there.
+// declaration returns where a function or a class is written.
 func (m *machine) declaration(v value) (at Site, ok bool) {
-	site := func(id index.ID, n *sketch.Node) (Site, bool) { return Site{id, n.Line}, true }
 	switch v := m.force(v).(type) {
 	case *function:
-		return site(v.scope.module.id, v.Node)
+		return Site{v.scope.module.id, v.Line}, true
 	case *object:
 		if v.class != nil {
-			return site(v.scope.module.id, v.class)
+			return Site{v.scope.module.id, v.class.Line}, true
 		}
 	}
 	return Site{}, false

@@ -41,6 +41,7 @@ type Caller struct {
 	Guess bool
 }
 
+// handler describes the value v, which a call that registers it has written as n.
 func (m *machine) handler(v value, n *sketch.Node, c *call) Handler {
 	h := Handler{Site: c.site()}
 	if at, ok := m.declaration(v); ok {

@@ -5,14 +5,9 @@ import (
 	"strings"
 
 	"corbel/engine/index"
-	"corbel/engine/inventory/manifest"
+	"corbel/engine/inventory"
 	"corbel/engine/lang"
 )
-
-var usesNext = index.PerContent(func(file, source string) (bool, error) {
-	m, err := manifest.Read(file, source)
-	return m.Uses("next") > 0, err
-})
 
 // addPages adds the routes that Next.js makes of the files under app and pages.
 func (v *server) addPages() {
@@ -20,7 +15,7 @@ func (v *server) addPages() {
 		if !strings.HasSuffix(f.Path, "package.json") || f.Role != index.Config || !mentions(f, "next") {
 			continue
 		}
-		if uses, _ := usesNext(v.Snapshot, f); !uses {
+		if m, _ := inventory.ReadManifest(v.Snapshot, f); m == nil || m.Uses("next") == 0 {
 			continue
 		}
 		r := &router{framework: next}

@@ -13,8 +13,8 @@ import (
 	"corbel/engine/slash"
 )
 
-// nodeRunner is a test runner for JavaScript.
-type nodeRunner struct {
+// npmRunner is a test runner for JavaScript.
+type npmRunner struct {
 	// argv starts the runner, and its first two words identify it in a script.
 	argv []string
 	// module is what its tests import and its projects depend on.
@@ -23,8 +23,8 @@ type nodeRunner struct {
 	configs []string
 }
 
-func nodeRunners() []nodeRunner {
-	return []nodeRunner{
+func npmRunners() []npmRunner {
+	return []npmRunner{
 		{[]string{"vitest", "run"}, "vitest", []string{"vitest.config", "vitest.workspace"}},
 		{[]string{"react-scripts", "test", "--watchAll=false", "--runTestsByPath"}, "react-scripts", nil},
 		{[]string{"jest", "--runTestsByPath"}, "jest", []string{"jest.config"}},
@@ -40,7 +40,7 @@ func nodeRunners() []nodeRunner {
 }
 
 // use returns the step of a package's scripts that starts the runner, and its line.
-func (r nodeRunner) use(m *manifest.Manifest, file string) (shell.Step, int32) {
+func (r npmRunner) use(m *manifest.Manifest, file string) (shell.Step, int32) {
 	names := []string{"test", "test:unit"}
 	if strings.Contains(file, "e2e") {
 		names = []string{"test:e2e", "e2e", "test"}
@@ -56,7 +56,7 @@ func (r nodeRunner) use(m *manifest.Manifest, file string) (shell.Step, int32) {
 	return shell.Step{}, 0
 }
 
-func (t tree) configOf(r nodeRunner, dir string) (file string) {
+func (t tree) configOf(r npmRunner, dir string) (file string) {
 	for _, config := range r.configs {
 		for _, ext := range []string{".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".json", ".yml", ".yaml"} {
 			file = cmp.Or(file, t.in(dir, config+ext))
@@ -65,46 +65,46 @@ func (t tree) configOf(r nodeRunner, dir string) (file string) {
 	return file
 }
 
-// nodeTest takes the runner that the file imports, or else the one that the nearest
+// npmTest takes the runner that the file imports, or else the one that the nearest
 // package runs, configures or depends on, in that order.
-func (t tree) nodeTest(f *index.File) *testRun {
+func (t tree) npmTest(f *index.File) *testRun {
 	name := strings.ToLower(path.Base(f.Path))
 	if id, _ := t.ID(f.Path); len(t.Importers(id)) > 0 && !strings.Contains(name, ".test.") && !strings.Contains(name, ".spec.") {
 		return &testRun{}
 	}
-	runners := nodeRunners()
-	imported := slices.DeleteFunc(nodeRunners(), func(r nodeRunner) bool {
+	runners := npmRunners()
+	imported := slices.DeleteFunc(npmRunners(), func(r npmRunner) bool {
 		return !imports(f, r.module) && (r.module != "jest" || !imports(f, "@jest/globals"))
 	})
 	if len(imported) > 0 {
 		runners = imported
 	}
-	for dir := range slash.UpFrom(path.Dir(f.Path)) {
+	for dir := range slash.Above(f.Path) {
 		file, m := path.Join(dir, packageJSON), t.manifest(dir, packageJSON)
 		for _, r := range runners {
 			if step, line := r.use(m, f.Path); line > 0 {
-				return t.nodeRun(r, dir, step, Place{file, line}, f)
+				return t.npmRun(r, dir, step, Place{file, line}, f)
 			}
 		}
 		for _, r := range runners {
 			if config := t.configOf(r, dir); config != "" {
-				return t.nodeRun(r, dir, shell.Step{}, Place{config, 1}, f)
+				return t.npmRun(r, dir, shell.Step{}, Place{config, 1}, f)
 			}
 		}
 		// Angular's tests need its compiler, whichever runner they end up in.
 		for _, r := range runners {
 			if line := m.Uses(r.module); line > 0 && m.Uses("@angular/cli") == 0 {
-				return t.nodeRun(r, dir, shell.Step{}, Place{file, line}, f)
+				return t.npmRun(r, dir, shell.Step{}, Place{file, line}, f)
 			}
 		}
 	}
 	if len(imported) > 0 {
-		return t.nodeRun(imported[0], path.Dir(t.nearest(path.Dir(f.Path), packageJSON)), shell.Step{}, Place{f.Path, 1}, f)
+		return t.npmRun(imported[0], path.Dir(t.nearest(path.Dir(f.Path), packageJSON)), shell.Step{}, Place{f.Path, 1}, f)
 	}
 	return nil
 }
 
-func (t tree) nodeRun(r nodeRunner, dir string, script shell.Step, evidence Place, f *index.File) *testRun {
+func (t tree) npmRun(r npmRunner, dir string, script shell.Step, evidence Place, f *index.File) *testRun {
 	argv := slices.Concat(r.argv, keptOptions(script.Argv[script.Find(r.argv[0])+1:]))
 	// What starts the runner stays, as in "node --experimental-vm-modules node_modules/.bin/jest" and "dotenv -e .env.test -- jest".
 	if at := script.Find(r.argv[0]); at > 1 && script.Argv[0] == "node" || at > 0 && slices.Contains([]string{"dotenv", "dotenvx", "env-cmd"}, script.Argv[0]) {

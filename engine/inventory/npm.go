@@ -12,16 +12,21 @@ import (
 
 const packageJSON = "package.json"
 
+var packageManagers = []string{"npm", "pnpm", "yarn", "bun"}
+
 // packageManager names the tool that installs a package, and the file that says so.
 func (t tree) packageManager(dir string) (name, evidence string) {
-	locks := map[string]string{"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun", "package-lock.json": "npm"}
 	for dir := range slash.UpFrom(dir) {
 		name, _, _ := strings.Cut(manifest.Find(t.manifest(dir, packageJSON).Tools, "packageManager").Value, "@")
-		if slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, name) {
+		if slices.Contains(packageManagers, name) {
 			return name, path.Join(dir, packageJSON)
 		}
-		if lock := t.in(dir, "pnpm-lock.yaml", "pnpm-workspace.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json"); lock != "" {
-			return locks[path.Base(lock)], lock
+		if lock := t.in(dir, "pnpm-lock.yaml", "pnpm-workspace.yaml", "yarn.lock", "bun.lock", "bun.lockb"); lock != "" {
+			name, _, _ = strings.Cut(slash.Stem(lock), "-")
+			return name, lock
+		}
+		if lock := t.in(dir, "package-lock.json"); lock != "" {
+			return "npm", lock
 		}
 	}
 	return "npm", path.Join(dir, packageJSON)
@@ -102,7 +107,7 @@ func delegates(argv []string) bool {
 	if slices.Contains([]string{"turbo", "lerna", "nx", "cd"}, argv[0]) {
 		return true
 	}
-	return slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, argv[0]) && slices.ContainsFunc(argv[1:], func(word string) bool {
+	return slices.Contains(packageManagers, argv[0]) && slices.ContainsFunc(argv[1:], func(word string) bool {
 		word, _, _ = strings.Cut(word, "=")
 		return slices.Contains([]string{"-r", "--recursive", "-F", "--filter", "-w", "-ws", "--workspace", "--workspaces", "workspace", "workspaces", "--prefix", "--cwd", "-C", "--dir"}, word)
 	})
@@ -110,7 +115,7 @@ func delegates(argv []string) bool {
 
 func scriptWatches(m *manifest.Manifest, name string) bool {
 	steps, _ := scriptSteps(m, name, new(maxSteps))
-	return anyWatches(steps)
+	return slices.ContainsFunc(steps, Watches)
 }
 
 // delegateWatches reports whether a step may run a script that watches in a package under dir.
@@ -132,7 +137,7 @@ func (t tree) delegateWatches(dir string, steps []shell.Step) bool {
 	return false
 }
 
-func (t tree) nodeCommands(dir string) (found []Command) {
+func (t tree) npmCommands(dir string) (found []Command) {
 	manager, evidence := t.packageManager(dir)
 	if path.Dir(evidence) == dir {
 		install := []string{manager, "install"}
@@ -186,7 +191,7 @@ func (t tree) scriptCommands(dir string, purpose Purpose, names ...string) []Com
 		if len(steps) == 0 || strings.Contains(script.Value, "no test specified") || hookWatches || t.delegateWatches(dir, steps) {
 			continue
 		}
-		if !scriptWatches(m, name) {
+		if !slices.ContainsFunc(steps, Watches) {
 			return []Command{command(purpose, dir, evidence, manager, "run", name)}
 		}
 		var found []Command
