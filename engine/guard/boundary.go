@@ -61,7 +61,7 @@ func (b Boundary) tests(s *index.Snapshot, test string) bool {
 
 // feeds reports whether a fixture belongs to a folder with a test that is inside.
 func (b Boundary) feeds(s *index.Snapshot, fixture string) bool {
-	for dir := path.Dir(fixture); ; dir = path.Dir(dir) {
+	for dir := range slash.Above(fixture) {
 		hasTests := false
 		for _, file := range s.Under(dir) {
 			if file.Role == index.Test {
@@ -70,10 +70,11 @@ func (b Boundary) feeds(s *index.Snapshot, fixture string) bool {
 				}
 			}
 		}
-		if hasTests || dir == "." {
-			return false
+		if hasTests {
+			break
 		}
 	}
+	return false
 }
 
 // subjectOf returns the words of a file's name, or of its folder's if it stands for that, less those that mark a test.

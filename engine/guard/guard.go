@@ -82,7 +82,7 @@ func (v *Verdict) add(guard string, found []Finding, accepted map[string]bool) {
 		if f.Guard = guard; f.Action != "" && accepted[f.ID] {
 			f.Action, f.Accepted = "", true
 		}
-		if f.Action.Graver(v.Action) {
+		if f.Action.gravity() > v.Action.gravity() {
 			v.Action = f.Action
 		}
 		v.Findings = append(v.Findings, f)

@@ -23,9 +23,6 @@ const (
 
 var byGravity = []Action{"", Finalize, Repack, RunTests, Repair, Block, Review}
 
-// Graver reports whether a is graver than other.
-func (a Action) Graver(other Action) bool { return a.gravity() > other.gravity() }
-
 func (a Action) gravity() int { return slices.Index(byGravity, a) }
 
 // Finding is one thing that a guard found.

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 
 	"corbel/engine/change"
@@ -134,7 +135,7 @@ func (s *scene) affected() map[*index.File]*index.File {
 			}
 		}
 		if f.How != change.Edited {
-			s.lost[lastPart(f.Old.Path)] = true
+			s.lost[path.Base(f.Old.Path)] = true
 		}
 	}
 	for name := range s.lost {

@@ -48,7 +48,7 @@ func (s *scene) weighExport(c *candidate) bool {
 		files, open := s.goPackageOf(module)
 		c.nearest(c.Name, namesOf(files))
 		c.Certain, c.Problem = true, "the package in "+path.Dir(module.Path)+" has no "+c.Name
-		return !open && !slices.Contains(slices.Collect(namesOf(files)), c.Name)
+		return !open && !hasTopName(files, c.Name)
 	}
 	files, open := s.head.withWildcards(module, true)
 	if module.Skipped != "" || !module.Parsed() || s.head.transforms(c.file, module) {
@@ -57,62 +57,84 @@ func (s *scene) weighExport(c *candidate) bool {
 	if c.miss.Imported {
 		c.Line = s.head.lineOf(c)
 	}
-	actual := slices.Collect(namesOf(files))
-	anywhere := func(test func(f *index.File, text string) bool) bool {
-		return slices.ContainsFunc(files, func(f *index.File) bool { return test(f, s.head.text(f)) })
-	}
-	written := anywhere(func(f *index.File, _ string) bool { return s.head.has(f, c.Name) })
 	switch dialectOf(module) {
 	case python:
-		inside := path.Join(path.Dir(module.Path), c.Name)
-		if stem(module.Path) == "__init__" {
-			for _, f := range s.head.Under(path.Dir(module.Path)) {
-				entry, _, _ := strings.Cut(strings.TrimPrefix(f.Path, path.Dir(module.Path)+"/"), "/")
-				actual = append(actual, stem(entry))
-			}
-		}
-		slip := c.nearest(c.Name, slices.Values(actual))
-		if stem(module.Path) == "__init__" && (s.head.IsDir(inside) || s.unlisted(inside) || s.mayBeMade(inside, slip)) {
+		if !s.lacksInPython(c, files) {
 			return false
 		}
-		patched := s.head.mentioned(c.Name, func(f *index.File) bool { return dialectOf(f) == python && assigns(s.head.text(f), c.Name) })
-		if written && anywhere(func(f *index.File, _ string) bool { return s.head.mayDefineIn(f, c.Name) }) || patched && !c.miss.Imported {
-			return false
-		}
-		dynamic := anywhere(func(_ *index.File, text string) bool { return dynamicPython().MatchString(text) })
-		c.Certain = !open && (slip || !dynamic) && path.Ext(module.Path) == ".py"
 	case script:
-		c.nearest(c.Name, slices.Values(actual))
-		exported := regexp.MustCompile(`\bexport\b[^;(]*[^\w$.]` + regexp.QuoteMeta(c.Name) + `(?:$|[^\w$])|\bexport ` + regexp.QuoteMeta(c.Name) + `\b`)
-		if strings.HasSuffix(module.Path, ".d.ts") || path.Ext(module.Path) == ".vue" || path.Ext(module.Path) == ".svelte" || c.Name == "then" ||
-			anywhere(func(_ *index.File, text string) bool {
-				text = lineComments().ReplaceAllString(text, "")
-				return dynamicExports().MatchString(text) || commonExports().MatchString(text) && (written || c.Name == "default")
-			}) || written && anywhere(func(_ *index.File, text string) bool { return exported.MatchString(text) }) && c.Name != "default" {
+		if !s.lacksInScript(c, files) {
 			return false
 		}
-		if text := s.head.text(module); !hasExports().MatchString(text) && !commonExports().MatchString(text) && !c.Removed {
-			return false
-		}
-		if written || c.Name == "default" {
-			if c.Problem = module.Path + " does not export " + c.Name; c.Name == "default" {
-				c.Problem, c.Home = module.Path+" has no default export", ""
-			}
-		}
-		augmented := s.head.mentioned(c.Name, func(f *index.File) bool {
-			return !slices.Contains(files, f) && strings.Contains(s.head.text(f), "declare module")
-		})
-		mocked := s.head.File(path.Join(path.Dir(module.Path), "__mocks__", path.Base(module.Path))) != nil || c.file.Role == index.Test && assigns(s.head.text(c.file), c.Name) ||
-			c.file.Role == index.Test && strings.Contains(s.head.text(c.file), c.Name+":")
-		c.Certain = !open && (!augmented || c.Name == "default") && !mocked
 	default:
-		c.nearest(c.Name, slices.Values(actual))
-		return !written && !open
+		c.nearest(c.Name, namesOf(files))
+		return !s.head.anyHas(files, c.Name) && !open
 	}
-	if c.Certain && s.head.tolerated(c) {
-		c.Certain = false
-	}
+	c.Certain = c.Certain && !open && !s.head.tolerated(c)
 	return !open || c.Removed
+}
+
+// lacksInPython reports whether a name seems to be missing from a module, which is the first of the files that it has names from.
+// It sets Certain as if those were all.
+func (s *scene) lacksInPython(c *candidate, files []*index.File) bool {
+	module, actual := files[0], slices.Collect(namesOf(files))
+	isPackage, inside := moduleName(module.Path) == "__init__", path.Join(module.Dir(), c.Name)
+	if isPackage {
+		for _, f := range s.head.Under(module.Dir()) {
+			entry, _, _ := strings.Cut(strings.TrimPrefix(f.Path, module.Dir()+"/"), "/")
+			actual = append(actual, moduleName(entry))
+		}
+	}
+	slip := c.nearest(c.Name, slices.Values(actual))
+	if isPackage && (s.head.IsDir(inside) || s.unlisted(inside) || s.mayBeMade(inside, slip)) {
+		return false
+	}
+	patched := s.head.mentioned(c.Name, func(f *index.File) bool { return dialectOf(f) == python && assigns(s.head.text(f), c.Name) })
+	if slices.ContainsFunc(files, func(f *index.File) bool { return s.head.mayDefineIn(f, c.Name) }) || patched && !c.miss.Imported {
+		return false
+	}
+	c.Certain = (slip || !s.head.anyText(files, dynamicPython().MatchString)) && path.Ext(module.Path) == ".py"
+	return true
+}
+
+// lacksInScript is lacksInPython for JavaScript and TypeScript.
+func (s *scene) lacksInScript(c *candidate, files []*index.File) bool {
+	module, written, isDefault := files[0], s.head.anyHas(files, c.Name), c.Name == "default"
+	c.nearest(c.Name, namesOf(files))
+	if strings.HasSuffix(module.Path, ".d.ts") || path.Ext(module.Path) == ".vue" || path.Ext(module.Path) == ".svelte" || c.Name == "then" {
+		return false
+	}
+	mayExportUnseen := func(text string) bool {
+		text = lineComments().ReplaceAllString(text, "")
+		return dynamicExports().MatchString(text) || commonExports().MatchString(text) && (written || isDefault)
+	}
+	exported := regexp.MustCompile(`\bexport\b[^;(]*[^\w$.]` + regexp.QuoteMeta(c.Name) + `(?:$|[^\w$])|\bexport ` + regexp.QuoteMeta(c.Name) + `\b`)
+	if s.head.anyText(files, mayExportUnseen) || written && !isDefault && s.head.anyText(files, exported.MatchString) {
+		return false
+	}
+	if text := s.head.text(module); !hasExports().MatchString(text) && !commonExports().MatchString(text) && !c.Removed {
+		return false
+	}
+	if isDefault {
+		c.Problem, c.Home = module.Path+" has no default export", ""
+	} else if written {
+		c.Problem = module.Path + " does not export " + c.Name
+	}
+	augmented := s.head.mentioned(c.Name, func(f *index.File) bool {
+		return !slices.Contains(files, f) && strings.Contains(s.head.text(f), "declare module")
+	})
+	mocked := s.head.File(path.Join(module.Dir(), "__mocks__", path.Base(module.Path))) != nil ||
+		c.file.Role == index.Test && (assigns(s.head.text(c.file), c.Name) || strings.Contains(s.head.text(c.file), c.Name+":"))
+	c.Certain = (!augmented || isDefault) && !mocked
+	return true
+}
+
+func (d *side) anyText(files []*index.File, test func(text string) bool) bool {
+	return slices.ContainsFunc(files, func(f *index.File) bool { return test(d.text(f)) })
+}
+
+func (d *side) anyHas(files []*index.File, name string) bool {
+	return d.anyText(files, func(text string) bool { return hasWord(text, name) })
 }
 
 // transforms reports whether a file has a bundler make something else of a module, as "./job.ts?worker" does.
@@ -128,10 +150,8 @@ func (d *side) transforms(f, module *index.File) bool {
 // lineOf returns the line of an imported name, in a statement of several lines.
 func (d *side) lineOf(c *candidate) int32 {
 	for i, line := range strings.Split(d.text(c.file), "\n") {
-		for range occurrences(line, c.Name) {
-			if int32(i+1) >= c.Line && c.Name != "default" {
-				return int32(i + 1)
-			}
+		if int32(i+1) >= c.Line && c.Name != "default" && hasWord(line, c.Name) {
+			return int32(i + 1)
 		}
 	}
 	return c.Line

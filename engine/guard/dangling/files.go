@@ -62,7 +62,7 @@ func (s *scene) weighFile(c *candidate) bool {
 // weighUnplaced is for an import whose target has no one place. A build may make that, unless
 // the change removed it, or it misspells a name of the project with a word that is new to it.
 func (s *scene) weighUnplaced(c *candidate) bool {
-	name, actual := nameOf(c.Name), s.head.allNames(c.file)
+	name, actual := lastName(c.Name), s.head.allNames(c.file)
 	if c.Removed {
 		c.Certain = c.Home == "" && !s.head.tolerated(c) && !s.declares(name)
 		return true
@@ -71,9 +71,9 @@ func (s *scene) weighUnplaced(c *candidate) bool {
 		specs, _ := s.base.specs(c.file, lang.ToFile)
 		name, actual = c.Name, maps.Keys(specs)
 	} else if namesFile().MatchString(c.Name) {
-		name, actual = stem(c.Name), func(yield func(string) bool) {
+		name, actual = moduleName(c.Name), func(yield func(string) bool) {
 			for _, f := range s.head.Files {
-				if f.Parser() == c.file.Parser() && !yield(stem(f.Path)) {
+				if f.Parser() == c.file.Parser() && !yield(moduleName(f.Path)) {
 					return
 				}
 			}
@@ -98,12 +98,9 @@ var (
 	namesFile    = pattern(`/|\.(?:h|hh|hpp|hxx|inc|php|rb)$`)
 )
 
-// nameOf returns the last name of a qualified one.
-func nameOf(spec string) string { return spec[strings.LastIndexAny(spec, `./\:`)+1:] }
-
 // nearFile looks for the nearest name among the neighbours of the first part of a path that is missing, and then anywhere.
 func (s *scene) nearFile(c *candidate, sought string) (slip bool) {
-	name := stem(sought)
+	name := moduleName(sought)
 	sought = s.firstMissing(sought)
 	dir, actual := path.Dir(sought), map[string]string{}
 	for _, f := range s.head.Under(dir) {
@@ -114,7 +111,7 @@ func (s *scene) nearFile(c *candidate, sought string) (slip bool) {
 	slip = c.nearest(path.Base(sought), maps.Keys(actual))
 	if c.Nearest = actual[c.Nearest]; !slip {
 		for _, f := range s.head.Files {
-			if f.Role == index.Source && f.Parser() == c.file.Parser() && stem(f.Path) == name && f != c.file {
+			if f.Role == index.Source && f.Parser() == c.file.Parser() && moduleName(f.Path) == name && f != c.file {
 				c.Nearest = f.Path
 				break
 			}
@@ -128,7 +125,7 @@ func (s *scene) unlisted(sought string) bool {
 	if strings.HasPrefix(sought+"/", "../") || path.IsAbs(sought) {
 		return true
 	}
-	for dir := range slash.UpFrom(path.Dir(sought)) {
+	for dir := range slash.Above(sought) {
 		if f := s.head.File(dir); f != nil && f.Skipped != "" { // a submodule or a link
 			return true
 		}
@@ -143,7 +140,7 @@ func (s *scene) unlisted(sought string) bool {
 	if visible, err := s.head.Repo.Unignored(s.ctx, forms); err != nil || len(visible) < len(forms) {
 		return true
 	}
-	return s.sparse(sought) || s.hidden(path.Dir(sought), func(name string) bool { return stem(name) == stem(sought) }) ||
+	return s.sparse(sought) || s.hidden(path.Dir(sought), func(name string) bool { return moduleName(name) == moduleName(sought) }) ||
 		s.hidden(sought, func(name string) bool { return path.Ext(name) == ".go" })
 }
 
@@ -173,12 +170,12 @@ var builtName = pattern(`(?i)(?:^|[/_.-])(?:gen|generated|autogen|codegen|pb|pb2
 // mayBeMade reports whether a build could make a file that is missing: its name says so, a source
 // of another kind has its name, or the build's own files speak of it.
 func (s *scene) mayBeMade(sought string, slip bool) bool {
-	missing, name := strings.TrimPrefix(sought, path.Dir(s.firstMissing(sought))+"/"), stem(sought)
+	missing, name := strings.TrimPrefix(sought, path.Dir(s.firstMissing(sought))+"/"), moduleName(sought)
 	if !slip && builtName().MatchString(missing) {
 		return true
 	}
 	for _, f := range s.head.Under(path.Dir(sought)) {
-		beside := path.Dir(f.Path) == path.Dir(sought) && stem(f.Path) == name || path.Dir(f.Path) == sought
+		beside := path.Dir(f.Path) == path.Dir(sought) && moduleName(f.Path) == name || path.Dir(f.Path) == sought
 		if beside && slices.Contains([]string{".pyx", ".c", ".cc", ".cpp", ".rs", ".in", ".proto", ".res", ".coffee", ".templ", ".y", ".g4", ".ui", ".graphql", ".peggy", ".tmpl", ".so"}, path.Ext(f.Path)) {
 			return true
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/inventory"
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/lang"
 	"corbel/engine/lang/link"
@@ -34,23 +35,17 @@ func (s *scene) goPackage(c *candidate, specs map[string]bool) bool {
 		c.Certain, c.Problem = slip && governed, "the standard library has no package "+c.Name
 		return !governed
 	}
+	goMod := s.head.File(inventory.Nearest(s.head.Snapshot, path.Dir(c.Path), "go.mod"))
 	declared := !governed || s.head.IsDir("vendor/"+c.Name)
 	for module := range slash.UpFrom(c.Name) {
-		declared = declared || required[module] || strings.Contains(s.head.text(s.head.nearestFile(c.Path, "go.mod")), "\t"+module+" ")
+		declared = declared || required[module] || strings.Contains(s.head.text(goMod), "\t"+module+" ")
 	}
 	if !declared {
 		c.Certain, c.Problem = !neverBuilt().MatchString(text), "no go.mod requires a module that has "+c.Name
 		return false
 	}
 	// The file uses the name of the package that was meant, and not that of the one that it spells.
-	uses := func(spec string) bool {
-		for _, after := range occurrences(text, goName(spec)) {
-			if strings.HasPrefix(after, ".") {
-				return true
-			}
-		}
-		return false
-	}
+	uses := func(spec string) bool { return qualifies(text, goName(spec)) }
 	if len(c.imp.Names) == 1 && c.imp.Names[0].As != "" {
 		uses = func(spec string) bool { return strings.Contains(strings.ToLower(c.imp.Names[0].As), goName(spec)) }
 	}
@@ -62,6 +57,16 @@ var (
 	neverBuilt   = pattern(`(?m)^//go:build ignore$`)
 	majorVersion = pattern(`[./]v\d+$`)
 )
+
+// qualifies reports whether a text has a name before a dot.
+func qualifies(text, name string) bool {
+	for _, after := range occurrences(text, name) {
+		if strings.HasPrefix(after, ".") {
+			return true
+		}
+	}
+	return false
+}
 
 // goName guesses the name of a package from its path.
 func goName(spec string) string {
@@ -76,7 +81,7 @@ func (d *side) strayReceivers(f *index.File) (misses []link.Miss) {
 	}
 	known := map[string]bool{"": true}
 	for _, method := range f.Facts.Symbols {
-		if !known[method.Receiver] && !slices.Contains(slices.Collect(namesOf(d.goFiles(path.Dir(f.Path)))), method.Receiver) {
+		if !known[method.Receiver] && !hasTopName(d.goFiles(path.Dir(f.Path)), method.Receiver) {
 			misses = append(misses, link.Miss{Name: method.Receiver, Line: method.Line})
 		}
 		known[method.Receiver] = true
@@ -90,10 +95,7 @@ func (s *scene) weighGoName(c *candidate) bool {
 	for _, other := range s.head.listed[c.file] {
 		used[other.Name] = used[other.Name] || other.Kind == Symbol && other.miss.In == link.InScope
 	}
-	qualifies := false
-	for _, after := range occurrences(s.head.text(c.file), c.Name) {
-		qualifies = qualifies || strings.HasPrefix(after, ".")
-	}
+	mayBePackage := qualifies(s.head.text(c.file), c.Name)
 	actual := slices.Collect(namesOf(files))
 	for imp, to := range s.head.Imports(s.head.id(c.file)) {
 		switch name := goName(imp.Spec); {
@@ -102,7 +104,7 @@ func (s *scene) weighGoName(c *candidate) bool {
 			open = true
 		case to.Internal():
 			actual = append(actual, name)
-		case name == c.Name || qualifies && !used[name]: // only the package itself could tell its name
+		case name == c.Name || mayBePackage && !used[name]: // only the package itself could tell its name
 			return false
 		default:
 			actual = append(actual, name)

@@ -9,6 +9,7 @@ import (
 	"corbel/engine/lang/link"
 )
 
+// longName is the length from which a name is unlikely to be a slip away from another by chance.
 const longName = 10
 
 var ofEveryObject = strings.Fields("constructor hasOwnProperty isPrototypeOf name propertyIsEnumerable prototype toLocaleString toString valueOf")
@@ -54,7 +55,7 @@ func (s *scene) weighMember(c *candidate) bool {
 	if dialect == golang {
 		// The key of a literal may be a constant, and a type may be declared once for each platform.
 		files, _ := s.goPackageOf(c.file)
-		c.Certain = !slices.Contains(slices.Collect(namesOf(files)), c.Name) && (!s.declares(c.Name) || !s.hasVariants(c))
+		c.Certain = !hasTopName(files, c.Name) && (!s.declares(c.Name) || !s.hasVariants(c))
 		return c.Certain
 	}
 	if dialect == script && slices.Contains(ofEveryObject, c.Name) || s.mayDefine(c) || s.head.tolerated(c) || slices.Contains(members, "__getattr__") || slices.Contains(members, "__getattribute__") {

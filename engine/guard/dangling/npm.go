@@ -19,8 +19,8 @@ var (
 	wildcardModule  = pattern(`declare module ['"]([^'"]*)\*([^'"]*)['"]`)
 )
 
-// nodePackage is goPackage for npm.
-func (s *scene) nodePackage(c *candidate, imported map[string]bool) bool {
+// npmPackage is goPackage for npm.
+func (s *scene) npmPackage(c *candidate, imported map[string]bool) bool {
 	name := c.to.Target
 	required, governed := s.head.required(manifest.NPM, c.Path)
 	types := "@types/" + strings.Replace(strings.TrimPrefix(name, "@"), "/", "__", 1)
@@ -39,7 +39,7 @@ func (s *scene) nodePackage(c *candidate, imported map[string]bool) bool {
 	maps.Copy(required, imported)
 	c.nearest(name, maps.Keys(required))
 	installed := false
-	for dir := range slash.UpFrom(path.Dir(c.Path)) {
+	for dir := range slash.Above(c.Path) {
 		_, err := os.Stat(filepath.Join(s.head.Repo.Root, dir, "node_modules", name))
 		// A folder of that name may be on the module path of a bundler.
 		installed = installed || err == nil || s.head.IsDir(path.Join(dir, name)) && !strings.HasPrefix(name, "@")

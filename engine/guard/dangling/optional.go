@@ -50,8 +50,3 @@ func around(lines []string, at int) (openers []string) {
 	}
 	return openers
 }
-
-func isComment(line string) bool {
-	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "#") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "/*")
-}

@@ -2,9 +2,7 @@ package dangling
 
 import (
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"corbel/engine/index"
 	"corbel/engine/inventory"
@@ -13,12 +11,10 @@ import (
 	"corbel/engine/slash"
 )
 
-var readManifest = index.PerContent(manifest.Read)
-
 // manifest returns what a file declares, which is nothing unless it is a manifest.
 func (d *side) manifest(f *index.File) *manifest.Manifest {
 	if f != nil && manifest.EcosystemOf(f.Path) != "" {
-		if m, _ := readManifest(d.Snapshot, f); m != nil {
+		if m, _ := inventory.ReadManifest(d.Snapshot, f); m != nil {
 			return m
 		}
 	}
@@ -37,8 +33,8 @@ func (d *side) required(ecosystem manifest.Ecosystem, file string) (all map[stri
 		for _, r := range requirements {
 			all[r.Name] = true
 		}
-		if all[p.Name] = true; p.Dir == "." || strings.HasPrefix(file, p.Dir+"/") {
-			if slices.ContainsFunc(p.Manifests, func(name string) bool { return d.isBroken(name) }) {
+		if all[p.Name] = true; slash.Within(file, p.Dir) {
+			if slices.ContainsFunc(p.Manifests, d.isBroken) {
 				return all, false
 			}
 			governed = governed || ecosystem != manifest.Python || requirements != nil
@@ -49,7 +45,7 @@ func (d *side) required(ecosystem manifest.Ecosystem, file string) (all map[stri
 }
 
 func (d *side) isBroken(file string) bool {
-	_, err := readManifest(d.Snapshot, d.File(file))
+	_, err := inventory.ReadManifest(d.Snapshot, d.File(file))
 	return err != nil
 }
 
@@ -81,21 +77,11 @@ func (s *scene) weighPackage(c *candidate) bool {
 	case python:
 		known = c.to.Status == lang.Standard || packages[c.to.Target] || s.pythonPackage(c, packages)
 	default:
-		known = c.to.Status == lang.Standard || packages[c.to.Target] || s.nodePackage(c, packages)
+		known = c.to.Status == lang.Standard || packages[c.to.Target] || s.npmPackage(c, packages)
 	}
 	if known { // the files inside another's package are not seen
 		return c.slipAmong(c.Name, slices.Values(slices.Sorted(maps.Keys(specs))))
 	}
 	c.Certain = c.Certain && (misspells(c.to.Target, c.Nearest) || !s.head.tolerated(c)) && !isSample(c.Path)
 	return true
-}
-
-// nearestFile returns the file of a name in the folder of another, or else above it, or nil.
-func (d *side) nearestFile(from, name string) *index.File {
-	for dir := range slash.UpFrom(path.Dir(from)) {
-		if f := d.File(path.Join(dir, name)); f != nil {
-			return f
-		}
-	}
-	return nil
 }

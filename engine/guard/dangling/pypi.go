@@ -31,7 +31,7 @@ func (s *scene) pythonPackage(c *candidate, imported map[string]bool) bool {
 	namesake := ""
 	for _, f := range s.head.Files {
 		if dialectOf(f) == python && f.Role != index.Fixture {
-			if own = append(own, stem(f.Path), path.Base(path.Dir(f.Path))); stem(f.Path) == top {
+			if own = append(own, moduleName(f.Path), path.Base(path.Dir(f.Path))); moduleName(f.Path) == top {
 				namesake = f.Path
 			}
 		}
@@ -47,14 +47,16 @@ func (s *scene) pythonPackage(c *candidate, imported map[string]bool) bool {
 		return true
 	}
 	// A module's name need not be its distribution's, and another distribution may bring it along.
-	named := s.head.mentioned(top, func(f *index.File) bool {
-		return dialectOf(f) != python && f.Role != index.Doc && f.Role != index.Fixture
-	}) ||
-		s.inEnvironment(c.Path, top) || slices.Contains(broughtAlong, top)
-	top, _, _ = strings.Cut(c.Path, "/")
-	aside := slices.Contains([]string{"doc", "docs", "examples", "scripts", "tools", "utils", "benchmarks"}, top) || c.imp.Flags&lang.Dynamic != 0 || strings.Contains(s.head.text(c.file), "# /// script")
-	c.Certain, c.Problem = governed && !named && (slip || !added && !aside), "no manifest declares a distribution that is known to have "+c.to.Target
+	named := s.head.mentioned(top, maySetUpPython) || s.inEnvironment(c.Path, top) || slices.Contains(broughtAlong, top)
+	folder, _, _ := strings.Cut(c.Path, "/")
+	standalone := slices.Contains([]string{"doc", "docs", "examples", "scripts", "tools", "utils", "benchmarks"}, folder) || c.imp.Flags&lang.Dynamic != 0 || strings.Contains(s.head.text(c.file), "# /// script")
+	c.Certain, c.Problem = governed && !named && (slip || !added && !standalone), "no manifest declares a distribution that is known to have "+top
 	return false
+}
+
+// maySetUpPython reports whether a file could install or locate a module, as a Dockerfile or a CI job does.
+func maySetUpPython(f *index.File) bool {
+	return dialectOf(f) != python && f.Role != index.Doc && f.Role != index.Fixture
 }
 
 // extendsPath reports whether a file may run with more of the project's folders on its module path.
@@ -62,14 +64,12 @@ func (s *scene) extendsPath(file *index.File) bool {
 	return s.head.mentioned("sys.path", func(f *index.File) bool {
 		dir, base := path.Split(f.Path)
 		return f == file || (base == "conftest.py" || base == "__init__.py") && strings.HasPrefix(file.Path, dir)
-	}) || s.head.mentioned("PYTHONPATH", func(f *index.File) bool {
-		return dialectOf(f) != python && f.Role != index.Doc && f.Role != index.Fixture
-	})
+	}) || s.head.mentioned("PYTHONPATH", maySetUpPython)
 }
 
 // inEnvironment reports whether a virtual environment in a folder above a file has a module.
 func (s *scene) inEnvironment(file, module string) bool {
-	for dir := range slash.UpFrom(path.Dir(file)) {
+	for dir := range slash.Above(file) {
 		for _, glob := range []string{"*env/lib/*/site-packages/" + module, "*env/lib/*/site-packages/" + module + ".*"} {
 			if found, _ := filepath.Glob(filepath.Join(s.head.Repo.Root, dir, glob)); found != nil {
 				return true

@@ -107,7 +107,7 @@ func (s *scene) weighTarget(c *candidate) bool {
 	targets, files := s.head.scriptsOf(manifest.Make)
 	slip := c.nearest(c.Name, maps.Keys(targets))
 	open := slices.ContainsFunc(s.head.Files, func(f *index.File) bool {
-		return slices.Contains([]string{"CMakeLists.txt", "Makefile.am", "Makefile.in", "Makefile.PL"}, path.Base(f.Path)) || stem(f.Path) == stem(c.Name) && f.Role == index.Source
+		return slices.Contains([]string{"CMakeLists.txt", "Makefile.am", "Makefile.in", "Makefile.PL"}, path.Base(f.Path)) || moduleName(f.Path) == moduleName(c.Name) && f.Role == index.Source
 	})
 	if files == nil || open {
 		return false

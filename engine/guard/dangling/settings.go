@@ -1,6 +1,7 @@
 package dangling
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func (s *scene) settings(f *change.File) (found []Reference) {
 		}
 	}
 	for _, c := range all {
-		if !s.base.mentioned(nameOf(c.Name), anyFile) && s.weighSetting(c, reads[c.Name]) {
+		if !s.base.mentioned(lastName(c.Name), anyFile) && s.weighSetting(c, reads[c.Name]) {
 			found = append(found, c.Reference)
 		}
 	}
@@ -58,7 +59,7 @@ const maxSettingsFile = 2000
 
 // weighSetting tells of a setting that is named only where it is read.
 func (s *scene) weighSetting(c *candidate, reads int) bool {
-	name := nameOf(c.Name)
+	name := lastName(c.Name)
 	for range occurrences(s.head.text(c.file), name) {
 		reads--
 	}
@@ -68,7 +69,7 @@ func (s *scene) weighSetting(c *candidate, reads int) bool {
 	words := map[Kind]func(string, int) []string{Variable: constant().FindAllString, Key: anyKey().FindAllString}[c.Kind]
 	c.nearest(name, func(yield func(string) bool) {
 		for _, f := range s.head.Files {
-			base := strings.ToLower(lastPart(f.Path))
+			base := strings.ToLower(path.Base(f.Path))
 			holds := f.Role == index.Config || slices.ContainsFunc([]string{"env", "config", "settings", "readme", "dockerfile"}, func(hint string) bool { return strings.Contains(base, hint) })
 			if f != c.file && (!holds || f.Role == index.Fixture || f.Lines > maxSettingsFile) {
 				continue

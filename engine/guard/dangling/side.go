@@ -3,17 +3,11 @@ package dangling
 import (
 	"cmp"
 	"iter"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
-	"unicode"
 
 	"corbel/engine/index"
 	"corbel/engine/index/terms"
 	"corbel/engine/lang"
-	"corbel/engine/names"
 )
 
 // side is one snapshot of a change, with what has been read of it.
@@ -121,86 +115,7 @@ func (d *side) mentioned(name string, counts func(*index.File) bool) bool {
 
 func anyFile(*index.File) bool { return true }
 
-func (d *side) has(f *index.File, name string) bool {
-	for range occurrences(d.text(f), name) {
-		return true
-	}
-	return false
-}
-
-// occurrences yields the rest of the line before and after each use of a whole word.
-func occurrences(text, word string) iter.Seq2[string, string] {
-	return func(yield func(before, after string) bool) {
-		for at := 0; word != ""; {
-			i := strings.Index(text[at:], word)
-			if i < 0 {
-				return
-			}
-			start := at + i
-			if at = start + len(word); start > 0 && inWord(text[start-1]) || at < len(text) && inWord(text[at]) {
-				continue
-			}
-			before := text[max(0, start-maxLine):start]
-			after, _, _ := strings.Cut(text[at:min(len(text), at+maxLine)], "\n")
-			if !yield(before[strings.LastIndexByte(before, '\n')+1:], after) {
-				return
-			}
-		}
-	}
-}
-
-// maxLine is the most bytes of a line that are looked at on either side of a word.
-const maxLine = 400
-
-func inWord(b byte) bool {
-	return b == '_' || b >= 0x80 || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
-}
-
-func lastPart(name string) string { return name[strings.LastIndexAny(name, `/\`)+1:] }
-
-func stem(file string) string {
-	name, _, _ := strings.Cut(path.Base(file), ".")
-	return name
-}
-
-// nearest sets the Nearest of a reference, and reports whether the two are a slip of the hand apart.
-func (c *candidate) nearest(name string, actual iter.Seq[string]) (slip bool) {
-	others := func(yield func(string) bool) {
-		for other := range actual {
-			if other != name && !yield(other) {
-				return
-			}
-		}
-	}
-	near := names.Nearest(name, others, 5)
-	if len(near) == 0 {
-		return false
-	}
-	i := slices.IndexFunc(near, func(other string) bool { return names.Slip(name, other) })
-	c.Nearest = near[max(i, 0)]
-	return i >= 0
-}
-
-// misspells is a stricter names.Slip. Two real names often differ in an end, in case or in punctuation, as json and ujson do.
-func misspells(name, actual string) bool {
-	letters := func(name string) string { return strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", "") }
-	return actual != "" && actual[0] == name[0] && actual[len(actual)-1] == name[len(name)-1] && names.Slip(name, actual) && !strings.EqualFold(letters(name), letters(actual))
-}
-
-// slipAmong sets the Nearest of a reference to a real name that it misspells, and reports whether there is one.
-func (c *candidate) slipAmong(name string, actual iter.Seq[string]) bool {
-	for other := range actual {
-		if misspells(name, other) {
-			c.Nearest = other
-			return true
-		}
-	}
-	return false
-}
-
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
+func (d *side) has(f *index.File, name string) bool { return hasWord(d.text(f), name) }
 
 // The dialects that are known well enough for certainty about symbols and packages.
 const (

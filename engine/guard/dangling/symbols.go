@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/inventory/manifest"
 	"corbel/engine/lang"
 	"corbel/engine/lang/link"
 	"corbel/engine/xref"
@@ -23,7 +24,7 @@ func (d *side) symbols(f *index.File) (all []*candidate) {
 		case link.InScope:
 			c.weigh = (*scene).weighName
 		case link.InModule:
-			c.weigh, c.target = (*scene).weighExport, "in "+subject(d.Files[miss.Module])
+			c.weigh, c.target = (*scene).weighExport, "in "+moduleKey(d.Files[miss.Module])
 		default:
 			if c.weigh, c.target = (*scene).weighMember, "."; miss.Closed {
 				c.target = "closed"
@@ -36,12 +37,12 @@ func (d *side) symbols(f *index.File) (all []*candidate) {
 	return all
 }
 
-// subject names a module in a way that outlasts a move.
-func subject(module *index.File) string {
+// moduleKey names a module in a way that outlasts a move.
+func moduleKey(module *index.File) string {
 	if dialectOf(module) == golang {
 		return module.Facts.Package
 	}
-	return stem(module.Path)
+	return moduleName(module.Path)
 }
 
 // weighName is for a name that stands alone.
@@ -60,11 +61,11 @@ func (s *scene) weighName(c *candidate) bool {
 	files, open := s.head.withWildcards(c.file, false)
 	slip := c.nearest(c.Name, namesOf(files))
 	old := s.base.File(c.Path)
-	dropped := old != nil && slices.Contains(slices.Collect(topNames(old)), c.Name)
+	dropped := old != nil && hasTopName([]*index.File{old}, c.Name)
 	if dropped && c.Home == "" {
 		c.Removed = true
 	}
-	if open || s.head.mayBind(c) || slices.ContainsFunc(files[1:], func(f *index.File) bool { return s.head.has(f, c.Name) }) || s.head.tolerated(c) {
+	if open || s.head.mayBind(c) || s.head.anyHas(files[1:], c.Name) || s.head.tolerated(c) {
 		return false
 	}
 	text := s.head.text(c.file)
@@ -81,7 +82,7 @@ func (s *scene) weighName(c *candidate) bool {
 		return f != c.file && (f.Role == index.Config || strings.Contains(path.Base(f.Path), "config.") || f.Language == "HTML" ||
 			dialectOf(f) == script && (!isModule().MatchString(text) || declaresGlobal(text, c.Name) || assigns(text, c.Name)))
 	})
-	required, _ := s.head.required("npm", c.Path)
+	required, _ := s.head.required(manifest.NPM, c.Path)
 	automatic := required["nuxt"] || required["unplugin-auto-import"] || !isModule().MatchString(text) || slices.Contains([]string{".vue", ".svelte"}, path.Ext(c.Path))
 	c.Certain = !global && !automatic && (slip || dropped || c.Home != "" && !strings.Contains(path.Ext(c.Path), "j"))
 	return !global && (c.Certain || !automatic || slip)
@@ -97,12 +98,7 @@ var (
 
 // declaresGlobal reports whether a name is in a module's `declare global` block.
 func declaresGlobal(text, name string) bool {
-	for _, block := range globalBlock().FindAllString(text, -1) {
-		for range occurrences(block, name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(globalBlock().FindAllString(text, -1), func(block string) bool { return hasWord(block, name) })
 }
 
 // mayBind reports whether a file's text could bind a name in a way that its extractor missed.
@@ -140,6 +136,7 @@ func assigns(text, name string) bool {
 	return false
 }
 
+// namesOf is topNames for several files.
 func namesOf(files []*index.File) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, f := range files {
@@ -150,6 +147,10 @@ func namesOf(files []*index.File) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+func hasTopName(files []*index.File, name string) bool {
+	return slices.Contains(slices.Collect(namesOf(files)), name)
 }
 
 // allNames yields the names of all symbols in the language of a file.
