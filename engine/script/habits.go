@@ -57,7 +57,7 @@ var idlers = strings.Fields(`true : false echo printf exit return set sleep date
 
 // Idle reports whether a step runs none of the project's code: it prints, looks at files, or asks for help.
 func (s Step) Idle() bool {
-	if slices.Contains(idlers, Name(s.Argv[0])) || s.Runs("true", "echo", "printf") > 0 && s.Runs("true", "echo", "printf") < 3 {
+	if at := s.Runs("true", "echo", "printf"); 0 < at && at < 3 || slices.Contains(idlers, Name(s.Argv[0])) {
 		return true
 	}
 	return slices.ContainsFunc(s.Argv[1:], func(word string) bool { return word == "--help" || word == "--version" || word == "-version" }) ||

@@ -18,7 +18,7 @@ import (
 
 // Limits on what is read.
 const (
-	MaxLine = 64 << 10
+	maxLine = 64 << 10
 	// maxScript bounds the nesting too, which the parser follows by recursion.
 	maxScript = 128 << 10
 	maxSteps  = 2000
@@ -62,8 +62,8 @@ type Definition struct {
 // Read follows a line that runs in the root of a checkout, with pipefail set.
 func Read(s *index.Snapshot, line string) *Script {
 	r := &reader{Script: &Script{Plain: true}, s: s, open: map[Definition]bool{}}
-	if len(line) > MaxLine {
-		r.fail(fmt.Errorf("it is longer than %d bytes", MaxLine))
+	if len(line) > maxLine {
+		r.fail(fmt.Errorf("it is longer than %d bytes", maxLine))
 	} else {
 		r.text(line, nil, place{dir: new("."), decides: true, pipefail: true})
 	}
@@ -97,10 +97,12 @@ type place struct {
 	env                        []string
 	depth                      int
 	decides, pipefail, errexit bool
-	inputs                     []Step
+	// midway says that the shell has more to run, so that a failure here counts only by errexit.
+	midway bool
+	inputs []Step
 }
 
-func (p place) subshell() place { p.dir = new(*p.dir); return p }
+func (p place) subshell() place { p.dir, p.midway = new(*p.dir), false; return p }
 func (p place) masked() place   { p.decides = false; return p }
 
 func (r *reader) fail(err error) {
@@ -133,7 +135,8 @@ func (r *reader) list(statements []*syntax.Stmt, at place) {
 	r.Plain = r.Plain && (at.depth > 0 || len(statements) == 1)
 	for i, statement := range statements {
 		here, from := at, len(r.Steps)
-		here.decides = at.decides && (at.errexit || i == len(statements)-1)
+		last := i == len(statements)-1
+		here.decides, here.midway = at.decides && (at.errexit || last), at.midway || !last
 		r.statement(statement, here)
 		if _, simple := statement.Cmd.(*syntax.CallExpr); simple && from < len(r.Steps) {
 			switch argv := r.Steps[from].Argv; argv[0] {
@@ -152,6 +155,8 @@ func (p place) withOptions(words []string) place {
 		switch {
 		case word == "pipefail" && i > 0:
 			p.pipefail = strings.HasPrefix(words[i-1], "-")
+		case word == "errexit" && i > 0:
+			p.errexit = strings.HasPrefix(words[i-1], "-")
 		case len(word) > 1 && (word[0] == '-' || word[0] == '+') && word[1] != '-' && strings.Contains(word, "e"):
 			p.errexit = word[0] == '-'
 		}
@@ -192,15 +197,17 @@ func (r *reader) statement(statement *syntax.Stmt, at place) {
 }
 
 func (r *reader) binary(cmd *syntax.BinaryCmd, at place) {
+	tested := at // the shell ignores errexit to the left of && and ||
+	tested.errexit, tested.midway = false, false
 	switch from := len(r.Steps); cmd.Op {
 	case syntax.AndStmt:
-		r.statement(cmd.X, at)
-		at.decides = at.decides && (from == len(r.Steps) || r.Steps[len(r.Steps)-1].Argv[0] != "exit")
+		tested.decides = at.decides && !at.midway
+		r.statement(cmd.X, tested)
+		at.decides = at.decides && (from == len(r.Steps) || !at.midway && r.Steps[len(r.Steps)-1].Argv[0] != "exit")
 		r.statement(cmd.Y, at)
 	case syntax.OrStmt:
-		left := at
-		left.decides = at.decides && fails(cmd.Y)
-		r.statement(cmd.X, left)
+		tested.decides = at.decides && fails(cmd.Y)
+		r.statement(cmd.X, tested)
 		r.statement(cmd.Y, at.masked())
 	default: // a pipe
 		left := at.subshell()
