@@ -142,7 +142,7 @@ func (c *call) ruleReport(ctx context.Context, base string) (*rule.Report, error
 	} else if err != nil {
 		return nil, err
 	}
-	changes, err := change.Open(ctx, c.workspace.Index, c.Snapshot, commit+".."+change.Worktree)
+	changes, err := change.Open(ctx, c.workspace.Index, c.Snapshot, commit+".."+change.WorkingTree)
 	if err != nil {
 		return nil, err
 	}

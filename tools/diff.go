@@ -67,14 +67,14 @@ func showDiff(ctx context.Context, c *call, in diffInput) (answer, error) {
 	}
 	spec := cmp.Or(strings.TrimSpace(in.Range), change.Uncommitted)
 	if spec != change.Uncommitted && !strings.Contains(spec, "..") {
-		spec += "..." + change.Worktree
+		spec += "..." + change.WorkingTree
 	}
 	set, err := change.Open(ctx, c.workspace.Index, c.Snapshot, spec)
 	if err != nil {
 		return nil, err
 	}
 	if spec == change.Uncommitted {
-		spec = "HEAD.." + change.Worktree
+		spec = "HEAD.." + change.WorkingTree
 	}
 	if in.Graph {
 		return c.diffGraph(set, spec, limit, in.Markdown), nil

@@ -18,7 +18,7 @@ import (
 // findChanges returns the changes that targets name, or nil if they name things in the repository.
 func (c *call) findChanges(ctx context.Context, targets []string) (*change.Set, error) {
 	for _, name := range targets {
-		if name = strings.TrimSpace(name); !change.Names(name) || c.File(name) != nil {
+		if name = strings.TrimSpace(name); !change.IsSpec(name) || c.File(name) != nil {
 			continue
 		}
 		if _, err := target.Find(c.Snapshot, name, c.request.Dir); name != change.Uncommitted && err == nil {

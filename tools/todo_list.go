@@ -70,7 +70,7 @@ type todoList struct {
 	Abandoned lists.Part[todoBrief] `json:"abandoned,omitzero"`
 	todoTally
 	// Workstreams counts the open todos of each.
-	Workstreams []todo.Effort `json:"workstreams,omitempty"`
+	Workstreams []todo.OpenWorkstream `json:"workstreams,omitempty"`
 
 	next bool
 }
@@ -94,8 +94,8 @@ func (c *call) listTodos(ctx context.Context, in todoInput) (*todoList, error) {
 		return a, nil
 	}
 	a.Todos = c.todoHits(board, filter.Keep(todo.Search(board.Set, in.Text)), in.Text, maxTodos)
-	for _, effort := range lists.First(todo.Efforts(board.Set), maxNext) {
-		a.Workstreams = append(a.Workstreams, todo.Effort{Name: c.screen(effort.Name), Open: effort.Open})
+	for _, stream := range lists.First(todo.OpenWorkstreams(board.Set), maxNext) {
+		a.Workstreams = append(a.Workstreams, todo.OpenWorkstream{Name: c.screen(stream.Name), Open: stream.Open})
 	}
 	return a, nil
 }
@@ -133,12 +133,12 @@ func (a *todoList) write(p *page) {
 	}
 	writeTodos(p, "Abandoned; start goes on with a run of this checkout, and release frees any", a.Abandoned, how)
 	a.writeCounts(p)
-	var efforts []string
-	for _, effort := range a.Workstreams {
-		efforts = append(efforts, fmt.Sprintf("%s (%d open)", effort.Name, effort.Open))
+	var streams []string
+	for _, stream := range a.Workstreams {
+		streams = append(streams, fmt.Sprintf("%s (%d open)", stream.Name, stream.Open))
 	}
-	if efforts != nil {
-		p.line("Largest workstreams: %s.", strings.Join(efforts, ", "))
+	if streams != nil {
+		p.line("Largest workstreams: %s.", strings.Join(streams, ", "))
 	}
 	if a.Gap != "" {
 		p.line("Note: %s.", a.Gap)

@@ -102,7 +102,7 @@ func routeOf(result answer) (route string, has bool) {
 		}
 	case *graphDiff:
 		if a.Range == change.Uncommitted {
-			return page("compare", "range", "HEAD..."+change.Worktree)
+			return page("compare", "range", "HEAD..."+change.WorkingTree)
 		}
 		return page("compare", "range", a.Range)
 	case *plannedAnswer:

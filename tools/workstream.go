@@ -15,7 +15,7 @@ import (
 	"corbel/engine/todo"
 )
 
-// workstreamAnswer is all that one effort has gathered.
+// workstreamAnswer is all that one workstream has gathered.
 type workstreamAnswer struct {
 	Name     string                  `json:"name"`
 	Todos    lists.Part[todoBrief]   `json:"todos"`
@@ -54,8 +54,8 @@ func (c *call) inspectWorkstream(ctx context.Context, target string, limit int) 
 		return a, outOfReach(err, "inspect")
 	}
 	var known []string
-	for _, effort := range todo.Efforts(board.Set) {
-		known = append(known, c.screen(effort.Name))
+	for _, stream := range todo.OpenWorkstreams(board.Set) {
+		known = append(known, c.screen(stream.Name))
 	}
 	if near := names.Nearest(name, slices.Values(known), 1); len(near) > 0 {
 		return nil, fmt.Errorf("no workstream %q; the closest is %s", name, near[0])

@@ -16,8 +16,8 @@ import (
 
 // The most records, and bytes of their words, that are attached to one run. They then fit in an answer together with its pack.
 const (
-	MaxAttached     = 10
-	MaxAttachedText = 10_000
+	maxAttached     = 10
+	maxAttachedText = 10_000
 )
 
 // sendable returns a record if a person may send it to an agent, or else why they may not.
@@ -37,8 +37,8 @@ func (all Records) sendable(s *index.Snapshot, name string) (Record, error) {
 	return r, nil
 }
 
-// standing returns the records of those attachments that can be sent as they were shown.
-func (all Records) standing(s *index.Snapshot, attachments []run.Attachment) (records []Record) {
+// unchanged returns the records of those attachments that can be sent as they were shown.
+func (all Records) unchanged(s *index.Snapshot, attachments []run.Attachment) (records []Record) {
 	for _, a := range attachments {
 		if r, err := all.sendable(s, a.Name); err == nil && r.Revision == a.Revision {
 			records = append(records, r)
@@ -55,7 +55,7 @@ func (all Records) Attach(ctx context.Context, tx *store.Tx, s *index.Snapshot, 
 		if len(names) == 0 {
 			return nil, nil
 		}
-		records = all.standing(s, had)
+		records = all.unchanged(s, had)
 		for _, name := range names {
 			r, err := all.sendable(s, name)
 			if err != nil {
@@ -68,8 +68,8 @@ func (all Records) Attach(ctx context.Context, tx *store.Tx, s *index.Snapshot, 
 		for _, r := range records {
 			now, size = append(now, run.Attachment{Name: r.Name, Revision: r.Revision}), size+len(r.Words)
 		}
-		if len(now) > MaxAttached || size > MaxAttachedText {
-			return nil, fmt.Errorf("a run takes up to %d records with %d bytes in all, and these are %d with %d", MaxAttached, MaxAttachedText, len(now), size)
+		if len(now) > maxAttached || size > maxAttachedText {
+			return nil, fmt.Errorf("a run takes up to %d records with %d bytes in all, and these are %d with %d", maxAttached, maxAttachedText, len(now), size)
 		}
 		return now, nil
 	})
@@ -95,7 +95,7 @@ func Attached(ctx context.Context, sh *shelf.Shelf, s *index.Snapshot, r *run.Ru
 		if err != nil { // its text may name other hidden records
 			return errors.New("what the person attached to it cannot be read; `corbel visibility` tells them why")
 		}
-		records = all.standing(s, attachments)
+		records = all.unchanged(s, attachments)
 		return nil
 	})
 	return records, err

@@ -1,4 +1,5 @@
-// Package audit lets a person see what agents get from corbel: before it is sent, and afterwards.
+// Package audit puts a person in control of what agents get from corbel. It hides, attaches and
+// restores todos and memories, and shows an answer before it is sent and afterwards.
 package audit
 
 import "corbel/engine/shelf"

@@ -83,12 +83,7 @@ func (all Records) keptWorkstream(t *todo.Entry) string {
 
 // shown is a record as a person sees it before they decide. It binds the decision to the revision.
 func shown(r Record) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s (%s, revision %s)\n", r.Name, r.Visibility, r.Revision)
-	for line := range strings.Lines(r.Words + "\n") {
-		text.WriteString("> " + line)
-	}
-	return text.String()
+	return fmt.Sprintf("%s (%s, revision %s)\n%s\n", r.Name, r.Visibility, r.Revision, phrase.Quote(r.Words))
 }
 
 // AddHidden is SetVisibility for a new todo or memory, which is so never where an agent could read it.
@@ -112,6 +107,6 @@ func AddHidden(ctx context.Context, s *index.Snapshot, kind, id, text string, to
 	default:
 		err = fmt.Errorf("new takes todo or memory, not %q", kind)
 	}
-	change.Shown = "> " + strings.ReplaceAll(text, "\n", "\n> ") + "\n"
+	change.Shown = phrase.Quote(text) + "\n"
 	return fmt.Sprintf("keep a new %s as %s, outside the clone", kind, to), change.Effect, err
 }

@@ -13,6 +13,7 @@ import (
 	"corbel/engine/approval"
 	"corbel/engine/drive"
 	"corbel/engine/git"
+	"corbel/engine/lists"
 	"corbel/engine/store"
 )
 
@@ -25,8 +26,8 @@ const Prefix = "automation:"
 // keyPrefix is shared by a repository's checkouts, as they have one daemon.
 const keyPrefix = "automation/"
 
-// ErrUnknown is the cause of an error for a name that no automation has.
-var ErrUnknown = errors.New("no automation")
+// errUnknown is the cause of an error for a name that no automation has.
+var errUnknown = errors.New("no automation")
 
 // State is how an automation stands.
 type State string
@@ -123,13 +124,10 @@ func Get(tx *store.Tx, name string) (*Automation, error) {
 	if err != nil {
 		return nil, err
 	} else if len(all) == 0 {
-		return nil, fmt.Errorf("%w %.80q; this repository has none", ErrUnknown, name)
+		return nil, fmt.Errorf("%w %.80q; this repository has none", errUnknown, name)
 	}
-	var known []string
-	for _, a := range all {
-		known = append(known, a.Name)
-	}
-	return nil, fmt.Errorf("%w %.80q; choose from %s", ErrUnknown, name, strings.Join(known, ", "))
+	known := lists.Map(all, func(a *Automation) string { return a.Name })
+	return nil, fmt.Errorf("%w %.80q; choose from %s", errUnknown, name, strings.Join(known, ", "))
 }
 
 // Pause returns what keeps an automation from firing. A run that it has started goes on. Only a person may have it applied, as with Resume and Remove.

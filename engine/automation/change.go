@@ -45,7 +45,7 @@ type Change struct {
 // Prepare returns what a person is shown of a change in a checkout, and what makes it. Why it cannot be made is in the item's Stale.
 func (c Change) Prepare(tx *store.Tx, repo git.Repo, now time.Time) (item approval.Item, effect approval.Effect, err error) {
 	old, err := Get(tx, c.Name)
-	if err != nil && !errors.Is(err, ErrUnknown) {
+	if err != nil && !errors.Is(err, errUnknown) {
 		return item, effect, err
 	}
 	a := &Automation{Name: c.Name, Schedule: c.Schedule, Order: c.Order, Checkout: repo, Approved: now.UTC()}

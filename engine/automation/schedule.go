@@ -9,8 +9,8 @@ import (
 	"corbel/engine/phrase"
 )
 
-// TimeLayout is how a schedule's times are written for a reader.
-const TimeLayout = "Mon 2006-01-02 15:04 MST"
+// timeLayout is how a schedule's times are written for a reader.
+const timeLayout = "Mon 2006-01-02 15:04 MST"
 
 // maxWhen bounds the text of a schedule.
 const maxWhen = 400
@@ -97,9 +97,9 @@ func (s Schedule) Local(t time.Time) string {
 		t = t.In(place)
 	}
 	if t.Equal(s.At) && t.Second() != 0 {
-		return t.Format(strings.Replace(TimeLayout, ":04", ":04:05", 1))
+		return t.Format(strings.Replace(timeLayout, ":04", ":04:05", 1))
 	}
-	return t.Format(TimeLayout)
+	return t.Format(timeLayout)
 }
 
 // String says the schedule in words. They do not change with the time, so an approval can be bound to them.

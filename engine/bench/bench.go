@@ -1,3 +1,4 @@
+// Package bench measures whether corbel helps an agent: it has one do the same tasks with more and less of corbel, and judges each by its tests.
 package bench
 
 import (
@@ -112,7 +113,7 @@ func (b Bench) run(ctx context.Context, tasks []Task, results *Results) error {
 			for i := range b.Modes { // each goes first in turn, as the first warms the provider's cache and the compiler's
 				a := Attempt{Task: task.Name, Trial: trial, Mode: b.Modes[(turn+i)%len(b.Modes)], Wrong: []string{}, Missed: []string{}}
 				report(b.Report, "%s: trial %d with %s", a.Task, trial, a.Mode)
-				if err := visit(ctx, b.Repo, task, task.Commit, b.TestTime, func(s *site) error { return b.attempt(ctx, s, &a) }); err != nil {
+				if err := visit(ctx, b.Repo, task, task.Commit, b.TestTime, func(s *scratch) error { return b.attempt(ctx, s, &a) }); err != nil {
 					return fmt.Errorf("task %s with %s: %w", a.Task, a.Mode, err)
 				}
 				results.Attempts = append(results.Attempts, a)
@@ -125,7 +126,7 @@ func (b Bench) run(ctx context.Context, tasks []Task, results *Results) error {
 	return nil
 }
 
-func (b Bench) attempt(ctx context.Context, s *site, a *Attempt) error {
+func (b Bench) attempt(ctx context.Context, s *scratch, a *Attempt) error {
 	defer b.Corbel.Leave(s.Root)
 	prompt, err := b.prepare(ctx, s, a.Mode)
 	if err != nil {
@@ -162,8 +163,8 @@ func (b Bench) attempt(ctx context.Context, s *site, a *Attempt) error {
 	return err
 }
 
-// prepare gives a site a mode's help, and returns the prompt.
-func (b Bench) prepare(ctx context.Context, s *site, mode Mode) (prompt string, err error) {
+// prepare gives a scratch repository a mode's help, and returns the prompt.
+func (b Bench) prepare(ctx context.Context, s *scratch, mode Mode) (prompt string, err error) {
 	prompt, help := s.task.Text, b.Instructions
 	switch mode {
 	case Loop:
@@ -181,7 +182,7 @@ func (b Bench) prepare(ctx context.Context, s *site, mode Mode) (prompt string, 
 }
 
 // once gives the agent one turn, without corbel.
-func (b Bench) once(ctx context.Context, s *site, prompt string) (Work, error) {
+func (b Bench) once(ctx context.Context, s *scratch, prompt string) (Work, error) {
 	limited, expire := context.WithTimeout(ctx, b.Limits.OrUsual().Time)
 	defer expire()
 	outcome, err := executor.Run(limited, b.Executor, executor.Task{Dir: s.Root, Prompt: prompt, Model: b.Model, MaxCost: b.Limits.Cost}, nil)
@@ -193,4 +194,10 @@ func (b Bench) once(ctx context.Context, s *site, prompt string) (Work, error) {
 		work.Stopped = string(work.Failure.Family)
 	}
 	return work, err
+}
+
+func report(to func(string), format string, args ...any) {
+	if to != nil {
+		to(fmt.Sprintf(format, args...))
+	}
 }

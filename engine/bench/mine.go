@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"corbel/engine/drive"
@@ -92,12 +93,14 @@ func (m Mining) Mine(ctx context.Context) (tasks []Task, err error) {
 }
 
 // trailers are the lines of a message that name people or other commits.
-const trailers = `(?im)^([\w-]+-by|change-id|cc):.*$|^\(cherry picked from .*$`
+var trailers = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^([\w-]+-by|change-id|cc):.*$|^\(cherry picked from .*$`)
+})
 
 func (m Mining) candidate(ctx context.Context, entry string) (task Task, fit bool, err error) {
 	commits, message, _ := strings.Cut(entry, "\n")
 	commit, parent, _ := strings.Cut(commits, " ")
-	message = strings.TrimSpace(regexp.MustCompile(trailers).ReplaceAllString(message, ""))
+	message = strings.TrimSpace(trailers().ReplaceAllString(message, ""))
 	if parent == "" || len(strings.Fields(message)) < minWords || strings.HasPrefix(message, "Revert ") {
 		return task, false, nil
 	}
@@ -128,10 +131,4 @@ func (m Mining) candidate(ctx context.Context, entry string) (task Task, fit boo
 func forTests(name string) bool {
 	role := index.RoleOf(name)
 	return role == index.Test || role == index.Fixture
-}
-
-func report(to func(string), format string, args ...any) {
-	if to != nil {
-		to(fmt.Sprintf(format, args...))
-	}
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -23,8 +22,8 @@ import (
 // UsualTestTime is the limit on a task's setup, and on its test, if none is given.
 const UsualTestTime = 10 * time.Minute
 
-// site is a throw-away repository at a commit. It is no worktree, in which an agent could read the solution from the later history.
-type site struct {
+// scratch is a throw-away repository at a commit. It is no worktree, in which an agent could read the solution from the later history.
+type scratch struct {
 	git.Repo
 	origin git.Repo
 	task   Task
@@ -36,14 +35,14 @@ type site struct {
 // errSetup is the cause of an error that is one task's own.
 var errSetup = errors.New("its setup failed")
 
-// visit calls work with a new site, in which the task's setup has run, and then deletes that.
-func visit(ctx context.Context, origin git.Repo, task Task, commit string, limit time.Duration, work func(*site) error) error {
+// visit calls work with a new scratch repository, in which the task's setup has run, and then deletes that.
+func visit(ctx context.Context, origin git.Repo, task Task, commit string, limit time.Duration, work func(*scratch) error) error {
 	top, err := os.MkdirTemp("", "corbel-bench-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(top)
-	s := &site{origin: origin, task: task, limit: cmp.Or(limit, UsualTestTime)}
+	s := &scratch{origin: origin, task: task, limit: cmp.Or(limit, UsualTestTime)}
 	if err := s.checkOut(ctx, filepath.Join(top, filepath.Base(origin.Root)), commit); err != nil {
 		return fmt.Errorf("check out %.12s: %w", commit, err)
 	}
@@ -63,7 +62,7 @@ func visit(ctx context.Context, origin git.Repo, task Task, commit string, limit
 	return work(s)
 }
 
-func (s *site) checkOut(ctx context.Context, dir, commit string) error {
+func (s *scratch) checkOut(ctx context.Context, dir, commit string) error {
 	format, err := s.origin.Run(ctx, "", "rev-parse", "--show-object-format")
 	if err != nil {
 		return err
@@ -84,7 +83,7 @@ func (s *site) checkOut(ctx context.Context, dir, commit string) error {
 }
 
 // git runs without the user's hooks, signing and upkeep.
-func (s *site) git(ctx context.Context, args ...string) (string, error) {
+func (s *scratch) git(ctx context.Context, args ...string) (string, error) {
 	var options []string
 	for _, setting := range []string{
 		"core.hooksPath=/dev/null", "commit.gpgSign=false", "maintenance.auto=false", "gc.auto=0", "protocol.version=2", "protocol.file.allow=always",
@@ -96,7 +95,7 @@ func (s *site) git(ctx context.Context, args ...string) (string, error) {
 }
 
 // write puts a file in the place of whatever is there.
-func (s *site) write(name, text string, mode fs.FileMode) error {
+func (s *scratch) write(name, text string, mode fs.FileMode) error {
 	root, err := os.OpenRoot(s.Root)
 	if err != nil {
 		return err
@@ -118,7 +117,7 @@ func settingsOf(repo git.Repo) ([]byte, error) {
 }
 
 // instruct adds to the files that the clients read by themselves. Claude Code reads AGENTS.md only where there is no CLAUDE.md.
-func (s *site) instruct(text string) error {
+func (s *scratch) instruct(text string) error {
 	root, err := os.OpenRoot(s.Root)
 	if err != nil {
 		return err
@@ -137,7 +136,7 @@ func (s *site) instruct(text string) error {
 }
 
 // freeze commits the files as they are, so that none is put down to the agent.
-func (s *site) freeze(ctx context.Context) (err error) {
+func (s *scratch) freeze(ctx context.Context) (err error) {
 	if _, s.base, err = s.Head(ctx); err != nil {
 		return err
 	}
@@ -152,16 +151,16 @@ func (s *site) freeze(ctx context.Context) (err error) {
 }
 
 // changed lists the files that differ from the base, whether or not the agent has committed them.
-func (s *site) changed(ctx context.Context) ([]string, error) {
+func (s *scratch) changed(ctx context.Context) ([]string, error) {
 	if _, err := s.git(ctx, "add", "--all"); err != nil {
 		return nil, err
 	}
 	names, err := s.git(ctx, "diff-index", "--cached", "--name-only", "--no-renames", "-z", s.base, "--")
-	return slices.DeleteFunc(strings.Split(names, "\x00"), func(name string) bool { return name == "" }), err
+	return git.SplitNUL(names), err
 }
 
 // test puts the task's own tests in place, and runs its command.
-func (s *site) test(ctx context.Context) (passed bool, output string, err error) {
+func (s *scratch) test(ctx context.Context) (passed bool, output string, err error) {
 	files, err := s.origin.Tree(ctx, s.task.Solution)
 	if err != nil {
 		return false, "", err
@@ -187,7 +186,7 @@ func (s *site) test(ctx context.Context) (passed bool, output string, err error)
 }
 
 // run returns the end of a command's output, redacted.
-func (s *site) run(ctx context.Context, line string) (passed bool, output string, err error) {
+func (s *scratch) run(ctx context.Context, line string) (passed bool, output string, err error) {
 	const kept = 12
 	result, err := process.Run(ctx, process.Spec{Argv: process.Shell(line), Dir: s.Root, Limit: s.limit})
 	if err != nil || result.TimedOut {
@@ -199,7 +198,7 @@ func (s *site) run(ctx context.Context, line string) (passed bool, output string
 
 // flaw says why a task would prove nothing, or returns "". It must fail as it stands, and pass at its solution.
 func flaw(ctx context.Context, origin git.Repo, task Task, limit time.Duration) (why string, err error) {
-	err = visit(ctx, origin, task, task.Commit, limit, func(s *site) error {
+	err = visit(ctx, origin, task, task.Commit, limit, func(s *scratch) error {
 		passed, _, err := s.test(ctx)
 		if passed {
 			why = "its test passes before any work is done"
@@ -207,7 +206,7 @@ func flaw(ctx context.Context, origin git.Repo, task Task, limit time.Duration) 
 		return err
 	})
 	if err == nil && why == "" && task.Solution != "" {
-		err = visit(ctx, origin, task, task.Solution, limit, func(s *site) error {
+		err = visit(ctx, origin, task, task.Solution, limit, func(s *scratch) error {
 			passed, output, err := s.test(ctx)
 			if !passed {
 				why = "its test fails even at its solution: " + output

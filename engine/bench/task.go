@@ -1,4 +1,3 @@
-// Package bench measures whether corbel helps an agent: it has one do the same tasks with more and less of corbel, and judges each by its tests.
 package bench
 
 import (

@@ -2,6 +2,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -15,12 +16,12 @@ import (
 const (
 	// Uncommitted names the changes of the working tree since HEAD, untracked files included.
 	Uncommitted = "diff"
-	// Worktree stands for the working tree at the end of a range.
-	Worktree = "WORKTREE"
+	// WorkingTree stands for the working tree at the end of a range.
+	WorkingTree = "WORKTREE"
 )
 
-// Names reports whether a word has the form that Open takes.
-func Names(word string) bool {
+// IsSpec reports whether a word has the form that Open takes.
+func IsSpec(word string) bool {
 	base, head, _ := cutRange(word)
 	inPath := strings.HasSuffix(base, "/") || strings.HasPrefix(head, "/")
 	return word == Uncommitted || strings.Contains(word, "..") && strings.Trim(word, ".") != "" && !inPath && !strings.ContainsAny(word, " \t\n")
@@ -53,7 +54,7 @@ func Open(ctx context.Context, x *index.Index, now *index.Snapshot, spec string)
 		return nil, err
 	}
 	before, err := x.At(ctx, now, base)
-	if err == nil && head != Worktree {
+	if err == nil && head != WorkingTree {
 		now, err = x.At(ctx, now, head)
 	}
 	if err != nil {
@@ -68,17 +69,21 @@ func Between(ctx context.Context, name string, base, head *index.Snapshot) (*Set
 	return set, set.compare(ctx)
 }
 
-// commitsOf returns the ids of the two ends. base is "" before the first commit, and head may be Worktree.
+// commitsOf returns the ids of the two ends. base is "" before the first commit, and head may be WorkingTree.
 func commitsOf(ctx context.Context, repo git.Repo, spec string) (base, head string, err error) {
 	if spec == Uncommitted {
 		base, err = repo.Commit(ctx, "HEAD")
-		return base, Worktree, err
+		return base, WorkingTree, err
 	}
 	baseName, headName, fromFork := cutRange(spec)
 	if base, err = commitOf(ctx, repo, baseName); err != nil {
 		return "", "", err
 	}
-	if head, err = commitOf(ctx, repo, strings.TrimPrefix(headName, Worktree)); err != nil {
+	toWorkingTree := headName == WorkingTree
+	if toWorkingTree {
+		headName = "HEAD"
+	}
+	if head, err = commitOf(ctx, repo, headName); err != nil {
 		return "", "", err
 	}
 	if fromFork {
@@ -86,19 +91,17 @@ func commitsOf(ctx context.Context, repo git.Repo, spec string) (base, head stri
 			err = fmt.Errorf("the ends of %s have no common ancestor here; in a shallow clone run `git fetch --unshallow`, or compare them directly with two dots", spec)
 		}
 	}
-	if headName == Worktree {
-		head = Worktree
+	if toWorkingTree {
+		head = WorkingTree
 	}
 	return base, head, err
 }
 
 func commitOf(ctx context.Context, repo git.Repo, revision string) (string, error) {
-	if revision == "" {
-		revision = "HEAD"
-	}
+	revision = cmp.Or(revision, "HEAD")
 	id, err := repo.Commit(ctx, revision)
 	if id == "" {
-		return "", NoCommit(ctx, repo, revision, "a range looks like main...HEAD, HEAD~3..HEAD or main..."+Worktree)
+		return "", NoCommit(ctx, repo, revision, "a range looks like main...HEAD, HEAD~3..HEAD or main..."+WorkingTree)
 	}
 	return id, err
 }

@@ -9,10 +9,11 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/lang"
 	"corbel/engine/lang/link"
+	"corbel/engine/lists"
 	"corbel/engine/xref"
 )
 
-// maxCallLines is the most lines that are taken for one call or one signature.
+// maxCallLines is the most lines that are taken for one call.
 const maxCallLines = 60
 
 // Seeds returns what changed in Head.
@@ -29,11 +30,7 @@ func (s *Set) Seeds() (seeds []impact.Symbol) {
 		if id, _ := s.Head.ID(f.New.Path); f.Outside || f.How != Edited || !f.New.Parsed() {
 			seeds = append(seeds, impact.Symbol{File: int(id)})
 		}
-		for _, symbol := range f.rebound {
-			if !slices.Contains(seeds, symbol) {
-				seeds = append(seeds, symbol)
-			}
-		}
+		seeds = lists.AppendNew(seeds, f.rebound...)
 	}
 	return seeds
 }

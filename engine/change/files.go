@@ -63,6 +63,14 @@ func (f *File) Diff() (added, removed []string) {
 	return added, removed
 }
 
+// Lines counts the lines that a file has gained and lost.
+func (f *File) Lines() (added, removed int) {
+	for _, h := range f.hunks {
+		added, removed = added+h.ReplEnd-h.ReplStart, removed+h.End-h.Start
+	}
+	return added, removed
+}
+
 // Moves returns the new path of each file that moved, by its old one.
 func (s *Set) Moves() map[string]string {
 	moved := map[string]string{}

@@ -13,14 +13,6 @@ import (
 	"corbel/engine/plan"
 )
 
-// Lines counts the lines that a file has gained and lost.
-func (f *File) Lines() (added, removed int) {
-	for _, h := range f.hunks {
-		added, removed = added+h.ReplEnd-h.ReplStart, removed+h.End-h.Start
-	}
-	return added, removed
-}
-
 // Part is the changes to the files of one node.
 type Part struct {
 	ID, Name string

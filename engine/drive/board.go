@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"corbel/engine/approval"
 	"corbel/engine/git"
+	"corbel/engine/lists"
 	"corbel/engine/run"
 	"corbel/engine/store"
 )
@@ -31,10 +33,16 @@ func (b Board) Get(ctx context.Context, id string) (j *Job, err error) {
 	return j, err
 }
 
-// All is the function of that name.
+// All lists the unfinished jobs, and then up to limit others, the latest first.
 func (b Board) All(ctx context.Context, limit int) (jobs []*Job, err error) {
 	err = b.Desk.View(ctx, func(tx *store.Tx) (err error) {
-		jobs, err = All(tx, b.Desk.Repo, limit)
+		if jobs, err = open(tx, b.Desk.Repo); err != nil {
+			return err
+		}
+		closed, err := store.Scan[*Job](tx, closedPrefix)
+		closed = append(closed, lists.Keep(jobs, (*Job).finished)...)
+		slices.SortFunc(closed, func(a, b *Job) int { return b.Ended.Compare(a.Ended) })
+		jobs = append(slices.DeleteFunc(jobs, (*Job).finished), lists.First(closed, limit)...)
 		return err
 	})
 	return jobs, err

@@ -295,7 +295,7 @@ func (j *Job) spent(verify bool) *run.Failure {
 	limit := j.Order.Limits.OrUsual()
 	switch {
 	case j.Used.Time >= limit.Time:
-		return &run.Failure{Family: "harness", Code: "time-limit", Detail: "it has used its " + span(limit.Time)}
+		return &run.Failure{Family: "harness", Code: "time-limit", Detail: "it has used its " + phrase.Duration(limit.Time)}
 	case verify:
 	case limit.Cost > 0 && j.Used.Cost >= limit.Cost:
 		return &run.Failure{Family: "harness", Code: "cost-limit", Detail: fmt.Sprintf("it has used $%.2f of its $%.2f", j.Used.Cost, limit.Cost)}

@@ -41,7 +41,7 @@ func (l Limits) Check() error {
 	case l.Rounds < 0 || l.Rounds > Most.Rounds:
 		return fmt.Errorf("rounds must be a whole number from 1 to %d", Most.Rounds)
 	case l.Time != 0 && l.Time < time.Second || l.Time > Most.Time:
-		return fmt.Errorf("time must be from 1s to %s, such as 45m or 1h30m", span(Most.Time))
+		return fmt.Errorf("time must be from 1s to %s, such as 45m or 1h30m", phrase.Duration(Most.Time))
 	case !(l.Cost >= 0 && l.Cost <= Most.Cost): // so NaN fails too
 		return fmt.Errorf("cost must be in US dollars, up to %.0f", Most.Cost)
 	}
@@ -51,21 +51,9 @@ func (l Limits) Check() error {
 func (l Limits) String() string {
 	l = l.OrUsual()
 	if l.Cost == 0 {
-		return phrase.Count(l.Rounds, "round") + " and " + span(l.Time)
+		return phrase.Count(l.Rounds, "round") + " and " + phrase.Duration(l.Time)
 	}
-	return fmt.Sprintf("%s, %s and $%.2f", phrase.Count(l.Rounds, "round"), span(l.Time), l.Cost)
-}
-
-// span gives 1h for 1h0m0s.
-func span(d time.Duration) string {
-	text := d.Round(time.Second).String()
-	if strings.HasSuffix(text, "m0s") {
-		text = strings.TrimSuffix(text, "0s")
-	}
-	if strings.HasSuffix(text, "h0m") {
-		text = strings.TrimSuffix(text, "0m")
-	}
-	return text
+	return fmt.Sprintf("%s, %s and $%.2f", phrase.Count(l.Rounds, "round"), phrase.Duration(l.Time), l.Cost)
 }
 
 // Order is the work that a job does, and how. Its Task has been redacted by whoever made it.

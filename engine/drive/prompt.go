@@ -3,6 +3,8 @@ package drive
 import (
 	"fmt"
 	"strings"
+
+	"corbel/engine/phrase"
 )
 
 // questionMark starts the line with which an agent asks for a person's answer.
@@ -42,7 +44,7 @@ func (j *Job) prompt(brief string, planFirst bool) (prompt, told string) {
 	said := j.Said[j.Heard:]
 	if j.Session == "" {
 		if said = j.Said; j.Answer != "" {
-			parts = append(parts, "Your last words, in an earlier conversation:\n"+quoted(j.Answer))
+			parts = append(parts, "Your last words, in an earlier conversation:\n"+phrase.Quote(j.Answer))
 		}
 	}
 	parts = append(parts, j.News...)
@@ -60,8 +62,6 @@ func (j *Job) prompt(brief string, planFirst bool) (prompt, told string) {
 	}
 	return prompt, strings.Join(parts, "\n\n")
 }
-
-func quoted(text string) string { return "> " + strings.ReplaceAll(text, "\n", "\n> ") }
 
 // questionIn returns an answer from the line that marks a question on, or "". The mark may be set in bold, or as a heading.
 func questionIn(answer string) string {

@@ -104,9 +104,7 @@ func (j *Job) renew(order Order) error {
 	}
 	o, l := &j.Order, order.Limits
 	o.Limits = Limits{cmp.Or(l.Rounds, o.Limits.Rounds), cmp.Or(l.Time, o.Limits.Time), cmp.Or(l.Cost, o.Limits.Cost)}
-	if order.Executor != "" || order.Profile != "" {
-		o.Executor, o.Profile = cmp.Or(order.Executor, o.Executor), cmp.Or(order.Profile, o.Profile)
-	}
+	o.Executor, o.Profile = cmp.Or(order.Executor, o.Executor), cmp.Or(order.Profile, o.Profile)
 	if j.State == Finished {
 		j.Progress.Reopen = j.Begun
 	}

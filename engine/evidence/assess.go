@@ -25,7 +25,7 @@ func Assess(tx *store.Tx, s *index.Snapshot, needed []Check) ([]Check, error) {
 	a := newAssessor(s)
 	var fresh, stale []*Proof
 	for _, p := range proofs {
-		if slices.Contains(p.Holds, Tree(s)) {
+		if p.holdsFor(s) {
 			fresh = append(fresh, p)
 		} else if len(stale) < maxStale {
 			stale = append(stale, p)
@@ -53,13 +53,13 @@ func Assess(tx *store.Tx, s *index.Snapshot, needed []Check) ([]Check, error) {
 // Any reports whether some proof, passed or failed, is of the tree of s.
 func Any(tx *store.Tx, s *index.Snapshot) (bool, error) {
 	proofs, err := stored(tx, s)
-	return slices.ContainsFunc(proofs, func(p *Proof) bool { return slices.Contains(p.Holds, Tree(s)) }), err
+	return slices.ContainsFunc(proofs, func(p *Proof) bool { return p.holdsFor(s) }), err
 }
 
 // Failing returns the latest proof of the tree of s in which tests failed, and that no later pass has made good. It may be nil.
 func Failing(tx *store.Tx, s *index.Snapshot) (*Proof, error) {
 	proofs, err := stored(tx, s)
-	proofs = slices.DeleteFunc(proofs, func(p *Proof) bool { return !slices.Contains(p.Holds, Tree(s)) })
+	proofs = slices.DeleteFunc(proofs, func(p *Proof) bool { return !p.holdsFor(s) })
 	a := newAssessor(s)
 	for i, p := range proofs {
 		if p.State() != Failed || p.Tests != SomeTests || p.Command == "" {
@@ -100,16 +100,6 @@ func newAssessor(s *index.Snapshot) *assessor {
 	return &assessor{s: s, read: map[string]*reading{}, needs: map[string]*selection{}}
 }
 
-// reading is what a command's success vouches for.
-type reading struct {
-	*script.Script
-	// lines are the steps that decide it, and own those of the line itself.
-	lines, own []string
-	selections []*selection
-	// idle says that no step which decides it does any work.
-	idle bool
-}
-
 func (a *assessor) reading(line string) *reading {
 	r := a.read[line]
 	if r == nil {
@@ -117,34 +107,6 @@ func (a *assessor) reading(line string) *reading {
 		a.read[line] = r
 	}
 	return r
-}
-
-func read(s *index.Snapshot, line string) *reading {
-	r := &reading{Script: script.Read(s, line), idle: true}
-	for _, step := range r.Steps {
-		if step.Depth == 0 {
-			r.own = append(r.own, canonical(step))
-		}
-		if sel := selectionOf(s, step); step.Decides {
-			if r.lines = append(r.lines, canonical(step)); sel != nil && !step.Leads {
-				r.selections = append(r.selections, sel)
-			}
-		}
-		// What a script of the project hides, the project answers for.
-		r.idle = r.idle && (step.Leads || step.Idle() || step.Depth == 0 && !step.Decides)
-	}
-	return r
-}
-
-// canonical spells a step so that the usual ways to say the same are alike.
-func canonical(step script.Step) string {
-	step.Env, step.Argv = slices.DeleteFunc(slices.Clone(step.Env), func(v string) bool { return v == quiet || v == "CI=true" }), slices.Clone(step.Argv)
-	if len(step.Argv) > 2 && has("npm pnpm yarn", step.Argv[0]) && step.Argv[1] == "run" {
-		step.Argv = slices.Delete(step.Argv, 1, 2)
-	} else if script.Name(step.Argv[0]) == "python" {
-		step.Argv[0] = "python"
-	}
-	return step.Line()
 }
 
 // same reports whether two lines are one command.
@@ -223,7 +185,7 @@ func (a *assessor) filesOf(line string) (files []string) {
 	// With settings of its own, or a name that may match nothing, a command says more than that its files pass.
 	if !r.Plain || len(leaves) != 1 || len(r.selections) != 1 || leaves[0].Env != nil || r.selections[0].patterns != nil ||
 		slices.ContainsFunc(Form(a.s, leaves[0]).Argv[1:], func(word string) bool {
-			return word[:min(1, len(word))] == "-" && !has(switches+" -m -B --no-install", word)
+			return strings.HasPrefix(word, "-") && !has(switches+" -m -B --no-install", word)
 		}) {
 		return nil
 	}
@@ -274,7 +236,7 @@ func (a *assessor) covers(p *Proof, file string) bool {
 		}
 		whole := a.reading(c.String()).selections
 		return need == nil || whole == nil || slices.ContainsFunc(whole, func(sel *selection) bool {
-			return sel.stands(need.runner) && (sel.partial || slices.Contains(sel.targets, ""))
+			return sel.runsTestsOf(need.runner) && (sel.partial || slices.Contains(sel.targets, ""))
 		})
 	})
 }
@@ -306,12 +268,5 @@ func (a *assessor) exercises(p *Proof, changed []string) bool {
 		}
 		own := strings.Contains(step.Argv[0], "/") && script.Resolve(a.s, step.Dir, step.Argv[0]) != ""
 		return !step.Leads && (own || p.Tests == SomeTests || step.Depth > 0 || step.Runs(strings.Fields(toolchains)...) >= 0)
-	})
-}
-
-// Masked reports whether a line runs tests whose failure would not be its own.
-func Masked(s *index.Snapshot, line string) bool {
-	return slices.ContainsFunc(script.Read(s, line).Own(), func(step script.Step) bool {
-		return !step.Decides && (step.Leads || selectionOf(s, step) != nil)
 	})
 }

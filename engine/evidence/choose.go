@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -60,7 +61,7 @@ func chooseTests(ctx context.Context, changes *change.Set, changed []*change.Fil
 		err = reached(impact.New(changes.Base), gone)
 	}
 	for _, f := range changed {
-		if file := either(f); len(tests) < most && (!file.Parsed() || file.Role == index.Fixture) && manifest.EcosystemOf(file.Path) == "" {
+		if file := cmp.Or(f.New, f.Old); len(tests) < most && (!file.Parsed() || file.Role == index.Fixture) && manifest.EcosystemOf(file.Path) == "" {
 			for _, test := range testsBeside(s, file) {
 				add(test)
 			}
@@ -92,13 +93,6 @@ func optIn(s *index.Snapshot, test index.ID) bool {
 	return slices.ContainsFunc(inventory.TestCommands(s, []index.ID{test}), func(c inventory.Command) bool {
 		return slices.Contains(c.Argv, "-tags") || slices.Contains(c.Argv, "playwright")
 	})
-}
-
-func either(f *change.File) *index.File {
-	if f.New != nil {
-		return f.New
-	}
-	return f.Old
 }
 
 // testsBeside returns the tests in the folder of a file that no import leads to. For a fixture it

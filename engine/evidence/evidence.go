@@ -3,9 +3,11 @@ package evidence
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"corbel/engine/index"
 	"corbel/engine/phrase"
 )
 
@@ -130,6 +132,8 @@ func (p *Proof) State() State {
 	}
 	return Passed
 }
+
+func (p *Proof) holdsFor(s *index.Snapshot) bool { return slices.Contains(p.Holds, Tree(s)) }
 
 // Outcome says in a few words how it ended.
 func (p *Proof) Outcome() string {

@@ -12,8 +12,8 @@ import (
 	"corbel/engine/script"
 )
 
-// DefaultLimit is how long a command may take unless the settings say otherwise.
-const DefaultLimit = 10 * time.Minute
+// defaultLimit is how long a command may take unless the settings say otherwise.
+const defaultLimit = 10 * time.Minute
 
 // Attempt is a command on its way to being a proof. It can be run by another process than the one that has the index.
 type Attempt struct {
@@ -36,9 +36,9 @@ type Attempt struct {
 // Begin notes the tree that a line of shell is about to run on.
 func Begin(s *index.Snapshot, line string) *Attempt {
 	a := &Attempt{Command: line, Root: s.Repo.Root, Tree: Tree(s), Files: map[string]string{}}
-	a.Limit = cmp.Or(time.Duration(s.Settings.Verify.TimeoutSeconds)*time.Second, DefaultLimit)
+	a.Limit = cmp.Or(time.Duration(s.Settings.Verify.TimeoutSeconds)*time.Second, defaultLimit)
 	if script.Read(s, line).Watches() {
-		a.Env = []string{quiet}
+		a.Env = []string{noWatch}
 	}
 	for _, id := range codeOf(s) {
 		a.Files[s.Files[id].Path] = s.Files[id].Hash()

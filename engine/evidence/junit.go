@@ -18,8 +18,8 @@ import (
 	"corbel/engine/timeline"
 )
 
-// MaxReport is the most bytes of JUnit XML that are read.
-const MaxReport = 64 << 20
+// maxReport is the most bytes of JUnit XML that are read.
+const maxReport = 64 << 20
 
 // Report is what JUnit XML from CI says of a commit. corbel did not see those tests run.
 type Report struct {
@@ -63,11 +63,11 @@ type junitFailure struct {
 
 // ReadJUnit returns the tests in a report that were not skipped.
 func ReadJUnit(r io.Reader) ([]Case, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, MaxReport+1))
+	raw, err := io.ReadAll(io.LimitReader(r, maxReport+1))
 	if err != nil {
 		return nil, err
-	} else if len(raw) > MaxReport {
-		return nil, fmt.Errorf("it is larger than %d MiB", MaxReport>>20)
+	} else if len(raw) > maxReport {
+		return nil, fmt.Errorf("it is larger than %d MiB", maxReport>>20)
 	}
 	text, err := store.Text(raw)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/inventory/shell"
 	"corbel/engine/linguist"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/script"
 	"corbel/engine/slash"
@@ -70,15 +71,15 @@ func Testable(f *index.File) bool {
 var untestable = strings.Fields(`.github .gitlab .gitlab-ci.yml .circleci .vscode .idea .devcontainer .claude .claude-plugin .codex .cursor .agents .mcp.json
 	.gitignore .gitattributes .gitkeep .mailmap .editorconfig .dockerignore .pre-commit-config.yaml .readthedocs.yml .readthedocs.yaml CODEOWNERS`)
 
-// quiet makes the test runners that watch by default end by themselves.
-const quiet = "CI=1"
+// noWatch makes the test runners that watch by default end by themselves.
+const noWatch = "CI=1"
 
 func unfit(s *index.Snapshot, line string) string {
 	read := script.Read(s, line)
 	if word := read.Rewrites(); word != "" {
 		return "it rewrites files (" + word + ")"
 	}
-	if read.Watches(quiet) {
+	if read.Watches(noWatch) {
 		return "it watches for changes and never ends"
 	}
 	return ""
@@ -90,30 +91,37 @@ func testChecks(ctx context.Context, changes *change.Set, changed []*change.File
 	if err != nil {
 		return nil, err
 	}
-	tests = append(tests, slices.DeleteFunc(required, func(id index.ID) bool { return slices.Contains(tests, id) })...)
+	tests = lists.AppendNew(tests, required...)
 	commands := inventory.TestCommands(s, tests)
 	if configured := s.Settings.Commands.Test; len(configured) > 0 {
 		return configuredTests(s, configured, tests, commands), nil
 	}
-	// A manifest bears on every test of its project.
-	a := newAssessor(s)
-	for _, f := range changed {
-		if manifest.EcosystemOf(f.Path()) != "" && manifest.EcosystemOf(f.Path()) != manifest.Make {
-			for _, whole := range nearest(s, inventory.Test, f.Path()) {
-				if hasTests(s, whole.Dir) && unfit(s, whole.String()) == "" && !slices.ContainsFunc(commands, func(c inventory.Command) bool { return c.String() == whole.String() }) {
-					commands = slices.Insert(slices.DeleteFunc(commands, func(c inventory.Command) bool {
-						return c.Files != nil && !slices.ContainsFunc(c.Files, func(file string) bool { return !a.covers(&Proof{Command: whole.String()}, file) })
-					}), 0, whole)
-				}
-			}
-		}
-	}
-	for _, c := range commands {
+	for _, c := range withWholeSuites(s, changed, commands) {
 		if unfit(s, c.String()) == "" {
 			checks = append(checks, Check{Purpose: Tests, Command: c.String(), Files: c.Files})
 		}
 	}
 	return checks, nil
+}
+
+// withWholeSuites adds all the tests of each project whose manifest has changed, in place of the commands that run only some of those.
+func withWholeSuites(s *index.Snapshot, changed []*change.File, commands []inventory.Command) []inventory.Command {
+	a := newAssessor(s)
+	for _, f := range changed {
+		if ecosystem := manifest.EcosystemOf(f.Path()); ecosystem == "" || ecosystem == manifest.Make {
+			continue
+		}
+		for _, whole := range nearest(s, inventory.Test, f.Path()) {
+			line := whole.String()
+			if !hasTests(s, whole.Dir) || unfit(s, line) != "" || slices.ContainsFunc(commands, func(c inventory.Command) bool { return c.String() == line }) {
+				continue
+			}
+			leftOut := func(file string) bool { return !a.covers(&Proof{Command: line}, file) }
+			commands = lists.Keep(commands, func(c inventory.Command) bool { return c.Files == nil || slices.ContainsFunc(c.Files, leftOut) })
+			commands = slices.Insert(commands, 0, whole)
+		}
+	}
+	return commands
 }
 
 func configuredTests(s *index.Snapshot, lines []string, tests []index.ID, inferred []inventory.Command) (checks []Check) {
@@ -175,10 +183,7 @@ var inferredCommands = index.PerSnapshot(inventory.Commands)
 
 // openCheck is for a change that no test reaches. It offers the command that says most of it.
 func openCheck(s *index.Snapshot, changed []*change.File) Check {
-	check := Check{Purpose: Tests, Open: true}
-	for _, f := range changed {
-		check.Files = append(check.Files, f.Path())
-	}
+	check := Check{Purpose: Tests, Open: true, Files: lists.Map(changed, (*change.File).Path)}
 	for _, file := range check.Files[:min(len(check.Files), maxTests)] {
 		offers := nearest(s, inventory.Build, file)
 		// Python's build makes a package to publish, which shows nothing of the code.

@@ -12,8 +12,8 @@ type runner struct {
 	// runs has the other runners whose tests it runs too.
 	runs string
 	// names take a pattern of the tests to run, parts an option that leaves some out,
-	// and scopes a part of the project. inert make it run none, and valued take a value that selects nothing.
-	names, parts, scopes, inert, valued string
+	// and scopes a part of the project. dry make it run none, and valued take a value that selects nothing.
+	names, parts, scopes, dry, valued string
 }
 
 const (
@@ -24,19 +24,19 @@ const (
 )
 
 var runners = []*runner{
-	{programs: "go", verbs: "test", names: "-run", parts: "-skip", inert: "-list -c -n", valued: "-tags -C -count -timeout -p -parallel -bench -fuzz -fuzztime -coverpkg -coverprofile -exec -o"},
-	{programs: "gotestsum", runs: "go", names: "-run", parts: "-skip", inert: "-list -c", valued: "-tags --format -f --junitfile --jsonfile -coverpkg -count -timeout"},
+	{programs: "go", verbs: "test", names: "-run", parts: "-skip", dry: "-list -c -n", valued: "-tags -C -count -timeout -p -parallel -bench -fuzz -fuzztime -coverpkg -coverprofile -exec -o"},
+	{programs: "gotestsum", runs: "go", names: "-run", parts: "-skip", dry: "-list -c", valued: "-tags --format -f --junitfile --jsonfile -coverpkg -count -timeout"},
 	{
 		programs: "pytest py.test", runs: "unittest manage.py", parts: "-k -m --deselect --ignore --ignore-glob --lf --last-failed --sw --stepwise",
-		inert: "--collect-only --co --fixtures --markers --setup-plan --setup-only", valued: "-c -p -n -o -W --rootdir --cov --cov-report --tb --basetemp --junitxml --maxfail --durations",
+		dry: "--collect-only --co --fixtures --markers --setup-plan --setup-only", valued: "-c -p -n -o -W --rootdir --cov --cov-report --tb --basetemp --junitxml --maxfail --durations",
 	},
 	{programs: "unittest", parts: "-k -p --pattern", valued: "-t --top-level-directory"},
 	{programs: "manage.py django-admin", verbs: "test", runs: "unittest", parts: "-k -p --pattern --tag --exclude-tag", valued: "--settings -v --parallel"},
-	{programs: "jest", parts: jestParts, inert: "--listTests --showConfig --clearCache", valued: jestValued},
-	{programs: "react-scripts craco", verbs: "test", runs: "jest", parts: jestParts, inert: "--listTests", valued: jestValued},
-	{programs: "vitest", parts: "-t --testNamePattern --exclude --shard --changed --project related", inert: "list bench init", valued: "-c --config -r --root --reporter --environment --pool"},
-	{programs: "mocha _mocha", parts: "-g --grep -f --fgrep --ignore --exclude", inert: "--dry-run --list-reporters", valued: "-r --require --config -R --reporter -t --timeout --file --extension"},
-	{programs: "playwright", verbs: "test", parts: "-g --grep --grep-invert --shard --last-failed --only-changed", inert: "--list", valued: "-c --config --project --reporter"},
+	{programs: "jest", parts: jestParts, dry: "--listTests --showConfig --clearCache", valued: jestValued},
+	{programs: "react-scripts craco", verbs: "test", runs: "jest", parts: jestParts, dry: "--listTests", valued: jestValued},
+	{programs: "vitest", parts: "-t --testNamePattern --exclude --shard --changed --project related", dry: "list bench init", valued: "-c --config -r --root --reporter --environment --pool"},
+	{programs: "mocha _mocha", parts: "-g --grep -f --fgrep --ignore --exclude", dry: "--dry-run --list-reporters", valued: "-r --require --config -R --reporter -t --timeout --file --extension"},
+	{programs: "playwright", verbs: "test", parts: "-g --grep --grep-invert --shard --last-failed --only-changed", dry: "--list", valued: "-c --config --project --reporter"},
 	{programs: "ava", parts: "-m --match", valued: "--config"},
 	{programs: "jasmine", parts: "--filter", valued: "--config --require"},
 	{programs: "tap", parts: "-g --grep"},
@@ -45,20 +45,20 @@ var runners = []*runner{
 	{programs: "bun deno", verbs: "test", parts: "-t --test-name-pattern --filter", valued: "--preload"},
 	{
 		programs: "cargo", verbs: "test t nextest", parts: "--skip --ignored --exact --exclude --doc --example --examples --bench --benches -E", scopes: "-p --package --manifest-path --test --bin",
-		inert: "--no-run --list list", valued: "--features -F --target -j --jobs --profile --test-threads --color --target-dir",
+		dry: "--no-run --list list", valued: "--features -F --target -j --jobs --profile --test-threads --color --target-dir",
 	},
 	{
 		programs: "mvn mvnw", verbs: "test verify package install", names: "-Dtest", parts: "-Dgroups -DexcludedGroups -N", scopes: "-pl --projects -f",
 		valued: "-P -T -s",
 	},
-	{programs: "gradle gradlew", verbs: "test check build", names: "--tests", scopes: "-p --project-dir", inert: "-m --dry-run --test-dry-run"},
-	{programs: "dotnet", verbs: "test", names: "--filter", inert: "-t --list-tests", valued: "-c --configuration -f --framework -l --logger -v --verbosity"},
-	{programs: "rspec", parts: "-e --example -E --example-matches -t --tag --only-failures -n --next-failure --exclude-pattern", inert: "--dry-run --init", valued: "-f --format -I -r --require -o --out --seed"},
+	{programs: "gradle gradlew", verbs: "test check build", names: "--tests", scopes: "-p --project-dir", dry: "-m --dry-run --test-dry-run"},
+	{programs: "dotnet", verbs: "test", names: "--filter", dry: "-t --list-tests", valued: "-c --configuration -f --framework -l --logger -v --verbosity"},
+	{programs: "rspec", parts: "-e --example -E --example-matches -t --tag --only-failures -n --next-failure --exclude-pattern", dry: "--dry-run --init", valued: "-f --format -I -r --require -o --out --seed"},
 	{programs: "rails rake", verbs: "test", runs: "ruby", parts: "-n --name -e --exclude"},
 	{programs: "ruby", verbs: "-Itest", parts: "-n --name", valued: "-e -I -r"},
-	{programs: "phpunit pest paratest", parts: "--filter --group --exclude-group --testsuite", inert: "--list-tests --list-suites --list-groups", valued: "-c --configuration --bootstrap"},
+	{programs: "phpunit pest paratest", parts: "--filter --group --exclude-group --testsuite", dry: "--list-tests --list-suites --list-groups", valued: "-c --configuration --bootstrap"},
 	{programs: "dart flutter", verbs: "test", parts: "-n --name -N --plain-name -t --tags -x --exclude-tags"},
-	{programs: "ctest", parts: "-R -E -L -LE -I", inert: "-N --show-only", valued: "--test-dir -j -C --preset"},
+	{programs: "ctest", parts: "-R -E -L -LE -I", dry: "-N --show-only", valued: "--test-dir -j -C --preset"},
 }
 
 // name is the first of its programs.

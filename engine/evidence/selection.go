@@ -94,7 +94,7 @@ func (sel *selection) read(words []string, from int) {
 		case sel.name() == "gradle" && has("-x --exclude-task", flag):
 			task := take()
 			sel.skipped, sel.partial = sel.skipped || task == "test", sel.partial || sel.isVerb(task)
-		case has(sel.runner.inert, flag) && value != "false":
+		case has(sel.dry, flag) && value != "false":
 			sel.inert = true
 		case has(sel.names, flag):
 			sel.addPatterns(take())
@@ -232,12 +232,12 @@ func holdsTests(s *index.Snapshot, name string) bool {
 	return s.IsDir(name) && hasTests(s, name)
 }
 
-// stands reports whether the runner runs the tests of another.
-func (r *runner) stands(other *runner) bool { return r == other || has(r.runs, other.name()) }
+// runsTestsOf reports whether the runner runs the tests of another.
+func (r *runner) runsTestsOf(other *runner) bool { return r == other || has(r.runs, other.name()) }
 
 // covers reports whether the selection runs all the tests of a file. need is the least that does.
 func (sel *selection) covers(file string, need *selection) bool {
-	if sel.inert || sel.partial || sel.dir == "" || !sel.stands(need.runner) || !sel.reaches(file, need) {
+	if sel.inert || sel.partial || sel.dir == "" || !sel.runsTestsOf(need.runner) || !sel.reaches(file, need) {
 		return false
 	}
 	if slices.ContainsFunc(need.tags, func(tag string) bool { return !slices.Contains(sel.tags, tag) }) {

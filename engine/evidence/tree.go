@@ -9,6 +9,7 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/linguist"
+	"corbel/engine/store"
 )
 
 // Tree returns the hash of all in a snapshot that can change what a test does.
@@ -39,7 +40,7 @@ var leftovers = []string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_c
 
 // IsCode reports whether a file is part of the Tree.
 func IsCode(f *index.File) bool {
-	if strings.HasPrefix(f.Path, ".corbel/") {
+	if store.InDir(f.Path) {
 		return false
 	}
 	for folder := range strings.SplitSeq(path.Dir(f.Path), "/") {

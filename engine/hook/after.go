@@ -45,7 +45,7 @@ func (c handling) after(ctx context.Context) (Recording, error) {
 func (c handling) recordUse(ctx context.Context, o outcome, event timeline.Event) error {
 	var blamed error
 	if len(o.paths) > 0 && c.Session != "" {
-		blamed = c.Keeper.Edited(ctx, o.after, c.Session, o.paths)
+		blamed = c.Keeper.Edited(ctx, c.Session, o.paths)
 	}
 	var reformatted func(*store.Tx) error
 	if c.Command != "" {

@@ -148,11 +148,8 @@ func known(ctx context.Context, tx *store.Tx, s *index.Snapshot, key string) (r 
 	if r, err = Of(tx, id); err != nil {
 		return r, nil, false, err
 	}
-	set, err := shelf.One[*todo.Todo](tx, s, id)
-	if err != nil {
-		return r, nil, false, err
-	} else if bug = set.Get(id); bug != nil {
-		return r, bug, false, nil
+	if bug, err = todo.One(tx, s, id); bug != nil || err != nil {
+		return r, bug, false, err
 	}
 	dir, err := shelf.HiddenDir(ctx, s.Repo)
 	if _, missing := os.Stat(filepath.Join(dir, new(todo.Todo).Folder(), id+".md")); missing == nil {

@@ -13,22 +13,25 @@ import (
 )
 
 const (
-	// MaxBugs is the most that one run repairs.
-	MaxBugs = 10
+	// maxBugs is the most that one run repairs.
+	maxBugs = 10
 	// maxBrief is the most bytes of the bugs' texts that a run is given, in all.
 	maxBrief = 12_000
-	word     = "bugs"
+	// repairTask is the task of a run that repairs the open bugs.
+	repairTask = "bugs"
 )
 
 // Task returns the task of a run that repairs some bugs or, given none, the open ones.
-func Task(ids ...string) string { return strings.TrimSuffix(word+":"+strings.Join(ids, ","), ":") }
+func Task(ids ...string) string {
+	return strings.TrimSuffix(repairTask+":"+strings.Join(ids, ","), ":")
+}
 
 // Named is the reverse of Task.
 func Named(task string) (ids []string, isRepair bool) {
 	task = strings.ToLower(strings.TrimSpace(task))
-	list, isList := strings.CutPrefix(task, word+":")
+	list, isList := strings.CutPrefix(task, repairTask+":")
 	if !isList {
-		return nil, task == word
+		return nil, task == repairTask
 	}
 	for name := range strings.SplitSeq(list, ",") {
 		if len(strings.Fields(name)) != 1 { // it is a sentence
@@ -54,19 +57,10 @@ func Examine(tx *store.Tx, s *index.Snapshot, e *todo.Entry) (Bug, error) {
 	return Bug{e, Read(s, r.Dir, e.Record.Description()), r.Todo != ""}, err
 }
 
-// noBugs is a refusal.
-type noBugs struct{}
-
-func (noBugs) Error() string {
-	return "no bug in the code is ready, unblocked and unclaimed; todo list shows the others"
-}
-
-func (noBugs) Unwrap() error { return todo.ErrRefused }
-
 // Gather returns the bugs of some ids or, given none, the best of those that can be started and that a change to the code could repair.
 func Gather(tx *store.Tx, s *index.Snapshot, set *todo.Set, ids []string) (bugs []Bug, _ error) {
-	if len(ids) > MaxBugs {
-		return nil, fmt.Errorf("a run repairs up to %d bugs", MaxBugs)
+	if len(ids) > maxBugs {
+		return nil, fmt.Errorf("a run repairs up to %d bugs", maxBugs)
 	}
 	var entries []*todo.Entry
 	for _, id := range ids {
@@ -82,13 +76,13 @@ func Gather(tx *store.Tx, s *index.Snapshot, set *todo.Set, ids []string) (bugs 
 		for _, e := range todo.Startable(tx, set) {
 			if r, err := Of(tx, e.ID()); err != nil {
 				return nil, err
-			} else if e.Record.Kind == todo.Bug && !r.Outside && len(entries) < MaxBugs {
+			} else if e.Record.Kind == todo.Bug && !r.Outside && len(entries) < maxBugs {
 				entries = append(entries, e)
 			}
 		}
 	}
 	if entries == nil {
-		return nil, noBugs{}
+		return nil, phrase.Errorf(todo.ErrRefused, "no bug in the code is ready, unblocked and unclaimed; todo list shows the others")
 	}
 	for _, e := range entries {
 		bug, err := Examine(tx, s, e)

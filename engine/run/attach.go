@@ -36,10 +36,7 @@ func Attach(ctx context.Context, tx *store.Tx, s *index.Snapshot, id string, cho
 	if id == "" && len(w.runs) == 0 {
 		return "", approval.Effect{}, errors.New("attach needs a run, and none is unfinished in this checkout; have your agent start one first")
 	}
-	if i := slices.IndexFunc(w.runs, func(r *Run) bool { return r.Hold == "" }); id == "" && i >= 0 {
-		id = w.runs[i].ID
-	}
-	r, err := w.unfinished(id)
+	r, err := w.current(id)
 	if err != nil {
 		return "", approval.Effect{}, err
 	}

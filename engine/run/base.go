@@ -10,6 +10,7 @@ import (
 
 	"corbel/engine/git"
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/store"
 )
 
@@ -64,11 +65,10 @@ func (w *work) freeze() (tree string, unpinned []string, err error) {
 	}
 	paths := slices.Collect(maps.Keys(w.s.Declared.Files)) // also where git ignores them
 	for _, name := range slices.Sorted(maps.Keys(uncommitted)) {
-		_, isListed := slices.BinarySearch(listed, name)
 		switch info, err := os.Lstat(filepath.Join(w.repo.Root, name)); {
 		case err != nil:
 			paths = append(paths, name)
-		case !isListed, store.InDir(name): // an installed package, or a record that is no part of the plan
+		case !lists.InSorted(listed, name), store.InDir(name): // an installed package, or a record that is no part of the plan
 		case !info.Mode().IsRegular(), info.Size() > index.MaxFileSize, w.s.Gate.Withholds(name), !readable(w.repo, name):
 			unpinned = append(unpinned, strings.TrimSuffix(name, "/"))
 		default:
@@ -93,7 +93,7 @@ func (w *work) catchUp(r *Run) (err error) {
 		err = failed
 	} else {
 		err = r.Base.absorb(w.ctx, w.repo, git.Move{From: r.Base.Left, To: now})
-		r.Base.Left, r.Base.Commit, r.Base.Unpinned = "", w.head, joined(r.Base.Unpinned, unpinned)
+		r.Base.Left, r.Base.Commit, r.Base.Unpinned = "", w.head, union(r.Base.Unpinned, unpinned)
 	}
 	if moved {
 		maps.Copy(r.Base.Own, r.Base.Merging)
@@ -165,11 +165,11 @@ func (w *work) moveTo(r *Run) error {
 	if err != nil {
 		return err
 	}
-	b.Hooked = false // the edits on this branch were not noted, so resuming claims them all
+	b.Hooked = false // the edits on this branch were not noted, so resuming takes them all for the run's
 	return w.pin(r, "base", b.Tree)
 }
 
-// joined returns the items of two lists in order, each once.
-func joined[T ~string](a, b []T) []T {
+// union returns the items of two lists in order, each once.
+func union[T ~string](a, b []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

@@ -10,6 +10,7 @@ import (
 	"corbel/engine/evidence"
 	"corbel/engine/incident"
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/memory"
 	"corbel/engine/shelf"
 	"corbel/engine/store"
@@ -45,18 +46,18 @@ func (k Keeper) startRepair(w *work, r *Run, by Caller) error {
 		}
 		r.Bugs = append(r.Bugs, bug.ID())
 	}
-	r.Task, r.Nodes = incident.Task(r.Bugs...), joined(r.Nodes, incident.Nodes(w.s, bugs))
+	r.Task, r.Nodes = incident.Task(r.Bugs...), union(r.Nodes, incident.Nodes(w.s, bugs))
 	return w.keep(d)
 }
 
 // bugsAmong returns those of some todos that are bugs, and that an agent may see.
 func bugsAmong(tx *store.Tx, s *index.Snapshot, ids ...string) (bugs []incident.Bug, _ error) {
 	for _, id := range ids {
-		set, err := shelf.One[*todo.Todo](tx, s, id)
+		e, err := todo.One(tx, s, id)
 		if err != nil {
 			return nil, err
 		}
-		if e := set.Get(id); e != nil && e.Record.Kind == todo.Bug {
+		if e != nil && e.Record.Kind == todo.Bug {
 			bug, err := incident.Examine(tx, s, e)
 			if err != nil {
 				return nil, err
@@ -72,7 +73,7 @@ func (r *Run) withBugs(tx *store.Tx, s *index.Snapshot) {
 	if r.Caused = nil; r.State != Failed {
 		r.Opened = ""
 	} else if r.Opened != "" {
-		if set, err := shelf.One[*todo.Todo](tx, s, r.Opened); err != nil || set.Get(r.Opened) == nil {
+		if e, _ := todo.One(tx, s, r.Opened); e == nil {
 			r.Opened = ""
 		}
 	}
@@ -80,7 +81,7 @@ func (r *Run) withBugs(tx *store.Tx, s *index.Snapshot) {
 		return
 	}
 	bugs, _ := bugsAmong(tx, s, r.Bugs...) // one that cannot be read is as one that has gone
-	if r.Task, r.Bugs = gone, nil; bugs != nil {
+	if r.Task, r.Bugs = unknownTask, nil; bugs != nil {
 		r.Task, r.Details = incident.Brief(s, bugs)
 	}
 	for _, bug := range bugs {
@@ -129,9 +130,9 @@ func (w *work) openBug(r *Run) error {
 func (w *work) closeCaused(r *Run) error {
 	caused := r.Caused
 	r.Caused = nil
-	return w.eachTodo(slices.Compact(slices.Sorted(slices.Values(caused))), Caller{Session: w.session}, func(d *todo.Draft, id string) error {
+	return w.eachTodo(union(caused, nil), Caller{Session: w.session}, func(d *todo.Draft, id string) error {
 		known, err := incident.Of(w.tx, id)
-		own := len(slices.DeleteFunc(slices.Clone(caused), func(other string) bool { return other != id }))
+		own := len(lists.Keep(caused, func(other string) bool { return other == id }))
 		if err != nil || known.Count > own && !known.Outside {
 			return err
 		}

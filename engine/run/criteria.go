@@ -21,7 +21,7 @@ type Criterion struct {
 
 // Criteria lists those of the run's nodes, with the reasons that it has recorded.
 func (r *Run) Criteria(s *index.Snapshot) (all []Criterion) {
-	for _, n := range records(s, r.Nodes) {
+	for _, n := range declared(s, r.Nodes) {
 		for i, c := range n.Criteria {
 			all = append(all, Criterion{fmt.Sprint(n.ID, "#", i+1), evidence.Criterion{Node: n.ID, Text: c.Text, Check: c.Check, Reason: r.Reasons[n.ID][c.Text]}})
 		}
@@ -34,7 +34,7 @@ func criteria(r *Run, changes *change.Set) (all []evidence.Criterion) {
 	var named []*plan.Node
 	s := changes.Head
 	if r != nil {
-		named = records(s, r.Nodes)
+		named = declared(s, r.Nodes)
 	}
 	for _, n := range plan.Of(s).Nodes.Sound {
 		isNamed := slices.Contains(named, n)

@@ -43,7 +43,7 @@ func (k Keeper) Reopen(ctx context.Context, by Caller, id string) (r *Run, err e
 		if r, err = w.get(id); err != nil || !r.Finished() {
 			return err
 		} else if r.Base.Tree == "" {
-			return fmt.Errorf("run %s cannot go on: %w, as it ended more than %d days ago", id, ErrGone, int(keepPins.Hours()/24))
+			return fmt.Errorf("run %s cannot go on: %w, as it ended more than %d days ago", id, ErrGone, keepDays)
 		}
 		if err := w.withdraw(r); err != nil {
 			return err

@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"corbel/engine/git"
-	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/store"
 )
 
 // Edited notes that a session has changed files, so that they count for its own run and for no other.
-func (k Keeper) Edited(ctx context.Context, _ *index.Snapshot, session string, paths []string) error {
+func (k Keeper) Edited(ctx context.Context, session string, paths []string) error {
 	return k.ifAny(ctx, session, func(w *work) error {
 		own := w.of(session)
 		if _, err := os.Lstat(filepath.Join(w.repo.GitDir, "MERGE_HEAD")); err == nil {
@@ -42,7 +42,7 @@ func (w *work) ownEdit(r *Run, paths []string) error {
 		}
 	}
 	r.Base.Hooked = true
-	if err := w.claim(r, paths); err != nil {
+	if err := w.attribute(r, paths); err != nil {
 		return err
 	}
 	if len(paths) > 0 && r.State == AwaitingCodeReview { // the person would be shown what is no longer there
@@ -56,7 +56,7 @@ func (w *work) ownEdit(r *Run, paths []string) error {
 	return w.wake(r)
 }
 
-// mergeEdit claims nothing, as the files come from the other branch. Those that are the run's own already stay so once the base has followed.
+// mergeEdit gives the run no more files, as they come from the other branch. Those that are the run's own already stay so once the base has followed.
 func (w *work) mergeEdit(r *Run, paths []string) (err error) {
 	if r == nil {
 		return nil
@@ -72,8 +72,8 @@ func (w *work) mergeEdit(r *Run, paths []string) (err error) {
 	return err
 }
 
-// claim notes files as the run's own, as they are now.
-func (w *work) claim(r *Run, paths []string) (err error) {
+// attribute notes files as the run's own, as they are now.
+func (w *work) attribute(r *Run, paths []string) (err error) {
 	b := &r.Base
 	if b.Own == nil {
 		b.Own = map[string]string{}
@@ -91,14 +91,15 @@ func (w *work) claim(r *Run, paths []string) (err error) {
 		}
 		// Two commands that overlap are both seen to change a file. It is then judged, and not rolled back.
 		if other, ok := b.Others[name]; ok && other.Fingerprint == b.Own[name] {
-			back, b.Shared = append(back, git.Difference{Path: name, Old: other.New, New: other.Old}), joined(b.Shared, []string{name})
+			back, b.Shared = append(back, git.Difference{Path: name, Old: other.New, New: other.Old}), union(b.Shared, []string{name})
 		}
 		delete(b.Others, name)
 	}
-	return w.rebase(r, back)
+	return w.replay(r, back)
 }
 
-func (w *work) rebase(r *Run, differences []git.Difference) (err error) {
+// replay makes differences in a run's base.
+func (w *work) replay(r *Run, differences []git.Difference) (err error) {
 	if w.changed[r.ID] = r; len(differences) == 0 {
 		return nil
 	}
@@ -108,32 +109,29 @@ func (w *work) rebase(r *Run, differences []git.Difference) (err error) {
 	return w.pin(r, "base", r.Base.Tree)
 }
 
-// claimAll stands in for the hooks where none has reported: it claims all that has changed in the run's turn.
-func (w *work) claimAll(r *Run) error {
+// attributeAll stands in for the hooks where none has reported: all that has changed in the run's turn is its own.
+func (w *work) attributeAll(r *Run) error {
 	if r.Base.Hooked || !r.Turn.Writing || r.Turn.Branch != w.branch {
 		return nil
 	}
-	differences, err := w.pending(r)
+	differences, err := w.changesNow(r)
 	if err != nil {
 		return err
 	}
-	var paths []string
-	for _, d := range differences {
-		paths = append(paths, d.Path)
-	}
-	return w.claim(r, paths)
+	return w.attribute(r, lists.Map(differences, func(d git.Difference) string { return d.Path }))
 }
 
-// pending compares a run's base with the working tree, outside .corbel.
-func (w *work) pending(r *Run) ([]git.Difference, error) {
+// changesNow is sinceBase for the working tree.
+func (w *work) changesNow(r *Run) ([]git.Difference, error) {
 	now, _, err := w.freeze()
 	if err != nil {
 		return nil, err
 	}
-	return w.between(r, now)
+	return w.sinceBase(r, now)
 }
 
-func (w *work) between(r *Run, tree string) ([]git.Difference, error) {
+// sinceBase compares a run's base with a git tree, outside .corbel.
+func (w *work) sinceBase(r *Run, tree string) ([]git.Difference, error) {
 	differences, err := w.repo.Differences(w.ctx, r.Base.Tree, tree)
 	return slices.DeleteFunc(differences, func(d git.Difference) bool { return store.InDir(d.Path) || slices.Contains(r.Base.Unpinned, d.Path) }), err
 }
@@ -143,7 +141,7 @@ func (w *work) foreignEdit(r *Run, paths []string) error {
 	if err := w.catchUp(r); err != nil {
 		return err
 	}
-	differences, err := w.pending(r)
+	differences, err := w.changesNow(r)
 	if err != nil {
 		return err
 	}
@@ -155,7 +153,7 @@ func (w *work) foreignEdit(r *Run, paths []string) error {
 		if _, own := b.Own[d.Path]; !slices.Contains(paths, d.Path) || b.intact(w.repo, d.Path) {
 			continue
 		} else if own {
-			b.Shared = joined(b.Shared, []string{d.Path})
+			b.Shared = union(b.Shared, []string{d.Path})
 			continue
 		}
 		fingerprint, err := w.repo.Fingerprint(d.Path)
@@ -164,5 +162,5 @@ func (w *work) foreignEdit(r *Run, paths []string) error {
 		}
 		taken, b.Others[d.Path] = append(taken, d), Foreign{fingerprint, d.Old, d.New}
 	}
-	return w.rebase(r, taken)
+	return w.replay(r, taken)
 }

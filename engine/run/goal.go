@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"corbel/engine/approval"
 	"corbel/engine/evidence"
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/store"
 	"corbel/engine/timeline"
@@ -34,21 +34,10 @@ var (
 const maxIdle = 3
 
 func (b Budget) String() string {
-	return phrase.Count(b.Rounds, "round") + " and " + span(b.Time)
+	return phrase.Count(b.Rounds, "round") + " and " + toMinute(b.Time)
 }
 
-// span gives a time in hours and minutes.
-func span(d time.Duration) string {
-	d = d.Round(time.Minute)
-	switch hours, minutes := int(d.Hours()), int(d.Minutes())%60; {
-	case hours == 0:
-		return fmt.Sprintf("%dm", minutes)
-	case minutes == 0:
-		return fmt.Sprintf("%dh", hours)
-	default:
-		return fmt.Sprintf("%dh%dm", hours, minutes)
-	}
-}
+func toMinute(d time.Duration) string { return phrase.Duration(d.Round(time.Minute)) }
 
 // Goal makes a run go on by itself, until it is verified and reviewed or its budget is used up.
 type Goal struct {
@@ -66,7 +55,7 @@ type Goal struct {
 }
 
 func (g *Goal) String() string {
-	return fmt.Sprintf("%d of %d rounds and %s of %s used", g.Used.Rounds, g.Budget.Rounds, span(g.Used.Time), span(g.Budget.Time))
+	return fmt.Sprintf("%d of %d rounds and %s of %s used", g.Used.Rounds, g.Budget.Rounds, toMinute(g.Used.Time), toMinute(g.Budget.Time))
 }
 
 func (g *Goal) untaken() bool { return g != nil && !g.Taken }
@@ -94,7 +83,7 @@ func (k Keeper) SetGoal(ctx context.Context, tx *store.Tx, s *index.Snapshot, by
 		if err != nil {
 			return "", approval.Effect{}, err
 		}
-		w.follow(r, e.Record)
+		w.takeTodo(r, e.Record)
 	}
 	r.Goal, r.ReviewCode = &Goal{Budget: budget}, true
 	w.runs = append(w.runs, r)
@@ -110,12 +99,12 @@ func Rebudget(ctx context.Context, tx *store.Tx, s *index.Snapshot, id string, b
 	if err != nil {
 		return "", approval.Effect{}, err
 	}
-	if goals := slices.DeleteFunc(slices.Clone(w.runs), func(r *Run) bool { return r.Goal == nil }); id == "" && len(goals) != 1 {
+	if goals := lists.Keep(w.runs, func(r *Run) bool { return r.Goal != nil }); id == "" && len(goals) != 1 {
 		return "", approval.Effect{}, fmt.Errorf("%d goals are unfinished here; `corbel status` lists them, to name one as run:ID", len(goals))
 	} else if id == "" {
 		id = goals[0].ID
 	}
-	r, err := w.unfinished(id)
+	r, err := w.unfinished(id, w.session)
 	if err != nil {
 		return "", approval.Effect{}, err
 	}
@@ -192,12 +181,8 @@ func (k Keeper) Pursue(ctx context.Context, session string, free bool) (reason s
 }
 
 func (w *work) askGoal(r *Run, why string) error {
-	var note string
-	if last := len(r.Checkpoints) - 1; last >= 0 {
-		note = r.Checkpoints[last].Note
-	}
 	w.tell(r, "stopped, as %s", why)
-	err := w.ask(r, goalBudget, "Goal "+r.ID, asked{}, approval.Item{Summary: fmt.Sprintf("let it go on for %s more, as %s; rejecting ends it, and keeps its edits", r.Goal.Budget, why), Why: note})
+	err := w.ask(r, goalBudget, "Goal "+r.ID, asked{}, approval.Item{Summary: fmt.Sprintf("let it go on for %s more, as %s; rejecting ends it, and keeps its edits", r.Goal.Budget, why), Why: r.lastNote()})
 	r.Goal.Request = r.Request
 	return err
 }

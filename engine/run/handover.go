@@ -2,26 +2,11 @@ package run
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"corbel/engine/git"
 	"corbel/engine/store"
 )
-
-// StoredUnfinished is Stored for a checkout's unfinished runs, the oldest first.
-func StoredUnfinished(tx *store.Tx, repo git.Repo) ([]*Run, error) {
-	runs, err := store.Scan[*Run](tx, openKey(repo, ""))
-	slices.SortFunc(runs, func(a, b *Run) int { return a.Started.Compare(b.Started) })
-	return runs, err
-}
-
-// StoredFinished is the same for the others, in the order in which they ended.
-func StoredFinished(tx *store.Tx, repo git.Repo) ([]*Run, error) {
-	runs, err := store.Scan[*Run](tx, closedKey(repo, ""))
-	slices.SortFunc(runs, func(a, b *Run) int { return a.Ended.Compare(b.Ended) })
-	return runs, err
-}
 
 // Supersedes reports whether a run has been reopened since a copy of it was handed over.
 func (r *Run) Supersedes(handed *Run) bool {
@@ -57,7 +42,7 @@ func HandOver(ctx context.Context, tx *store.Tx, from, to git.Repo, applied bool
 			continue
 		}
 		if records[closedKey(to, r.ID)] = r; !applied {
-			r.Request, r.Undo, r.Base.Own = "", nil, nil
+			r.Request, r.Undo, r.Base.Own, r.Base.Merging = "", nil, nil, nil
 			continue
 		}
 		if r.Turn.Branch = branch; r.State != Succeeded {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"corbel/engine/approval"
@@ -28,80 +27,6 @@ type Keeper struct {
 // Finished runs are kept apart, so that finding a session's run does not slow with the years.
 func openKey(repo git.Repo, id string) string   { return approval.Key(repo, "run", id) }
 func closedKey(repo git.Repo, id string) string { return approval.Key(repo, "closed-run", id) }
-
-// ledger is the unfinished runs of a checkout, for the length of one access to the records.
-type ledger struct {
-	ctx  context.Context
-	tx   *store.Tx
-	repo git.Repo
-	// runs has the oldest first.
-	runs []*Run
-	// closed has the finished runs that were asked for.
-	closed []*Run
-	// branch and head are read only once there is a run.
-	branch, head string
-	located      bool
-}
-
-func openLedger(ctx context.Context, tx *store.Tx, repo git.Repo) (l *ledger, err error) {
-	l = &ledger{ctx: ctx, tx: tx, repo: repo}
-	if l.runs, err = store.Scan[*Run](tx, openKey(repo, "")); err != nil || l.runs == nil {
-		return l, err
-	}
-	slices.SortFunc(l.runs, func(a, b *Run) int { return a.Started.Compare(b.Started) })
-	err = l.locate()
-	l.hold()
-	return l, err
-}
-
-func (l *ledger) locate() (err error) {
-	if !l.located {
-		l.branch, l.head, err = l.repo.Head(l.ctx)
-		l.located = true
-	}
-	return err
-}
-
-func (l *ledger) get(id string) (*Run, error) {
-	if i := slices.IndexFunc(l.runs, func(r *Run) bool { return r.ID == id }); i >= 0 {
-		return l.runs[i], nil
-	}
-	var r Run
-	if found, err := l.tx.Get(closedKey(l.repo, id), &r); found || err != nil {
-		l.closed = append(l.closed, &r)
-		return &r, err
-	}
-	return nil, fmt.Errorf("no run %q in this checkout; status lists the unfinished ones", id)
-}
-
-// of returns the run that a session is bound to, or nil.
-func (l *ledger) of(session string) *Run {
-	for _, r := range l.runs {
-		if !r.Finished() && slices.Contains(r.Turn.Sessions, session) {
-			return r
-		}
-	}
-	return nil
-}
-
-// find returns the run of an id or, for "", that of a session, or else the only one if it is paused.
-func (l *ledger) find(id, session string) (*Run, error) {
-	switch own := l.of(session); {
-	case id != "":
-		return l.get(id)
-	case own != nil:
-		return own, nil
-	case len(l.runs) == 1 && l.runs[0].Hold == Paused:
-		return l.runs[0], nil
-	case len(l.runs) == 0:
-		return nil, fmt.Errorf("no run is unfinished in this checkout; begin one with start, or give the id of a finished one")
-	}
-	var ids []string
-	for _, r := range l.runs {
-		ids = append(ids, r.ID)
-	}
-	return nil, fmt.Errorf("this session has no run; give the id of one of %s, which status describes", strings.Join(ids, ", "))
-}
 
 // view calls read, and then gives the runs that it can have come by the words of their todos.
 func (k Keeper) view(ctx context.Context, read func(*ledger) error) error {
@@ -242,12 +167,20 @@ func (k Keeper) Unfinished(ctx context.Context) (runs []*Run, err error) {
 // All lists up to limit runs: the unfinished and then the others, each with the latest first.
 func (k Keeper) All(ctx context.Context, limit int) (runs []*Run, err error) {
 	err = k.view(ctx, func(l *ledger) error {
-		closed, err := store.Scan[*Run](l.tx, closedKey(l.repo, ""))
-		slices.SortFunc(closed, func(a, b *Run) int { return a.Ended.Compare(b.Ended) })
+		closed, err := StoredFinished(l.tx, l.repo)
 		runs = slices.Concat(closed, l.runs)
 		slices.Reverse(runs)
 		l.closed = closed[max(0, len(closed)-limit):]
 		return err
 	})
 	return runs[:min(limit, len(runs))], err
+}
+
+// Find returns the run of an id or, for "", the one that a step without an id would be for.
+func (k Keeper) Find(ctx context.Context, id, session string) (r *Run, err error) {
+	err = k.view(ctx, func(l *ledger) (err error) {
+		r, err = l.find(id, session)
+		return err
+	})
+	return r, err
 }

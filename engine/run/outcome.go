@@ -49,7 +49,7 @@ func outcomeOf(r *Run, changes *change.Set) *Outcome {
 			o.Added = append(o.Added, f.Path())
 		}
 	}
-	named := records(changes.Head, r.Nodes)
+	named := declared(changes.Head, r.Nodes)
 	for _, n := range plan.Of(changes.Head).Nodes.Sound {
 		if why := outdates(changes, n, slices.Contains(named, n)); why != "" {
 			o.Docs = append(o.Docs, Doc{n.ID, n.Path, why})
@@ -103,7 +103,7 @@ func (w *work) succeed(r *Run) error {
 		return err
 	}
 	changes, err := proposal.ChangesIn(w.tx, w.s)
-	named := records(w.s, r.Nodes)
+	named := declared(w.s, r.Nodes)
 	for _, c := range changes {
 		switch {
 		case c.State != proposal.Pending || !slices.ContainsFunc(named, func(n *plan.Node) bool { return n.ID == c.Node }):

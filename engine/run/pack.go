@@ -24,6 +24,7 @@ type Pack struct {
 	Violations []string `json:"violations,omitempty"`
 }
 
+// mark is a short hash, by which a later reader tells whether a value has changed.
 func mark(value any) string {
 	data, _ := json.Marshal(value) // all that is marked is plain data
 	return fmt.Sprintf("%.8x", sha256.Sum256(data))
@@ -32,7 +33,7 @@ func mark(value any) string {
 // bearing marks the nodes and the rules that bear on a run. A node's doc is left out, as keeping that current is part of the work.
 func (r *Run) bearing(s *index.Snapshot) map[string]string {
 	marks := map[string]string{}
-	for _, n := range records(s, r.Nodes) {
+	for _, n := range declared(s, r.Nodes) {
 		marks[n.Path] = mark([]any{n.Scope, n.Shares, n.Edges, n.Criteria})
 	}
 	files := plan.Files(s, r.Boundary.Paths...)
@@ -56,7 +57,7 @@ func markFile(s *index.Snapshot, name string) string {
 // only come to bear on it, or ceased to, because files came or went, is none of them.
 func (r *Run) outdated(s *index.Snapshot) (paths []string) {
 	marks := r.bearing(s)
-	for _, name := range joined(slices.Collect(maps.Keys(marks)), r.Pack.Bearing) {
+	for _, name := range union(slices.Collect(maps.Keys(marks)), r.Pack.Bearing) {
 		if was, known := r.Pack.Records[name]; known && was != cmp.Or(marks[name], markFile(s, name)) || !known && marks[name] != "" {
 			paths = append(paths, name)
 		}

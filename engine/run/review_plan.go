@@ -3,11 +3,11 @@ package run
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"corbel/engine/approval"
 	"corbel/engine/guard"
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/store"
@@ -23,12 +23,10 @@ func (w *work) askPlan(r *Run, subject Subject) error {
 	}
 	paths := subject.scope(w.s)
 	if r.Boundary.Firm {
-		paths = joined(r.Boundary.Paths, beyond(r.Boundary.Paths, paths))
-	}
-	for _, p := range paths {
-		a.Each = append(a.Each, string(p))
+		paths = union(r.Boundary.Paths, beyond(r.Boundary.Paths, paths))
 	}
 	if paths != nil {
+		a.Each = lists.Strings(paths)
 		items = append(items, approval.Item{Summary: "refuse edits outside " + phrase.List(paths) + " and their tests", Needs: []int{1}})
 	}
 	return w.ask(r, planReview, "Plan of run "+r.ID, a, items...)
@@ -62,14 +60,14 @@ func (w *work) askBoundary(r *Run, more Subject, why string) error {
 func decideBoundary(w *work, r *Run, d *decision) error {
 	for i, p := range d.Each {
 		if d.accepted(i) && r.Boundary.Firm {
-			r.Boundary.Paths = joined(r.Boundary.Paths, []plan.Pattern{plan.Pattern(p)})
+			r.Boundary.Paths = union(r.Boundary.Paths, []plan.Pattern{plan.Pattern(p)})
 		}
 	}
 	if r.Boundary.Firm && len(beyond(r.Boundary.Paths, d.Subject.scope(w.s))) > 0 {
 		r.take(w, r.Subject)
 		return nil
 	}
-	r.take(w, Subject{joined(r.Nodes, d.Subject.Nodes), joined(r.Paths, d.Subject.Paths)})
+	r.take(w, Subject{union(r.Nodes, d.Subject.Nodes), union(r.Paths, d.Subject.Paths)})
 	if r.State != Debugging && r.State != Verifying {
 		r.State = Coding
 	}
@@ -83,10 +81,7 @@ func Confine(ctx context.Context, tx *store.Tx, s *index.Snapshot, id string, su
 	if err != nil {
 		return "", approval.Effect{}, err
 	}
-	if i := slices.IndexFunc(w.runs, func(r *Run) bool { return r.Hold == "" }); id == "" && i >= 0 {
-		id = w.runs[i].ID
-	}
-	r, err := w.unfinished(id)
+	r, err := w.current(id)
 	if err != nil {
 		return "", approval.Effect{}, err
 	}

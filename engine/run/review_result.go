@@ -129,12 +129,9 @@ func (w *work) askResult(r *Run, changes *change.Set) error {
 		}
 		paths, a.Marks[f.Path()] = append(paths, f.Path()), markOf(changes.Head, f.Path())
 	}
-	item := approval.Item{Summary: "accept its changes, which are verified", Diff: diffOf(changes, paths...)}
+	item := approval.Item{Summary: "accept its changes, which are verified", Why: r.lastNote(), Diff: diffOf(changes, paths...)}
 	if drafts := built(w.s, r); drafts != nil {
 		item.Summary += ", and with them " + phrase.List(drafts) + " as built"
-	}
-	if last := len(r.Checkpoints) - 1; last >= 0 {
-		item.Why = r.Checkpoints[last].Note
 	}
 	return w.ask(r, codeReview, "Code of run "+r.ID, a, item)
 }

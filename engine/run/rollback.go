@@ -10,6 +10,7 @@ import (
 	"corbel/engine/approval"
 	"corbel/engine/git"
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/store"
 )
@@ -50,8 +51,8 @@ func (k Keeper) Rollback(ctx context.Context, by Caller, id string) (r *Run, err
 				return err
 			}
 		}
-		if r.Base.Own == nil { // later changes that no hook or step has claimed may be anyone's
-			if err := w.claimAll(r); err != nil {
+		if r.Base.Own == nil { // later changes that no hook or step has put down to it may be anyone's
+			if err := w.attributeAll(r); err != nil {
 				return err
 			}
 		}
@@ -67,7 +68,7 @@ func (w *work) onItsBranch(r *Run) error {
 	case r.Goal.untaken():
 		return fmt.Errorf("%w, as no session has taken run %s up", ErrNothing, r.ID)
 	case r.Base.Tree == "":
-		return fmt.Errorf("%w, as run %s ended more than %d days ago", ErrNothing, r.ID, int(keepPins.Hours()/24))
+		return fmt.Errorf("%w, as run %s ended more than %d days ago", ErrNothing, r.ID, keepDays)
 	case r.Turn.Branch != w.branch:
 		return held("run %s worked on %s; go back there first", r.ID, branchName(r.Turn.Branch))
 	}
@@ -79,13 +80,13 @@ func (w *work) askRollback(r *Run) error {
 	if err != nil {
 		return err
 	}
-	differences, err := w.between(r, now)
+	differences, err := w.sinceBase(r, now)
 	if err != nil {
 		return err
 	}
 	left := differences
 	if r.Base.Left != "" {
-		if left, err = w.between(r, r.Base.Left); err != nil {
+		if left, err = w.sinceBase(r, r.Base.Left); err != nil {
 			return err
 		}
 	}
@@ -177,7 +178,7 @@ func (w *work) askRestore(r *Run, title string, what restore, differences []git.
 	if len(differences) == 0 {
 		return fmt.Errorf("%w: no file differs by a change of run %s", ErrNothing, r.ID)
 	} else if len(unsafe) == len(differences) {
-		return fmt.Errorf("%w safely: someone else may have changed %s since run %s did", ErrNothing, phrase.List(unsafe[:min(10, len(unsafe))]), r.ID)
+		return fmt.Errorf("%w safely: someone else may have changed %s since run %s did", ErrNothing, phrase.List(lists.First(unsafe, 10)), r.ID)
 	}
 	if !r.Finished() && (r.State == AwaitingCodeReview || r.State == AwaitingPlanReview) { // that request makes way
 		r.State = Coding

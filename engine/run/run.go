@@ -36,8 +36,8 @@ const (
 	Paused Hold = "paused"
 )
 
-// Families lists what a failure may be put down to.
-var Families = []string{"harness", "provider", "verification", "dependency", "environment", "requirements", "user-action"}
+// families lists what a failure may be put down to.
+var families = []string{"harness", "provider", "verification", "dependency", "environment", "requirements", "user-action"}
 
 // Failure is why a run failed or was cancelled.
 type Failure struct {
@@ -140,6 +140,14 @@ func (r *Run) needsRepack() bool {
 func (r *Run) needless() bool {
 	last := len(r.Checkpoints) - 1
 	return !r.FoundEmpty.IsZero() && (last >= 0 && r.Checkpoints[last].At.After(r.FoundEmpty) || len(r.Reasons) > 0 && len(r.Base.Own) == 0)
+}
+
+// lastNote returns that of the latest checkpoint, or "".
+func (r *Run) lastNote() string {
+	if len(r.Checkpoints) == 0 {
+		return ""
+	}
+	return r.Checkpoints[len(r.Checkpoints)-1].Note
 }
 
 // Next gives the next allowed action, in a line.

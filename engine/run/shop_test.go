@@ -140,7 +140,7 @@ func (s *shop) replace(name, old, with string) {
 // edited reports files as a hook would.
 func (s *shop) edited(session string, paths ...string) {
 	s.t.Helper()
-	must(s.t, s.Edited(s.t.Context(), s.now(), session, paths))
+	must(s.t, s.Edited(s.t.Context(), session, paths))
 }
 
 // add appends a comment to a file, as a session or, for "", as a person.

@@ -94,7 +94,7 @@ func (all Standings) Local(pending map[string][]proposal.Change) signal.Local {
 
 // built lists the run's nodes that were only planned, and now have code.
 func built(s *index.Snapshot, r *Run) (ids []string) {
-	for _, n := range records(s, r.Nodes) {
+	for _, n := range declared(s, r.Nodes) {
 		if files, _ := lens.Checker(s).Files(n.ID); n.Stage == plan.PlanApproved && (len(files) > 0 || n.Scope == nil) {
 			ids = append(ids, n.ID)
 		}

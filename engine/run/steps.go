@@ -21,8 +21,8 @@ const (
 	maxUnfinished  = 50
 	maxCheckpoints = 50
 	usualRounds    = 8
-	// keepPins is how long after its end a run can be rolled back.
-	keepPins = 30 * 24 * time.Hour
+	// keepDays is how long after its end a run can be rolled back.
+	keepDays = 30
 )
 
 // Order is what an agent says of the work that it starts or plans.
@@ -113,7 +113,7 @@ func (k Keeper) open(w *work, r *Run, by Caller, order Order) (err error) {
 func (w *work) unpinOld() error {
 	closed, err := store.Scan[*Run](w.tx, closedKey(w.repo, ""))
 	for _, r := range closed {
-		if r.Base.Tree != "" && r.Request == "" && time.Since(r.Ended) > keepPins {
+		if r.Base.Tree != "" && r.Request == "" && time.Since(r.Ended) > keepDays*24*time.Hour {
 			r.Base, r.Undo, w.changed[r.ID] = Base{}, nil, r
 			err = errors.Join(err, w.repo.Unpin(w.ctx, pinsOf(r.ID)))
 		}
@@ -139,7 +139,7 @@ func (k Keeper) Plan(ctx context.Context, by Caller, id string, order Order) (*R
 
 func (w *work) plan(r *Run, order Order) error {
 	text := cmp.Or(w.s.Gate.Redact(order.Plan), r.Plan)
-	subject := Subject{joined(r.Nodes, order.Nodes), joined(r.Paths, order.Paths)}
+	subject := Subject{union(r.Nodes, order.Nodes), union(r.Paths, order.Paths)}
 	// An approved plan is not rewritten unseen.
 	r.ReviewPlan = r.ReviewPlan || order.ReviewPlan || r.PlanApproved && text != r.Plan
 	r.ReviewCode = r.ReviewCode || order.ReviewCode
@@ -167,7 +167,7 @@ func (r *Run) take(w *work, subject Subject) {
 	if r.Subject = subject; !r.Boundary.Firm {
 		r.Boundary.Paths = r.scope(w.s)
 	}
-	for _, n := range records(w.s, r.Nodes) {
+	for _, n := range declared(w.s, r.Nodes) {
 		if _, told := r.Pack.Records[n.Path]; !told {
 			r.Pack.Records[n.Path], r.Pack.Bearing = r.bearing(w.s)[n.Path], append(r.Pack.Bearing, n.Path)
 		}
@@ -182,12 +182,11 @@ func (k Keeper) Checkpoint(ctx context.Context, by Caller, id, note string, reas
 				return err
 			}
 		}
-		note = w.s.Gate.Redact(note)
-		if last := len(r.Checkpoints) - 1; note != "" && (last < 0 || r.Checkpoints[last].Note != note) {
-			r.Checkpoints = append(r.Checkpoints[max(0, last+2-maxCheckpoints):], Checkpoint{time.Now().UTC(), note})
+		if note = w.s.Gate.Redact(note); note != "" && note != r.lastNote() {
+			r.Checkpoints = append(r.Checkpoints[max(0, len(r.Checkpoints)+1-maxCheckpoints):], Checkpoint{time.Now().UTC(), note})
 			w.tell(r, "checkpoint: %s", note)
 		}
-		return w.claimAll(r)
+		return w.attributeAll(r)
 	})
 }
 
@@ -212,19 +211,10 @@ func (r *Run) reason(w *work, id, reason string) error {
 	return nil
 }
 
-// Find returns the run of an id or, for "", the one that a step without an id would be for.
-func (k Keeper) Find(ctx context.Context, id, session string) (r *Run, err error) {
-	err = k.view(ctx, func(l *ledger) (err error) {
-		r, err = l.find(id, session)
-		return err
-	})
-	return r, err
-}
-
 // Resume binds a run to the caller, on the present branch. files are those of the fresh pack that it is given.
 func (k Keeper) Resume(ctx context.Context, by Caller, id string, files []string) (r *Run, err error) {
 	err = k.update(ctx, by.Session, func(w *work) (err error) {
-		if r, err = w.unfinished(id); err != nil {
+		if r, err = w.unfinished(id, w.session); err != nil {
 			return err
 		}
 		return k.resume(w, r, by, files)
@@ -257,32 +247,24 @@ func (k Keeper) resume(w *work, r *Run, by Caller, files []string) error {
 	if err := w.wake(r); err != nil || !moved {
 		return err
 	}
-	return w.claimAll(r)
-}
-
-func (w *work) unfinished(id string) (*Run, error) {
-	r, err := w.find(id, w.session)
-	if err == nil && r.Finished() {
-		err = fmt.Errorf("run %s has already %s; inspect run:%[1]s", r.ID, r.ending())
-	}
-	return r, err
+	return w.attributeAll(r)
 }
 
 var failureCode = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
 // End gives a run up, as Cancelled or Failed. Its edits stay. For a goal, it asks a person.
 func (k Keeper) End(ctx context.Context, by Caller, id string, state State, why Failure) (r *Run, err error) {
-	if !slices.Contains(Families, why.Family) || !failureCode.MatchString(why.Code) || len(why.Code) > 60 {
-		return nil, fmt.Errorf("a failure is FAMILY/CODE, such as dependency/missing-package; the families are %s", phrase.List(Families))
+	if !slices.Contains(families, why.Family) || !failureCode.MatchString(why.Code) || len(why.Code) > 60 {
+		return nil, fmt.Errorf("a failure is FAMILY/CODE, such as dependency/missing-package; the families are %s", phrase.List(families))
 	}
 	err = k.update(ctx, by.Session, func(w *work) (err error) {
-		if r, err = w.unfinished(id); r != nil && r.State == state {
+		if r, err = w.unfinished(id, w.session); r != nil && r.State == state {
 			return nil
 		} else if err != nil {
 			return err
 		}
 		if r == w.of(by.Session) && r.Base.Own == nil {
-			if err := errors.Join(w.wake(r), w.claimAll(r)); err != nil {
+			if err := errors.Join(w.wake(r), w.attributeAll(r)); err != nil {
 				return err
 			}
 		}

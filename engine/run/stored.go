@@ -1,6 +1,8 @@
 package run
 
 import (
+	"slices"
+
 	"corbel/engine/git"
 	"corbel/engine/store"
 )
@@ -17,4 +19,18 @@ func Stored(tx *store.Tx, repo git.Repo, id string) (*Run, error) {
 		}
 	}
 	return nil, nil
+}
+
+// StoredUnfinished is Stored for a checkout's unfinished runs, the oldest first.
+func StoredUnfinished(tx *store.Tx, repo git.Repo) ([]*Run, error) {
+	runs, err := store.Scan[*Run](tx, openKey(repo, ""))
+	slices.SortFunc(runs, func(a, b *Run) int { return a.Started.Compare(b.Started) })
+	return runs, err
+}
+
+// StoredFinished is the same for the others, in the order in which they ended.
+func StoredFinished(tx *store.Tx, repo git.Repo) ([]*Run, error) {
+	runs, err := store.Scan[*Run](tx, closedKey(repo, ""))
+	slices.SortFunc(runs, func(a, b *Run) int { return a.Ended.Compare(b.Ended) })
+	return runs, err
 }

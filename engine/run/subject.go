@@ -9,8 +9,8 @@ import (
 	"corbel/engine/plan"
 )
 
-// records returns the declared nodes among some nodes and under them, in order of id.
-func records(s *index.Snapshot, nodes []string) (found []*plan.Node) {
+// declared returns the declared nodes among some nodes and under them, in order of id.
+func declared(s *index.Snapshot, nodes []string) (found []*plan.Node) {
 	var ids []string
 	var inLens func(n *lens.Node)
 	inLens = func(n *lens.Node) {
@@ -28,7 +28,7 @@ func records(s *index.Snapshot, nodes []string) (found []*plan.Node) {
 			inLens(n)
 		}
 	}
-	for _, id := range joined(ids, nil) {
+	for _, id := range union(ids, nil) {
 		if n := plan.Of(s).Nodes.Get(id); n != nil {
 			found = append(found, n)
 		}
@@ -41,7 +41,7 @@ func (sub Subject) scope(s *index.Snapshot) (paths []plan.Pattern) {
 	if slices.Contains(sub.Nodes, graph.RootID) {
 		return nil
 	}
-	for _, n := range records(s, sub.Nodes) {
+	for _, n := range declared(s, sub.Nodes) {
 		for _, p := range n.Scope {
 			paths = append(paths, plan.Pattern(p.Path()))
 		}
@@ -53,7 +53,7 @@ func (sub Subject) scope(s *index.Snapshot) (paths []plan.Pattern) {
 			paths = append(paths, graph.ScopeFor(s, rest, files)...)
 		}
 	}
-	return joined(paths, sub.Paths)
+	return union(paths, sub.Paths)
 }
 
 // beyond returns the patterns that reach outside a boundary's.

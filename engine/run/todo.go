@@ -13,8 +13,8 @@ import (
 	"corbel/engine/todo"
 )
 
-// gone stands for the task of a run whose todo cannot be read, for whatever reason.
-const gone = "(its task is no longer known)"
+// unknownTask stands for the task of a run whose todo cannot be read, for whatever reason.
+const unknownTask = "(its task is no longer known)"
 
 // withTodos gives runs the words of their todos. Those are not stored with a run, as a todo can be hidden later.
 // So a run that has been through here must not be stored.
@@ -32,10 +32,10 @@ func (k Keeper) withTodos(ctx context.Context, runs ...*Run) error {
 			if r.withBugs(tx, s); r.Todo == "" {
 				continue
 			}
-			if set, err := shelf.One[*todo.Todo](tx, s, r.Todo); err != nil || set.Get(r.Todo) == nil {
-				r.Task, r.Todo, r.Workstream = gone, "", ""
+			if e, _ := todo.One(tx, s, r.Todo); e == nil {
+				r.Task, r.Todo, r.Workstream = unknownTask, "", ""
 			} else {
-				t := set.Get(r.Todo).Record
+				t := e.Record
 				r.Task, r.Details, r.Plan = s.Gate.Redact(t.Name()), s.Gate.Redact(t.Details()), cmp.Or(r.Plan, s.Gate.Redact(t.Plan()))
 			}
 		}
@@ -97,12 +97,12 @@ func (k Keeper) findTodo(w *work, by Caller, order Order) (*todo.Draft, *todo.En
 	return d, e, err
 }
 
-// follow makes a todo the run's own.
-func (w *work) follow(r *Run, t *todo.Todo) {
-	r.Todo, r.Task, r.Workstream, r.Nodes = t.ID, "todo:"+t.ID, string(t.Workstream), joined(r.Nodes, t.NodeIDs(w.s))
+// takeTodo makes a todo the run's own.
+func (w *work) takeTodo(r *Run, t *todo.Todo) {
+	r.Todo, r.Task, r.Workstream, r.Nodes = t.ID, "todo:"+t.ID, string(t.Workstream), union(r.Nodes, t.NodeIDs(w.s))
 	for _, id := range t.Nodes { // one that is planned has no place on the map yet
 		if plan.Of(w.s).Nodes.Get(string(id)) != nil {
-			r.Nodes = joined(r.Nodes, []string{string(id)})
+			r.Nodes = union(r.Nodes, []string{string(id)})
 		}
 	}
 	if t.Plan() != "" && !r.ReviewPlan {
@@ -119,7 +119,7 @@ func (k Keeper) startTodo(w *work, r *Run, by Caller, order Order) error {
 	if err := d.Start(e, r.ID); err != nil {
 		return err
 	}
-	w.follow(r, e.Record)
+	w.takeTodo(r, e.Record)
 	return w.keep(d)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"corbel/engine/phrase"
 	"corbel/engine/process"
 )
 
@@ -17,11 +18,7 @@ const maxSilence = 30 * time.Minute
 // ErrHeld is the cause of an error when a run may not do something yet.
 var ErrHeld = errors.New("the run is held")
 
-type heldError struct{ error }
-
-func (heldError) Is(target error) bool { return errors.Is(ErrHeld, target) }
-
-func held(format string, args ...any) error { return heldError{fmt.Errorf(format, args...)} }
+func held(format string, args ...any) error { return phrase.Errorf(ErrHeld, format, args...) }
 
 // Turn is who works on a run, and where. At most one run of a checkout is Writing.
 type Turn struct {
@@ -161,7 +158,7 @@ func (w *work) leave(r *Run) (err error) {
 
 // engage returns an unfinished run for a step. A session that is not bound to it may act only while it is writing.
 func (w *work) engage(id string) (*Run, error) {
-	r, err := w.unfinished(id)
+	r, err := w.unfinished(id, w.session)
 	switch {
 	case err != nil:
 		return nil, err
@@ -179,13 +176,6 @@ func (r *Run) held() error {
 		return held("run %s belongs to another session; next: run resume with id %[1]s", r.ID)
 	}
 	return held("run %s is %s, as %s; next: %s", r.ID, r.Hold, r.Why, r.Next())
-}
-
-func (r *Run) ending() string {
-	if r.State == Cancelled {
-		return "been cancelled"
-	}
-	return string(r.State)
 }
 
 // SessionEnded pauses a session's run, unless another session has it too.

@@ -46,15 +46,15 @@ type Activity struct {
 
 // Record stores an activity, and begins its session if that is new.
 func Record(ctx context.Context, tx *store.Tx, s *index.Snapshot, a Activity) error {
-	records, err := Records(ctx, tx, s, a)
+	records, err := a.records(ctx, tx, s)
 	if err != nil || len(records) == 0 {
 		return err
 	}
 	return tx.Put(records)
 }
 
-// Records returns what Record would put.
-func Records(ctx context.Context, tx *store.Tx, s *index.Snapshot, a Activity) (map[string]any, error) {
+// records returns what Record puts.
+func (a Activity) records(ctx context.Context, tx *store.Tx, s *index.Snapshot) (map[string]any, error) {
 	if a.Session == "" {
 		return timeline.Records(tx, s, a.Events...)
 	}

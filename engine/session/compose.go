@@ -8,10 +8,12 @@ import (
 
 	"corbel/engine/git"
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/run"
 	"corbel/engine/store"
 	"corbel/engine/timeline"
+	"corbel/engine/todo"
 )
 
 const (
@@ -34,9 +36,7 @@ func compose(tx *store.Tx, at *index.Snapshot, s *Session) error {
 		s.Seen = page.Events[0].At
 	}
 	for _, id := range slices.Backward(all.runs) {
-		if !slices.Contains(s.Runs, id) {
-			s.Runs = append(s.Runs, id)
-		}
+		s.Runs = lists.AppendNew(s.Runs, id)
 	}
 	if !s.Summary.At.IsZero() {
 		s.Summary.Later = tallyOf(page, s.Summary.At).changes()
@@ -53,11 +53,11 @@ func compose(tx *store.Tx, at *index.Snapshot, s *Session) error {
 		}
 		if r.Todo != "" { // its words are the todo's, which may be hidden by now
 			r.Task = ""
-			if t := visibleTodo(tx, at, r.Todo); t != nil {
-				r.Task = "todo:" + t.ID + ", " + at.Gate.Redact(t.Name())
+			if e, _ := todo.One(tx, at, r.Todo); e != nil {
+				r.Task = "todo:" + e.ID() + ", " + at.Gate.Redact(e.Record.Name())
 			}
 		}
-		if done = append(done, standing(r)); !r.Finished() && s.Summary.Next == "" {
+		if done = append(done, describeRun(r)); !r.Finished() && s.Summary.Next == "" {
 			s.Summary.Next = fmt.Sprintf("In run:%s, %s.", id, r.Next())
 		}
 	}
@@ -69,7 +69,7 @@ func compose(tx *store.Tx, at *index.Snapshot, s *Session) error {
 	return err
 }
 
-func standing(r *run.Run) string {
+func describeRun(r *run.Run) string {
 	state := "is unfinished"
 	if r.State == run.Cancelled {
 		state = "was cancelled"

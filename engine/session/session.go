@@ -10,7 +10,6 @@ import (
 	"corbel/engine/approval"
 	"corbel/engine/git"
 	"corbel/engine/index"
-	"corbel/engine/shelf"
 	"corbel/engine/store"
 	"corbel/engine/todo"
 )
@@ -88,16 +87,13 @@ func get(tx *store.Tx, at *index.Snapshot, id, workstream string) (*Session, err
 	return &r.Session, compose(tx, at, &r.Session)
 }
 
-// visibleTodo returns a todo if an agent may see it, and else nil.
-func visibleTodo(tx *store.Tx, at *index.Snapshot, id string) *todo.Todo {
-	if set, err := shelf.One[*todo.Todo](tx, at, id); err == nil && set.Get(id) != nil {
-		return set.Get(id).Record
-	}
-	return nil
-}
-
+// isHidden reports whether there is an id, and an agent cannot read its todo.
 func isHidden(tx *store.Tx, at *index.Snapshot, id string) bool {
-	return id != "" && visibleTodo(tx, at, id) == nil
+	if id == "" {
+		return false
+	}
+	e, _ := todo.One(tx, at, id)
+	return e == nil
 }
 
 // Latest returns up to n sessions of a checkout, the last to be active first.

@@ -50,15 +50,6 @@ func Read(tx *store.Tx, repo git.Repo, q Query) ([]Event, error) {
 // Browse is Read for someone who waits: it does a bounded amount of work, and says where to go on.
 func Browse(tx *store.Tx, repo git.Repo, q Query) (Page, error) { return read(tx, repo, q, maxMisses) }
 
-// Get returns the event with an id, or nil.
-func Get(tx *store.Tx, id string) (*Event, error) {
-	var e Event
-	if found, err := tx.Get(eventPrefix+id, &e); !found {
-		return nil, err
-	}
-	return &e, nil
-}
-
 func read(tx *store.Tx, repo git.Repo, q Query, patience int) (page Page, err error) {
 	page.Events = []Event{}
 	var cursors []*store.Cursor
@@ -96,12 +87,13 @@ func read(tx *store.Tx, repo git.Repo, q Query, patience int) (page Page, err er
 			page.Next = page.Events[len(page.Events)-1].ID
 			return page, nil
 		default:
-			e, err := Get(tx, id)
+			var e Event
+			found, err := tx.Get(eventPrefix+id, &e)
 			if err != nil {
 				return page, err
 			}
-			if bound = id; e != nil {
-				page.Events = append(page.Events, *e)
+			if bound = id; found {
+				page.Events = append(page.Events, e)
 			}
 		}
 	}

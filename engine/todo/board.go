@@ -1,14 +1,13 @@
 package todo
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"corbel/engine/names"
-	"corbel/engine/plan"
-	"corbel/engine/shelf"
 	"corbel/engine/store"
 )
 
@@ -25,7 +24,7 @@ func Find(set *Set, name string) (*Entry, error) {
 	if e := set.Get(id); e != nil {
 		return e, nil
 	} else if id == "" {
-		return nil, fmt.Errorf("give a todo's id; todo list shows them")
+		return nil, errors.New("give a todo's id; todo list shows them")
 	} else if err := set.Unread(id); err != nil {
 		return nil, err
 	}
@@ -41,95 +40,6 @@ func Find(set *Set, name string) (*Entry, error) {
 	}
 	return nil, fmt.Errorf("no todo %q in this checkout; todo list shows their ids", id)
 }
-
-// Blocking returns a todo's blockers that are open. absent is set if it also has one that is not in the set,
-// which blocks too: it may be hidden, broken or on another branch.
-func Blocking(set *Set, t *Todo) (open []*Entry, absent bool) {
-	for _, id := range t.Blockers {
-		if e := set.Get(string(id)); e == nil {
-			absent = true
-		} else if e.Record.State().Open() {
-			open = append(open, e)
-		}
-	}
-	return open, absent
-}
-
-// Blocked reports whether something must come before a todo.
-func Blocked(set *Set, t *Todo) bool {
-	open, absent := Blocking(set, t)
-	return absent || open != nil
-}
-
-// order is what follows from a set alone.
-type order struct {
-	// ranked has them all, and ready those that are ready and not blocked.
-	ranked, ready []*Entry
-	// waiting has the open todos that each one blocks.
-	waiting map[string][]*Entry
-	counts  map[Status]int
-}
-
-var listOrder = []Status{InProgress, Ready, Idea, Done, Rejected, Archived}
-
-var orderOf = shelf.Per(func(set *Set) *order {
-	o := &order{waiting: map[string][]*Entry{}, counts: map[Status]int{}}
-	// A blocker is as urgent as the most urgent todo that waits for it.
-	urgency := make(map[*Entry]int, len(set.Entries))
-	var raise func(e *Entry, to int)
-	raise = func(e *Entry, to int) {
-		if was, seen := urgency[e]; seen && was <= to {
-			return
-		}
-		if urgency[e] = to; e.Record.State().Open() {
-			open, _ := Blocking(set, e.Record)
-			for _, blocker := range open {
-				raise(blocker, to)
-			}
-		}
-	}
-	for _, e := range set.Entries {
-		o.counts[e.Record.State()]++
-		if raise(e, slices.Index(Priorities, cmp.Or(e.Record.Priority, Normal))); e.Record.State().Open() {
-			for _, id := range slices.Compact(slices.Sorted(slices.Values(e.Record.Blockers))) {
-				o.waiting[string(id)] = append(o.waiting[string(id)], e)
-			}
-		}
-	}
-	type keyed struct {
-		// The keys lie side by side, as following pointers would take most of the time of the sort.
-		class, waiting, at int
-		created            string
-	}
-	all := make([]keyed, len(set.Entries))
-	for i, e := range set.Entries {
-		class := (slices.Index(listOrder, e.Record.State())*len(Priorities)+urgency[e])*len(Kinds) - slices.Index(Kinds, cmp.Or(e.Record.Kind, Task))
-		all[i] = keyed{class, len(o.waiting[e.ID()]), i, e.Record.Created}
-	}
-	slices.SortFunc(all, func(a, b keyed) int {
-		if a.class != b.class {
-			return a.class - b.class
-		}
-		return cmp.Or(b.waiting-a.waiting, strings.Compare(a.created, b.created), a.at-b.at)
-	})
-	for _, k := range all {
-		e := set.Entries[k.at]
-		if o.ranked = append(o.ranked, e); e.Record.State() == Ready && !Blocked(set, e.Record) {
-			o.ready = append(o.ready, e)
-		}
-	}
-	return o
-})
-
-// Ranked returns all todos: those in progress, the ready, the ideas and then the closed. Within each
-// the urgent come first, then bugs, then those that more others wait for, then the oldest.
-func Ranked(set *Set) []*Entry { return slices.Clip(orderOf(set).ranked) }
-
-// Count returns how many todos have a status.
-func Count(set *Set, status Status) int { return orderOf(set).counts[status] }
-
-// Waiting returns the open todos that have one as a blocker.
-func Waiting(set *Set, id string) []*Entry { return slices.Clip(orderOf(set).waiting[id]) }
 
 // Startable returns the todos that are ready, not blocked and not claimed, the best first.
 func (b Board) Startable() []*Entry {
@@ -158,46 +68,22 @@ func Startable(tx *store.Tx, set *Set) []*Entry {
 	return Board{set, claims}.Startable()
 }
 
-// chain returns the ids on a way by blockers from one todo to another, the last first, or nil.
-func chain(set *Set, from, to string, seen map[string]bool) []string {
-	if from == to {
-		return []string{to}
+// Abandoned returns the open todos whose claimant has left, in order of id.
+func (b Board) Abandoned() (left []*Entry) {
+	for _, id := range slices.Sorted(maps.Keys(b.Claims)) {
+		if e, c := b.Get(id), b.Claims[id]; e != nil && e.Record.State().Open() && !c.Finished && c.Abandoned() != "" {
+			left = append(left, e)
+		}
 	}
-	e := set.Get(from)
-	if e == nil || seen[from] {
-		return nil
-	}
-	seen[from] = true
-	for _, id := range e.Record.Blockers {
-		if rest := chain(set, string(id), to, seen); rest != nil {
-			return append(rest, from)
+	return left
+}
+
+// Namesake returns another open todo with the same title, or nil.
+func Namesake(set *Set, t *Todo) *Entry {
+	for _, e := range set.Entries {
+		if e.ID() != t.ID && e.Record.State().Open() && strings.EqualFold(e.Record.Name(), t.Name()) {
+			return e
 		}
 	}
 	return nil
 }
-
-// Problems returns the mistakes in the files, with the cycles of blockers that a merge or an edit by hand has made.
-var Problems = shelf.Per(func(set *Set) []plan.Problem {
-	problems := slices.Clone(set.Problems)
-	const entered, left = 1, 2
-	state := map[*Entry]int{}
-	var walk func(e *Entry)
-	walk = func(e *Entry) {
-		state[e] = entered
-		open, _ := Blocking(set, e.Record)
-		for _, blocker := range open {
-			if state[blocker] == entered {
-				problems = append(problems, e.Record.At("blockers", fmt.Sprintf("it waits for %s, which waits for it, so neither can be started; take one blocker off", blocker.ID())))
-			} else if state[blocker] != left {
-				walk(blocker)
-			}
-		}
-		state[e] = left
-	}
-	for _, e := range set.Entries {
-		if e.Record.Blockers != nil && state[e] == 0 && e.Record.State().Open() {
-			walk(e)
-		}
-	}
-	return slices.Clip(problems)
-})

@@ -92,3 +92,12 @@ func (b Book) Release(ctx context.Context, by Actor, id string, force bool) (*En
 func (b Book) Delete(ctx context.Context, by Actor, id string) (*Entry, error) {
 	return b.changeOne(ctx, by, id, func(d *Draft, e *Entry) (*Entry, error) { return e, d.Delete(e) })
 }
+
+// One reads the todo of an id and no others. It is nil unless an agent may see that.
+func One(tx *store.Tx, s *index.Snapshot, id string) (*Entry, error) {
+	set, err := shelf.One[*Todo](tx, s, id)
+	if err != nil {
+		return nil, err
+	}
+	return set.Get(id), nil
+}

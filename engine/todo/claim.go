@@ -136,7 +136,7 @@ func (d *Draft) Claim(e *Entry) error {
 	case !claimed:
 		d.tell(e, "claimed as %s", d.by.holder())
 	}
-	d.put(Claim{Todo: e.ID(), Holder: cmp.Or(was.Holder, d.by.holder()), Session: d.by.Session, Process: d.by.Process})
+	d.putClaim(Claim{Todo: e.ID(), Holder: cmp.Or(was.Holder, d.by.holder()), Session: d.by.Session, Process: d.by.Process})
 	return nil
 }
 
@@ -151,7 +151,7 @@ func (d *Draft) Release(e *Entry, force bool) (*Entry, error) {
 	case !force && !d.by.Person && was.Run != "" && was.Abandoned() == "":
 		return nil, refuse("run %s works on todo %s; run cancel ends that, and releases the todo", was.Run, e.ID())
 	}
-	d.drop(e.ID())
+	d.dropClaim(e.ID())
 	if d.tell(e, "released from %s", was.Holder); e.Record.State() != InProgress {
 		return e, nil
 	}
@@ -167,25 +167,25 @@ func (d *Draft) claimOf(id string) (c Claim, found bool, err error) {
 	return c, found, err
 }
 
-func (d *Draft) put(c Claim) {
+func (d *Draft) putClaim(c Claim) {
 	c.Checkout, c.Seen = d.s.Repo.Root, time.Now().UTC()
 	d.change.Records[ClaimKey(c.Todo)] = c
 }
 
-func (d *Draft) drop(id string) { d.change.Records[ClaimKey(id)] = nil }
+func (d *Draft) dropClaim(id string) { d.change.Records[ClaimKey(id)] = nil }
 
-// finish ends the claim of a todo that was closed. Where there are other worktrees, it leaves word for them.
-func (d *Draft) finish(e *Entry) error {
+// finishClaim ends the claim of a todo that was closed. Where there are other worktrees, it leaves word for them.
+func (d *Draft) finishClaim(e *Entry) error {
 	if others, _ := os.ReadDir(filepath.Join(d.s.Repo.CommonDir, "worktrees")); len(others) == 0 || e.Place != shelf.Shared {
-		d.drop(e.ID())
+		d.dropClaim(e.ID())
 		return nil
 	}
 	claims, err := Claims(d.tx)
 	for id, c := range claims {
 		if c.Finished && time.Since(c.Seen) > keepFinished {
-			d.drop(id)
+			d.dropClaim(id)
 		}
 	}
-	d.put(Claim{Todo: e.ID(), Holder: cmp.Or(d.by.holder(), "someone"), Finished: true})
+	d.putClaim(Claim{Todo: e.ID(), Holder: cmp.Or(d.by.holder(), "someone"), Finished: true})
 	return err
 }

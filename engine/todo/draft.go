@@ -13,6 +13,7 @@ import (
 
 	"corbel/engine/approval"
 	"corbel/engine/index"
+	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/shelf"
 	"corbel/engine/store"
@@ -22,11 +23,7 @@ import (
 // ErrRefused is the cause of an error when a change is well formed, and may not be made as things stand.
 var ErrRefused = errors.New("refused")
 
-type refusal struct{ error }
-
-func (refusal) Is(target error) bool { return errors.Is(ErrRefused, target) }
-
-func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+func refuse(format string, args ...any) error { return phrase.Errorf(ErrRefused, format, args...) }
 
 // Draft gathers changes to todos and claims, inside one access to the records. It writes nothing itself.
 type Draft struct {
@@ -167,26 +164,11 @@ func (d *Draft) moved(from Status, e *Entry) error {
 	switch to := e.Record.State(); {
 	case to == InProgress && from.Open():
 	case to.Open() && (from == InProgress || !from.Open()):
-		d.drop(e.ID())
+		d.dropClaim(e.ID())
 	case !to.Open() && e.Place == shelf.Hidden: // those who cannot see it could not tell that it is closed
-		return errors.Join(d.finish(e), d.unblock(e))
+		return errors.Join(d.finishClaim(e), d.unblock(e))
 	case !to.Open():
-		return d.finish(e)
-	}
-	return nil
-}
-
-// unblock takes a todo off the blockers of all others.
-func (d *Draft) unblock(e *Entry) error {
-	for _, other := range d.Set.Entries {
-		if other.ID() == e.ID() || !slices.Contains(other.Record.Blockers, Ref(e.ID())) {
-			continue
-		}
-		t := *other.Record
-		t.Blockers, _ = edited(t.Blockers, []string{"-" + e.ID()}, ID, nil) // nothing is added
-		if _, err := d.store(other, &t); err != nil {
-			return err
-		}
+		return d.finishClaim(e)
 	}
 	return nil
 }
@@ -196,7 +178,7 @@ func (d *Draft) Delete(e *Entry) error {
 	if err := d.mayMove(e); err != nil {
 		return err
 	}
-	d.drop(e.ID())
+	d.dropClaim(e.ID())
 	d.tell(e, "deleted")
 	return errors.Join(shelf.Delete(d.ctx, d.change, e), d.unblock(e))
 }

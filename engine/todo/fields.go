@@ -58,9 +58,9 @@ func given(change, was string) string {
 // apply returns a changed copy of a todo.
 func (d *Draft) apply(f Fields, old *Todo) (*Todo, error) {
 	t := *old
-	kind, badKind := Keyword("kind", f.Kind, Kinds)
-	status, badStatus := Keyword("status", f.Status, Statuses)
-	priority, badPriority := Keyword("priority", f.Priority, Priorities)
+	kind, badKind := keyword("kind", f.Kind, Kinds)
+	status, badStatus := keyword("status", f.Status, Statuses)
+	priority, badPriority := keyword("priority", f.Priority, Priorities)
 	if err := errors.Join(badKind, badStatus, badPriority, f.check()); err != nil {
 		return nil, err
 	}
@@ -190,15 +190,11 @@ func (t *Todo) UnknownNodes(s *index.Snapshot) (ids []string) {
 	return ids
 }
 
-func (d *Draft) mayBlock(blocker, id string) error {
-	if blocker == id {
-		return refuse("a todo cannot block itself")
-	} else if _, err := Find(d.Set, blocker); err != nil {
-		return err
+// keyword returns the one of known that a word stands for, in any letter case and with a space for a hyphen. It is "" for "".
+func keyword[T ~string](key, word string, known []T) (T, error) {
+	given := T(WorkstreamOf(strings.ReplaceAll(word, "_", " ")))
+	if given != "" && !slices.Contains(known, given) {
+		return "", fmt.Errorf("no %s %q; choose from %s", key, word, phrase.List(known))
 	}
-	if cycle := chain(d.Set, blocker, id, map[string]bool{}); cycle != nil {
-		slices.Reverse(cycle)
-		return refuse("that would make a cycle of blockers: %s waits for %s", id, strings.Join(cycle, ", which waits for "))
-	}
-	return nil
+	return given, nil
 }

@@ -3,6 +3,8 @@ package todo
 import (
 	"cmp"
 	"strings"
+
+	"corbel/engine/lists"
 )
 
 // Workable says why a todo's status lets no run start on it.
@@ -19,11 +21,8 @@ func (d *Draft) MayStart(e *Entry) error {
 		return err
 	}
 	open, absent := Blocking(d.Set, e.Record)
-	var ids []string
-	for _, blocker := range open {
-		ids = append(ids, "todo:"+blocker.ID())
-	}
-	if ids != nil {
+	if open != nil {
+		ids := lists.Map(open, func(blocker *Entry) string { return "todo:" + blocker.ID() })
 		return refuse("todo %s waits for %s; finish that first, or take it off the blockers", e.ID(), strings.Join(ids, ", "))
 	} else if absent {
 		return refuse("todo %s has a blocker that is not in this checkout; ask the person whether it may be started", e.ID())
@@ -52,7 +51,7 @@ func (d *Draft) Resume(e *Entry, run string) error {
 	} else if claimed && was.Run != run && !d.by.holds(was) {
 		return heldBy(was)
 	}
-	d.put(Claim{Todo: e.ID(), Holder: cmp.Or(d.by.holder(), "run "+run), Session: d.by.Session, Process: d.by.Process, Run: run})
+	d.putClaim(Claim{Todo: e.ID(), Holder: cmp.Or(d.by.holder(), "run "+run), Session: d.by.Session, Process: d.by.Process, Run: run})
 	if e.Record.State() == Ready {
 		d.tell(e, "moved to %s, for run %s", InProgress, run)
 		_, err = d.setStatus(e, InProgress)
@@ -67,7 +66,7 @@ func (d *Draft) End(id, run string, succeeded bool) error {
 	if err != nil || claimed && c.Run != run {
 		return err
 	}
-	d.drop(id)
+	d.dropClaim(id)
 	e, to := d.Set.Get(id), Ready
 	if succeeded {
 		to = Done

@@ -3,9 +3,6 @@ package todo
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"corbel/engine/names"
@@ -96,82 +93,4 @@ func ID(name string) string { return names.ID("todo", name) }
 func (r *Ref) UnmarshalText(text []byte) error {
 	*r = Ref(ID(string(text)))
 	return nil
-}
-
-// Workstream is the name of an effort, in lower case and with hyphens for spaces.
-type Workstream string
-
-// WorkstreamOf makes the spellings of one name equal.
-func WorkstreamOf(name string) Workstream {
-	return Workstream(strings.Join(strings.Fields(strings.ToLower(name)), "-"))
-}
-
-// UnmarshalText takes a name as WorkstreamOf does.
-func (w *Workstream) UnmarshalText(text []byte) error {
-	*w = WorkstreamOf(string(text))
-	return nil
-}
-
-// Keyword returns the one of known that a word stands for, in any letter case and with a space for a hyphen. It is "" for "".
-func Keyword[T ~string](key, word string, known []T) (T, error) {
-	given := T(WorkstreamOf(strings.ReplaceAll(word, "_", " ")))
-	if given != "" && !slices.Contains(known, given) {
-		return "", fmt.Errorf("no %s %q; choose from %s", key, word, strings.ReplaceAll(strings.Trim(fmt.Sprint(known), "[]"), " ", ", "))
-	}
-	return given, nil
-}
-
-var (
-	planHeading = regexp.MustCompile(`(?i)^##[ \t]+plan:?[ \t#]*\n?$`)
-	codeFence   = regexp.MustCompile("^ {0,3}(```+|~~~+)")
-)
-
-// split cuts a text at its first heading "## Plan" outside code. All that follows is the plan, so that a plan
-// may have headings of its own. unclosed is the fence of a block of code that the description leaves open.
-func split(text string) (description, steps, unclosed string) {
-	at := 0
-	for line := range strings.Lines(text) {
-		switch fence := codeFence.FindStringSubmatch(line); {
-		case fence != nil && unclosed == "":
-			unclosed = fence[1]
-		case fence != nil && strings.HasPrefix(fence[1], unclosed):
-			unclosed = ""
-		case unclosed == "" && planHeading.MatchString(line):
-			return plan.TrimLines(text[:at]), plan.TrimLines(text[at+len(line):]), ""
-		}
-		at += len(line)
-	}
-	return plan.TrimLines(text), "", unclosed
-}
-
-// join is the reverse of split.
-func join(description, steps string) string {
-	if steps == "" {
-		return description
-	}
-	if _, _, unclosed := split(description); unclosed != "" {
-		description += "\n" + unclosed
-	}
-	return plan.TrimLines(description + "\n\n## Plan\n\n" + steps)
-}
-
-// Description returns the text before the plan.
-func (t *Todo) Description() string {
-	description, _, _ := split(t.Text)
-	return description
-}
-
-// Details is the description without a first line that stands for the title.
-func (t *Todo) Details() string {
-	if t.Title != "" {
-		return t.Description()
-	}
-	_, rest, _ := strings.Cut(t.Description(), "\n")
-	return plan.TrimLines(rest)
-}
-
-// Plan returns the text under the heading "## Plan", or "".
-func (t *Todo) Plan() string {
-	_, steps, _ := split(t.Text)
-	return steps
 }

@@ -54,12 +54,12 @@ func Apply(ctx context.Context, tx *store.Tx, x *index.Index, s *index.Snapshot,
 
 // Applied keeps what an apply has just written from counting as the change of a run that is under way in the origin. "" stands for the latest.
 func Applied(ctx context.Context, k run.Keeper, id string) error {
-	trees, err := list(ctx, k.Desk)
+	trees, err := treesOf(ctx, k.Desk)
 	if trees = slices.DeleteFunc(trees, func(t *Tree) bool { return id != "" && t.ID != id }); len(trees) == 0 {
 		return err
 	}
 	t := slices.MaxFunc(trees, func(a, b *Tree) int { return a.Applied.Compare(b.Applied) })
-	return k.Edited(ctx, nil, "worktree:"+t.ID, t.Written)
+	return k.Edited(ctx, "worktree:"+t.ID, t.Written)
 }
 
 // Advice lists the conflicts, and says how to resolve them.

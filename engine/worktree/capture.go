@@ -64,7 +64,7 @@ func capture(ctx context.Context, repo git.Repo, gate *privacy.Gate, seed string
 	var paths []string
 	var gone []git.Difference // Freeze would refuse one that is now behind a link
 	for _, name := range slices.Compact(names) {
-		switch info, _ := look(repo, name); {
+		switch info, _ := lstat(repo, name); {
 		case info == nil, info.IsDir() && !isRepository(repo, name):
 			gone = append(gone, git.Difference{Path: name})
 		case !storable(info), info.Size() > MaxFileSize, gate.Withholds(name) && !store.InDir(name), !readable(repo, name, info):
@@ -80,17 +80,17 @@ func capture(ctx context.Context, repo git.Repo, gate *privacy.Gate, seed string
 	return c, err
 }
 
-// look returns what a checkout has at a path, or nil. blocker names a file or a link that stands where a folder of the path would.
-func look(repo git.Repo, name string) (info fs.FileInfo, blocker string) {
+// lstat returns what a checkout has at a path, or nil. obstacle names a file or a link that stands where a folder of the path would.
+func lstat(repo git.Repo, name string) (info fs.FileInfo, obstacle string) {
 	for dir := path.Dir(strings.TrimSuffix(name, "/")); dir != "."; dir = path.Dir(dir) {
 		if info, err := os.Lstat(filepath.Join(repo.Root, dir)); err == nil && !info.IsDir() {
-			blocker = dir
+			obstacle = dir
 		}
 	}
-	if blocker == "" {
+	if obstacle == "" {
 		info, _ = os.Lstat(filepath.Join(repo.Root, name)) // without it, there is none
 	}
-	return info, blocker
+	return info, obstacle
 }
 
 func isRepository(repo git.Repo, dir string) bool {

@@ -55,7 +55,7 @@ func combine(ctx context.Context, into git.Repo, here, from, base string, differ
 	var present []string
 	for _, d := range differences {
 		st := &step{Difference: git.Difference{Path: d.Path}, incoming: d}
-		if info, _ := look(into, d.Path); info != nil && storable(info) {
+		if info, _ := lstat(into, d.Path); info != nil && storable(info) {
 			// The fingerprint comes first, so that a file which is saved meanwhile is not overwritten.
 			if st.mark, err = into.Fingerprint(d.Path); err != nil {
 				return nil, err
@@ -157,20 +157,20 @@ func (c *combination) findObstacles() {
 		if going[st.Path] || st.mark != "" {
 			continue
 		}
-		info, blocker := look(c.into, st.Path)
-		if going[blocker] {
-			blocker = ""
+		info, obstacle := lstat(c.into, st.Path)
+		if going[obstacle] {
+			obstacle = ""
 		} else if st.folder = info != nil && info.IsDir(); info != nil {
 			_ = filepath.WalkDir(filepath.Join(c.into.Root, st.Path), func(name string, e fs.DirEntry, err error) error { // it returns no error
 				if name = filepath.ToSlash(strings.TrimPrefix(name, c.into.Root+string(filepath.Separator))); err != nil || !e.IsDir() && !going[name] {
-					blocker = name
+					obstacle = name
 					return fs.SkipAll
 				}
 				return nil
 			})
 		}
-		if blocker != "" {
-			st.New, st.folder, st.conflict = st.Old, false, blocker+" is in its way in "+c.here
+		if obstacle != "" {
+			st.New, st.folder, st.conflict = st.Old, false, obstacle+" is in its way in "+c.here
 		}
 	}
 }

@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// MaxTrees is how many worktrees corbel keeps for one repository.
-	MaxTrees = 50
+	// maxTrees is how many worktrees corbel keeps for one repository.
+	maxTrees = 50
 	// includeFile names, as .gitignore does, the ignored files that a new worktree gets a copy of.
 	includeFile = ".worktreeinclude"
 )
@@ -54,7 +54,7 @@ func Create(ctx context.Context, desk approval.Desk, s *index.Snapshot, id strin
 		return t, err
 	} else if t != nil {
 		return nil, t.errGone()
-	} else if len(all) >= MaxTrees {
+	} else if len(all) >= maxTrees {
 		return nil, refuse("this repository has %d worktrees of runs; apply or discard some, and run `corbel worktree clean`", len(all))
 	}
 	if t, err = plant(ctx, s, id); err == nil {

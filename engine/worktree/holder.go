@@ -46,7 +46,7 @@ func Workplace(ctx context.Context, desk approval.Desk, session string) git.Repo
 func choose(ctx context.Context, desk approval.Desk, holds func(*store.Tx, git.Repo) bool) (chosen git.Repo, found bool) {
 	if chosen = desk.Repo; Possible(desk.Repo) {
 		_ = desk.View(ctx, func(tx *store.Tx) error { // the work itself meets the same error
-			trees, err := Of(tx, desk.Repo)
+			trees, err := cameFrom(tx, desk.Repo)
 			if found = len(trees) > 0 && holds(tx, desk.Repo); found {
 				return err
 			}

@@ -33,9 +33,9 @@ func (t *Tree) Due(r *run.Run) bool {
 
 // Due lists, for each of the checkout's trees that has no unfinished run, the latest run whose work waits to be applied. It looks at no file.
 func Due(ctx context.Context, k run.Keeper) (due []*run.Run, err error) {
-	trees, err := list(ctx, k.Desk)
+	trees, err := treesOf(ctx, k.Desk)
 	for _, t := range trees {
-		runs, err := t.Keeper(k).All(ctx, MaxTrees)
+		runs, err := t.Keeper(k).All(ctx, maxTrees)
 		if err != nil {
 			return nil, err
 		}
@@ -58,23 +58,13 @@ func (t *Tree) Latest(tx *store.Tx) (*run.Run, error) {
 	return runs[len(runs)-1], err
 }
 
-func list(ctx context.Context, desk approval.Desk) (trees []*Tree, err error) {
-	if Possible(desk.Repo) {
-		err = desk.View(ctx, func(tx *store.Tx) (err error) {
-			trees, err = Of(tx, desk.Repo)
-			return err
-		})
-	}
-	return trees, err
-}
-
 // Waiting is Desk.Waiting with the requests of the checkout's trees too.
 func Waiting(ctx context.Context, desk approval.Desk) ([]*approval.Request, error) {
 	all, err := desk.Waiting(ctx)
 	if err != nil {
 		return nil, err
 	}
-	trees, err := list(ctx, desk)
+	trees, err := treesOf(ctx, desk)
 	for _, t := range trees {
 		more, err := t.desk(desk).Waiting(ctx)
 		if err != nil {
@@ -112,7 +102,7 @@ func gather(ctx context.Context, k run.Keeper, read func(run.Keeper) ([]*run.Run
 	if runs, err = read(k); err != nil {
 		return nil, nil, err
 	}
-	trees, err := list(ctx, k.Desk)
+	trees, err := treesOf(ctx, k.Desk)
 	in = map[string]*Tree{}
 	for _, t := range trees {
 		more, err := read(t.Keeper(k))
@@ -135,7 +125,7 @@ func gather(ctx context.Context, k run.Keeper, read func(run.Keeper) ([]*run.Run
 func Questions(ctx context.Context, desk approval.Desk, s *index.Snapshot, open func(git.Repo) (*index.Index, error)) []note.Thread {
 	all := note.Questions(s)
 	isNew := func(name string) bool { return s.Declared.Files[name] == nil }
-	trees, _ := list(ctx, desk)
+	trees, _ := treesOf(ctx, desk)
 	for _, t := range trees {
 		dir := path.Dir(notePath("id"))
 		files, _ := os.ReadDir(filepath.Join(t.Path, dir))

@@ -92,7 +92,7 @@ func originOf(ctx context.Context, s *index.Snapshot, seed string, own *Work) (c
 	}
 	var met []string
 	for _, d := range own.Files {
-		if info, _ := look(s.Repo, d.Path); info != nil && storable(info) {
+		if info, _ := lstat(s.Repo, d.Path); info != nil && storable(info) {
 			met = append(met, d.Path)
 		}
 	}

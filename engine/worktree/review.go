@@ -91,8 +91,7 @@ func Look(ctx context.Context, tx *store.Tx, x *index.Index, s *index.Snapshot, 
 	if err != nil {
 		return nil, err
 	}
-	r.Stranded, r.Conflicts = r.work.Stranded, marked
-	r.Conflicts = append(r.Conflicts, r.combined.conflicts()...)
+	r.Stranded, r.Conflicts = r.work.Stranded, append(marked, r.combined.conflicts()...)
 	if err := r.describe(ctx, s.Repo); err != nil {
 		return nil, err
 	}
@@ -205,7 +204,7 @@ func (r *Review) prove(ctx context.Context, tx *store.Tx) error {
 
 // pinnable reports whether a run's pinned tree would have had a new file.
 func pinnable(repo git.Repo, name string) bool {
-	info, _ := look(repo, name)
+	info, _ := lstat(repo, name)
 	return info != nil && info.Mode().IsRegular() && info.Size() <= index.MaxFileSize
 }
 
