@@ -25,20 +25,6 @@ func codeOf(pack string) string {
 	return strings.TrimSpace(code)
 }
 
-func expect(t *testing.T, answer string, with, without []string) {
-	t.Helper()
-	for _, text := range with {
-		if !strings.Contains(answer, text) {
-			t.Errorf("no %q in:\n%s", text, answer)
-		}
-	}
-	for _, text := range without {
-		if strings.Contains(answer, text) {
-			t.Errorf("%q is in:\n%s", text, answer)
-		}
-	}
-}
-
 // Whatever the budget, a pack keeps to it, and each numbered line is that line of its file.
 func TestContextKeepsToItsBudget(t *testing.T) {
 	const seed = 3
@@ -75,7 +61,7 @@ func TestContextKeepsToItsBudget(t *testing.T) {
 			t.Fatalf("seed %d, %v gave %d bytes:\n%s", seed, arguments, len(pack), pack)
 		}
 		if strings.Contains(pack, "review item") {
-			expect(t, pack, []string{"shown; raise budget"}, []string{"shown; raise limit"})
+			contains(t, pack, "shown; raise budget", "!shown; raise limit")
 		}
 		var lines []string
 		for line := range strings.SplitSeq(pack, "\n") {
@@ -88,7 +74,7 @@ func TestContextKeepsToItsBudget(t *testing.T) {
 			}
 		}
 		arguments["since"] = codeOf(pack)
-		expect(t, s.context(arguments), []string{"Nothing to read again", codeOf(pack)}, []string{"|", "Changed ("})
+		contains(t, s.context(arguments), "Nothing to read again", codeOf(pack), "!|", "!Changed (")
 	}
 }
 
@@ -102,17 +88,17 @@ func TestContextSince(t *testing.T) {
 		arguments["since"] = codeOf(pack)
 		return pack
 	}
-	expect(t, again(), []string{"card.charge()", "card.credit()", "class Card", "AGENTS.md"}, nil)
+	contains(t, again(), "card.charge()", "card.credit()", "class Card", "AGENTS.md")
 
 	repo.Write("pay.py", "import os\n"+pay+strings.Replace(refund, "credit", "undo", 1))
-	expect(t, again(), []string{"5|    return card.undo()", "see pay 2-3"}, []string{"card.charge()", "class Card", "AGENTS.md"})
+	contains(t, again(), "5|    return card.undo()", "see pay 2-3", "!card.charge()", "!class Card", "!AGENTS.md")
 
 	repo.Write("AGENTS.md", "Be kind.\n")
 	s = connect(t, repo.Root) // a code needs no record behind it
-	expect(t, again(), []string{"AGENTS.md (1 line)"}, []string{"card.undo()", "class Card"})
+	contains(t, again(), "AGENTS.md (1 line)", "!card.undo()", "!class Card")
 
 	arguments["since"] = arguments["since"].(string)[3:]
-	expect(t, s.context(arguments), []string{"error: since is not the code of a pack"}, nil)
+	contains(t, s.context(arguments), "error: since is not the code of a pack")
 }
 
 func TestContextPassesThePrivacyGate(t *testing.T) {
@@ -124,7 +110,7 @@ func TestContextPassesThePrivacyGate(t *testing.T) {
 	s := connect(t, repo.Root)
 	for _, arguments := range []string{`{"task": "deploy, see ./.env"}`, `{"targets": [".env", "deploy"]}`, `{"task": "diff"}`, `{"task": "deploy ` + token + `"}`} {
 		for _, answer := range []string{s.call("context", arguments), s.callJSON("context", arguments)} {
-			expect(t, strings.ToLower(answer), []string{"deploy.py", "withheld"}, []string{strings.ToLower(token[4:]), strings.ToLower(password)})
+			contains(t, strings.ToLower(answer), "deploy.py", "withheld", "!"+strings.ToLower(token[4:]), "!"+strings.ToLower(password))
 		}
 	}
 }
@@ -139,7 +125,7 @@ func TestContextIgnoresHowAFileIsSaved(t *testing.T) {
 	}
 	clean := ask()
 	repo.Write("ship.py", "\ufeff"+strings.ReplaceAll(source, "\n", "\r\n"))
-	expect(t, ask(), []string{clean, "1|# Sends the parcel.\n"}, nil)
+	contains(t, ask(), clean, "1|# Sends the parcel.\n")
 }
 
 func TestContextCutsLongLines(t *testing.T) {
@@ -153,7 +139,7 @@ func TestContextCutsLongLines(t *testing.T) {
 func TestContextFollowsTheNeverSendSetting(t *testing.T) {
 	repo := gittest.New(t, "-- .corbel/project.json --\n{\"privacy\": {\"neverSend\": [\"rates.py\"]}}\n-- rates.py --\ndiscount = 1\n")
 	s := connect(t, repo.Root)
-	expect(t, s.context(map[string]any{"task": "discount"}), []string{"Nothing matches"}, nil)
+	contains(t, s.context(map[string]any{"task": "discount"}), "Nothing matches")
 	repo.Write(".corbel/project.json", "{}\n")
-	expect(t, s.context(map[string]any{"task": "discount"}), []string{"1|discount = 1"}, nil)
+	contains(t, s.context(map[string]any{"task": "discount"}), "1|discount = 1")
 }

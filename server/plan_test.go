@@ -17,15 +17,11 @@ import (
 	"corbel/tools"
 )
 
-// says fails unless an answer has each of some texts, and none of those that start with "!". It returns the answer.
+// says is contains for the answer to a call, which it returns.
 func (s session) says(tool, arguments string, texts ...string) string {
 	s.t.Helper()
 	answer := s.call(tool, arguments)
-	for _, text := range texts {
-		if absent, ok := strings.CutPrefix(text, "!"); ok == strings.Contains(answer, absent) {
-			s.t.Errorf("%s %s fails %q:\n%s", tool, arguments, text, answer)
-		}
-	}
+	contains(s.t, answer, texts...)
 	return answer
 }
 
@@ -179,6 +175,26 @@ func TestNotes(t *testing.T) {
 		`{"action": "add", "node": "mail", "text": "` + strings.Repeat("x", 8001) + `"}`: "at most 8000 bytes",
 	} {
 		s.says("note", arguments, "error: ", reason)
+	}
+}
+
+// TestEverySpellingOfAnID gives each record by its URI, and as it is typed with a slip.
+func TestEverySpellingOfAnID(t *testing.T) {
+	repo := gittest.New(t, mailer+"-- .corbel/flows/features.md --\n# Features\n-- .corbel/rules/quiet.md --\n# Never log an address\n")
+	repo.Commit("Start")
+	s := connect(t, repo.Root)
+	note := strings.Fields(s.says("note", `{"action": "add", "node": "mail", "text": "Sends are slow."}`, "Added"))[1]
+	for kind, id := range map[string]string{"flow": "structure", "rule": "quiet", "note": note} {
+		want := s.says("inspect", `{"target": "`+kind+":"+id+`"}`, "!error: ")
+		s.says("inspect", `{"target": "corbel://`+kind+"/"+id+`"}`, want)
+		s.says("inspect", `{"target": "`+strings.ToUpper(kind)+": "+id+`"}`, want)
+	}
+	s.says("map", `{"flow": "flow:features"}`, "Flow features")
+	run := strings.Trim(strings.Fields(s.says("run", `{"action": "start", "nodes": "corbel://node/mail"}`, "Nodes: mail"))[1], ":")
+	for act, words := range map[string][]string{"boundary": {"corbel://run/" + run, "corbel://node/mail"}, "lock": {"corbel://node/mail"}} {
+		shown, err := s.direct.Decide(t.Context(), "", tools.Deciding{Act: act, Words: words}, client.Waiting{})
+		check(t, err)
+		contains(t, shown.Requests[0].Title, "mail", "!corbel:")
 	}
 }
 

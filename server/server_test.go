@@ -17,11 +17,12 @@ import (
 	"corbel/server/client"
 )
 
-func contains(t *testing.T, got string, want ...string) {
+// contains fails unless got has each of some texts, and none of those that start with "!".
+func contains(t *testing.T, got string, texts ...string) {
 	t.Helper()
-	for _, part := range want {
-		if !strings.Contains(got, part) {
-			t.Errorf("want %q in:\n%s", part, got)
+	for _, text := range texts {
+		if absent, ok := strings.CutPrefix(text, "!"); ok == strings.Contains(got, absent) {
+			t.Errorf("%q fails for:\n%s", text, got)
 		}
 	}
 }
@@ -132,12 +133,7 @@ func TestResources(t *testing.T) {
 		}
 	}
 	for typed, want := range map[string][]string{"Bi": {"billing"}, "r": {"root", "cart"}, "zebra": {}} {
-		result, err := s.Complete(t.Context(), &mcp.CompleteParams{
-			Ref:      &mcp.CompleteReference{Type: "ref/resource", URI: "corbel://node/{id}"},
-			Argument: mcp.CompleteParamsArgument{Name: "id", Value: typed},
-		})
-		check(t, err)
-		if got := result.Completion.Values; !slices.Equal(got, want) {
+		if got := s.completions("node", typed); !slices.Equal(got, want) {
 			t.Errorf("%q completes to %v, want %v", typed, got, want)
 		}
 	}

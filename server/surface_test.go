@@ -137,6 +137,6 @@ As an MCP prompt in Claude Code, type ` + "`" + `/mcp__corbel__explain "how orde
 
 ## Resources
 
-` + "`corbel://KIND/ID`" + ` is the answer of ` + "`inspect`" + ` for ` + "`KIND:ID`" + `, and its ids complete. The kinds are node, flow, rule, note, run, todo and request.
+` + "`corbel://KIND/ID`" + ` is the answer of ` + "`inspect`" + ` for ` + "`KIND:ID`" + `, and its ids complete. The kinds are node, flow, rule, note, memory, run, todo and request.
 The list of resources has the root and, once the checkout is indexed, the top level.
 `

@@ -54,7 +54,7 @@ func markAct(name, summary string, mark func(*plan.Node) *bool, value bool) Act 
 		if len(words) != 1 {
 			return "", approval.Effect{}, errors.New(name + " takes one node; `corbel map` shows their ids")
 		}
-		id := strings.TrimPrefix(words[0], "node:")
+		id := bareNode(words[0])
 		if n, err := graph.Of(c.Snapshot).Find(c.Snapshot, id); err == nil && plan.Of(c.Snapshot).Nodes.Get(id) == nil {
 			id = n.ID
 		}

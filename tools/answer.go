@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -16,12 +15,6 @@ import (
 // maxAnswer is the most bytes of text in an answer. Clients cut longer ones in
 // the middle, or put them in a file.
 const maxAnswer = 28_000
-
-// maxError is the most bytes in the text of an error, which may repeat an argument.
-const maxError = 4000
-
-// ErrRefused is the cause of an error that is a refusal, not a failure.
-var ErrRefused = errors.New("refused")
 
 // answer is a tool's result: a struct whose JSON is its --json form, and that
 // writes the same content as text.
@@ -122,26 +115,4 @@ func (c *call) screen(text string) string { return privacy.Shown(c.Gate.Screen(t
 // screenLines is screen for the lines first to last of a file's source.
 func (c *call) screenLines(source string, first, last int) string {
 	return privacy.Shown(c.Gate.ScreenLines(source, first, last))
-}
-
-// screenedError is an error whose text has passed the gate.
-type screenedError struct {
-	text  string
-	cause error
-}
-
-func (e screenedError) Error() string { return e.text }
-func (e screenedError) Unwrap() error { return e.cause }
-
-// Presentable gives an error a text that is short and cannot steer a terminal. It
-// cuts the middle, since the end says what to do. It returns nil for nil.
-func Presentable(err error) error {
-	if err == nil {
-		return nil
-	}
-	text := err.Error()
-	if len(text) > maxError {
-		text = phrase.Cut(text, maxError/4) + strings.ToValidUTF8(text[len(text)-maxError/4:], "")
-	}
-	return screenedError{strings.Map(visible, text), err}
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"corbel/engine/names"
 )
 
 // maxArguments is the most bytes of JSON that a call may carry.
@@ -88,4 +90,9 @@ func bounded(name string, value, usual, least, most int) (int, error) {
 		return 0, fmt.Errorf("%s must be between %d and %d", name, least, most)
 	}
 	return value, nil
+}
+
+// cutKind returns the id in a name, and whether that is written as KIND:ID or as the kind's URI, in either case.
+func cutKind(kind, name string) (id string, ok bool) {
+	return strings.TrimSpace(names.ID(kind, name)), names.Is(kind, strings.ToLower(name))
 }

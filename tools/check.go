@@ -154,7 +154,7 @@ func (c *call) violationFilter(targets []string) (func(rule.Violation) bool, err
 	var rules, ids []string
 	var paths map[string]bool
 	for _, name := range targets {
-		if id, ok := cutRule(name); ok {
+		if id, ok := cutKind("rule", name); ok {
 			r, err := c.findRule(id)
 			if err != nil {
 				return nil, err

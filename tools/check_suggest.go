@@ -44,7 +44,7 @@ func draftSuggested(_ context.Context, c *call, ids []string) (drafted, error) {
 		known = append(known, op.ID)
 	}
 	for _, name := range ids {
-		id, _ := cutRule(name)
+		id, _ := cutKind("rule", name)
 		if wanted = append(wanted, id); !slices.Contains(known, id) {
 			return drafted{}, fmt.Errorf("no rule %q is suggested; choose from %s", id, strings.Join(known, ", "))
 		}

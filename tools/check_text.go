@@ -67,10 +67,13 @@ func (a *Checked) summary() string {
 		return "No policy is in force, so nothing was checked. `corbel check --suggest` offers some that the code already keeps."
 	}
 	var tally []string
-	for _, state := range []string{rule.Kept, rule.Violated, rule.Waiting, rule.Broken} {
+	for _, state := range []string{rule.Kept, rule.Violated, rule.Waiting} {
 		if states[state] > 0 {
 			tally = append(tally, fmt.Sprint(states[state], " ", state))
 		}
+	}
+	if n := states[rule.Broken]; n > 0 { // "broken" could be read as violated
+		tally = append(tally, fmt.Sprint(n, " could not be judged"))
 	}
 	found := phrase.Count(a.Counts.Failing, "new enforced error")
 	if others := a.Counts.New - a.Counts.Failing; others > 0 {

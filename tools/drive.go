@@ -142,14 +142,6 @@ func (d *Driving) answer(ctx context.Context, w *workspace.Workspace, request Re
 	return driven, err
 }
 
-// jobError marks what is a refusal.
-func jobError(err error) error {
-	if errors.Is(err, drive.ErrRefused) {
-		return fmt.Errorf("%w: %w", ErrRefused, err)
-	}
-	return runError(err, "run")
-}
-
 // jobOf returns nil for an id that no job has.
 func (c *call) jobOf(ctx context.Context, id string) (*drive.Job, error) {
 	j, err := c.jobs().Get(ctx, id)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"corbel/engine/approval"
+	"corbel/engine/names"
 	"corbel/engine/run"
 	"corbel/engine/store"
 )
@@ -28,7 +29,7 @@ func prepareGoal(ctx context.Context, c *call, tx *store.Tx, words []string) (st
 	for _, word := range rest {
 		if strings.EqualFold(word, "off") {
 			off = true
-		} else if strings.HasPrefix(word, "run:") || strings.HasPrefix(word, runURI) {
+		} else if names.Is("run", word) {
 			runIDs = append(runIDs, runID(word))
 		}
 	}

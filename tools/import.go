@@ -15,6 +15,7 @@ import (
 	"corbel/engine/bundle"
 	"corbel/engine/export"
 	"corbel/engine/importer"
+	"corbel/engine/names"
 	"corbel/engine/store"
 )
 
@@ -106,7 +107,7 @@ func exportBundle(_ context.Context, c *call, choice export.Choice, out io.Write
 	flows := bundle.Flows(c.Snapshot)
 	var chosen []string
 	for _, flow := range choice.Flows {
-		flow = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(flow)), "flow:")
+		flow = names.ID("flow", flow)
 		if flow != "all" && !slices.Contains(flows, flow) {
 			return fmt.Errorf("no flow %q; the flows are %s", flow, strings.Join(flows, ", "))
 		}

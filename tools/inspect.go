@@ -40,7 +40,8 @@ const topicPrefix = "inventory:"
 // inspectors are asked in turn, before the code is searched. Each returns nothing for a target that is not of its kind.
 var inspectors = []func(c *call, ctx context.Context, target string, limit int) (answer, error){
 	(*call).inspectRule,
-	(*call).inspectFlowOrNote,
+	(*call).inspectFlow,
+	(*call).inspectNote,
 	(*call).inspectMemory,
 	(*call).inspectRequest,
 	(*call).inspectRun,

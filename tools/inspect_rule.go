@@ -17,13 +17,6 @@ import (
 // maxRuleText is the most bytes that are shown of a rule's text.
 const maxRuleText = 8000
 
-// cutRule returns the id in a target that names a rule.
-func cutRule(name string) (id string, ok bool) {
-	name = strings.ToLower(strings.TrimSpace(name))
-	id, ok = strings.CutPrefix(name, "rule:")
-	return strings.TrimSpace(id), ok
-}
-
 // findRule also finds a broken one.
 func (c *call) findRule(id string) (*plan.Rule, error) {
 	rules := plan.Of(c.Snapshot).Rules
@@ -55,7 +48,7 @@ type ruleAnswer struct {
 }
 
 func (c *call) inspectRule(_ context.Context, target string, limit int) (answer, error) {
-	id, ok := cutRule(target)
+	id, ok := cutKind("rule", target)
 	if !ok {
 		return nil, nil
 	}

@@ -58,8 +58,9 @@ type lensDetail struct {
 
 // showLens answers map for a flow other than the structure, or for a node of one. It returns nil for any other call.
 func (c *call) showLens(ctx context.Context, flow, node string, limit int) (*lensAnswer, error) {
-	flow, node = strings.ToLower(strings.TrimSpace(flow)), bareNode(node)
-	if id, ok := flowID(node); ok {
+	flow, _ = cutKind("flow", flow)
+	node = bareNode(node)
+	if id, ok := cutKind("flow", node); ok {
 		flow, node = id, ""
 	}
 	if n := lens.Find(c.Snapshot, node); n != nil && (flow == "" || flow == n.Flow.ID) {
@@ -86,23 +87,15 @@ func (c *call) showLens(ctx context.Context, flow, node string, limit int) (*len
 	return nil, fmt.Errorf("no node %q in the flow %s; leave out node to list them", node, flow)
 }
 
-// flowID reads flow:ID, or a flow's URI.
-func flowID(name string) (id string, ok bool) {
-	return strings.CutPrefix(strings.Replace(strings.ToLower(strings.TrimSpace(name)), "corbel://flow/", "flow:", 1), "flow:")
-}
-
-// inspectFlowOrNote answers for flow:ID and note:ID, and returns nil for any other target.
-func (c *call) inspectFlowOrNote(ctx context.Context, name string, limit int) (answer, error) {
-	switch id, isFlow := flowID(name); {
-	case isFlow && cmp.Or(id, plan.Structure) == plan.Structure:
+// inspectFlow returns nil for a target that names no flow.
+func (c *call) inspectFlow(ctx context.Context, target string, limit int) (answer, error) {
+	id, ok := cutKind("flow", target)
+	if !ok {
+		return nil, nil
+	} else if id == "" || id == plan.Structure {
 		return c.describeNode(ctx, graph.Of(c.Snapshot).Root, 1, max(limit, usualMapLimit), false)
-	case isFlow:
-		return c.showLens(ctx, id, "", max(limit, usualMapLimit))
-	case strings.HasPrefix(id, "note:"):
-		a := &noteAnswer{}
-		return a, c.listNotes(a, noteInput{ID: id})
 	}
-	return nil, nil
+	return c.showLens(ctx, id, "", max(limit, usualMapLimit))
 }
 
 // describeLens lists what lies under a node or, for nil, all of a flow.

@@ -73,10 +73,8 @@ func keepMemory(ctx context.Context, c *call, in memoryInput) (a answer, err err
 	}
 	if errors.Is(err, memory.ErrRefused) {
 		err = screenedError{err.Error(), ErrRefused}
-	} else if errors.Is(err, memory.ErrRevised) {
-		err = fmt.Errorf("%w: %w", ErrRefused, err)
 	}
-	return a, outOfReach(err, "memory")
+	return a, outOfReach(refusedFor(err, memory.ErrRevised), "memory")
 }
 
 // rememberer is the caller, with the run that it works in.

@@ -98,6 +98,16 @@ func (c *call) listNotes(a *noteAnswer, in noteInput) error {
 	return err
 }
 
+// inspectNote returns nil for a target that names no note.
+func (c *call) inspectNote(_ context.Context, target string, _ int) (answer, error) {
+	id, ok := cutKind("note", target)
+	if !ok {
+		return nil, nil
+	}
+	a := &noteAnswer{}
+	return a, c.listNotes(a, noteInput{ID: "note:" + id}) // an empty id would list them all
+}
+
 // chosenThreads narrows threadsOf to the kind and the priority that are given.
 func (c *call) chosenThreads(in noteInput) ([]note.Thread, error) {
 	threads, err := c.threadsOf(in)

@@ -107,10 +107,8 @@ func propose(ctx context.Context, c *call, in proposeInput) (*proposeAnswer, err
 	} else {
 		r, err = proposal.New(c.Snapshot, set.title, set.ops)
 	}
-	if errors.Is(err, proposal.ErrReserved) {
-		return nil, fmt.Errorf("%w: %w", ErrRefused, err)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, refusedFor(err, proposal.ErrReserved)
 	}
 	return c.ask(ctx, r, in.Replaces, set.notes)
 }

@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,7 +17,6 @@ import (
 	"corbel/engine/phrase"
 	"corbel/engine/proposal"
 	"corbel/engine/run"
-	"corbel/engine/store"
 	"corbel/engine/workspace"
 )
 
@@ -48,18 +46,6 @@ func (c *call) desk() approval.Desk { return Desk(c.workspace) }
 
 // requestID takes an id in any form that an answer prints.
 func requestID(name string) string { return names.ID("request", name) }
-
-// shutOut reports whether this process cannot reach the records, though another might, as from outside a sandbox.
-func shutOut(err error) bool {
-	return errors.Is(err, store.ErrUnreachable) && !errors.Is(err, store.ErrDamaged) && !errors.Is(err, store.ErrUnwritable)
-}
-
-func outOfReach(err error, tool string) error {
-	if shutOut(err) {
-		return fmt.Errorf("%w: %w; in a sandbox, call the MCP tool %s instead; elsewhere, see that .git can be written", ErrRefused, err, tool)
-	}
-	return err
-}
 
 type requestAnswer struct {
 	ID         string         `json:"id"`

@@ -16,7 +16,6 @@ import (
 	"corbel/engine/plan"
 	"corbel/engine/run"
 	"corbel/engine/target"
-	"corbel/engine/todo"
 	"corbel/engine/workspace"
 )
 
@@ -80,14 +79,6 @@ func (c *call) caller() run.Caller {
 
 // runID takes an id in any form that an answer prints.
 func runID(name string) string { return names.ID("run", name) }
-
-// runError marks what is a refusal.
-func runError(err error, tool string) error {
-	if errors.Is(err, run.ErrHeld) || errors.Is(err, run.ErrNothing) || errors.Is(err, todo.ErrRefused) {
-		return fmt.Errorf("%w: %w", ErrRefused, err)
-	}
-	return outOfReach(err, tool)
-}
 
 func runStep(ctx context.Context, c *call, in runInput) (*runAnswer, error) {
 	if in.Worktree {
@@ -194,15 +185,15 @@ func (c *call) runSubject(nodes, paths []string) (sub run.Subject, err error) {
 
 // runNodes returns the id of a node, or those at the top of a flow.
 func (c *call) runNodes(name string) (ids []string, err error) {
-	flow, isFlow := strings.CutPrefix(strings.ToLower(name), "flow:")
-	id := strings.TrimPrefix(strings.ToLower(name), "node:")
+	flow, isFlow := cutKind("flow", name)
+	id := names.ID("node", name)
 	switch {
 	case isFlow && flow == plan.Structure:
 		return []string{graph.RootID}, nil
 	case !isFlow && lens.Find(c.Snapshot, id) != nil:
 		return []string{id}, nil
 	case !isFlow:
-		n, err := graph.Of(c.Snapshot).Find(c.Snapshot, strings.TrimPrefix(name, "node:"))
+		n, err := graph.Of(c.Snapshot).Find(c.Snapshot, bareNode(name))
 		if err != nil {
 			return nil, fmt.Errorf("%w; a file or a folder that is no node goes in paths", err)
 		}

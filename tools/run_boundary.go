@@ -3,9 +3,9 @@ package tools
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"corbel/engine/approval"
+	"corbel/engine/names"
 	"corbel/engine/run"
 	"corbel/engine/store"
 )
@@ -18,9 +18,9 @@ var boundaryAct = Act{
 		off := false
 		for _, word := range words {
 			switch {
-			case strings.HasPrefix(word, "run:"):
+			case names.Is("run", word):
 				id = runID(word)
-			case strings.HasPrefix(word, "node:"), strings.HasPrefix(word, "flow:"):
+			case names.Is("node", word), names.Is("flow", word):
 				nodes = append(nodes, word)
 			case word == "off":
 				off = true

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"corbel/engine/git"
+	"corbel/engine/names"
 	"corbel/engine/run"
 	"corbel/engine/store"
 	"corbel/engine/workspace"
@@ -23,7 +24,7 @@ func (c *call) startInWorktree(ctx context.Context, in runInput) (a *runAnswer, 
 	origin := *c
 	t, err := worktree.Create(ctx, c.desk(), c.Snapshot, c.newID())
 	if err != nil {
-		return nil, treeError(outOfReach(err, "run"))
+		return nil, worktreeError(outOfReach(err, "run"))
 	}
 	in.Worktree, in.Paths = false, nil
 	for _, p := range order.Paths { // they were named from the origin
@@ -108,7 +109,7 @@ func Answering(ctx context.Context, w *workspace.Workspace, tool string, through
 
 // Holder returns w's checkout or that one of its worktrees which has a run, a request or a note, named as any answer prints it.
 func Holder(ctx context.Context, w *workspace.Workspace, name string) (holder git.Repo, found bool) {
-	id := strings.TrimPrefix(strings.TrimPrefix(requestID(runID(name)), "corbel://note/"), "note:")
+	id := names.ID("note", requestID(runID(name)))
 	if id == "" || !worktree.Possible(w.Repo) {
 		return w.Repo, false
 	}

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,10 +61,8 @@ func keepServices(ctx context.Context, c *call, in serviceInput) (answer, error)
 	until := c.deadline(callTime)
 	step := map[string]func(context.Context, launch.Caller, string) (*approval.Request, error){"start": l.Start, "stop": l.Stop, "restart": l.Restart}[in.Action]
 	asked, err := step(ctx, launch.Caller{Key: c.newID(), Env: c.request.Env}, status.Name)
-	if errors.Is(err, launch.ErrRefused) {
-		return nil, fmt.Errorf("%w: %w", ErrRefused, err)
-	} else if err != nil {
-		return nil, outOfReach(err, "service")
+	if err != nil {
+		return nil, outOfReach(refusedFor(err, launch.ErrRefused), "service")
 	}
 	if asked != nil {
 		until = time.Time{}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"corbel/engine/names"
 	"corbel/engine/store"
 	"corbel/engine/target"
 	"corbel/engine/timeline"
@@ -83,8 +84,8 @@ func (in timelineInput) query(now time.Time) (q timeline.Query, err error) {
 // narrowTo makes a query ask for what a name stands for. It returns the error for a
 // name that stands for nothing now, though a file or a node that has gone may still have events.
 func (c *call) narrowTo(ctx context.Context, q *timeline.Query, name string) (unknown error) {
-	if id, ok := strings.CutPrefix(strings.Replace(name, "corbel://run/", "run:", 1), "run:"); ok {
-		q.Run = strings.ToLower(id)
+	if names.Is("run", name) {
+		q.Run = runID(name)
 		return nil
 	}
 	if id, ok := strings.CutPrefix(name, "session:"); ok {

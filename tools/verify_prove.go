@@ -68,7 +68,7 @@ func (p *Proving) Do(ctx context.Context, w *workspace.Workspace, request Reques
 	result, err := p.take(ctx, c, &proved)
 	switch {
 	case shutOut(err):
-		return proved, fmt.Errorf("%w: no proof can be recorded from here, as %w; call the MCP tool verify with ask, or run this command outside the sandbox", ErrRefused, store.ErrUnreachable)
+		return proved, explainShutOut(err, "no proof can be recorded from here", Verify+" with ask")
 	case err != nil:
 		return proved, screenedError{s.Gate.Redact(err.Error()), err}
 	case result == nil:

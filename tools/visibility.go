@@ -9,6 +9,7 @@ import (
 
 	"corbel/engine/approval"
 	"corbel/engine/audit"
+	"corbel/engine/names"
 	"corbel/engine/plan"
 	"corbel/engine/shelf"
 	"corbel/engine/store"
@@ -56,7 +57,7 @@ var attachAct = Act{
 	Name: "attach", Words: "[run:ID] RECORD...|off", Summary: "Give todos or memories, even human-only ones, to a run's agent",
 	prepare: func(ctx context.Context, c *call, tx *store.Tx, words []string) (string, approval.Effect, error) {
 		id := ""
-		if i := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "run:") }); i >= 0 {
+		if i := slices.IndexFunc(words, func(word string) bool { return names.Is("run", word) }); i >= 0 {
 			id, words = runID(words[i]), slices.Concat(words[:i], words[i+1:])
 		}
 		if len(words) == 0 {

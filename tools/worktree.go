@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -61,15 +60,8 @@ func treeAct(prepare func(context.Context, *call, *store.Tx, *worktree.Tree) (st
 		if err == nil {
 			line, effect, err = prepare(ctx, c, tx, t)
 		}
-		return line, effect, treeError(err)
+		return line, effect, worktreeError(err)
 	}
-}
-
-func treeError(err error) error {
-	if errors.Is(err, worktree.ErrRefused) || shutOut(err) {
-		return fmt.Errorf("%w: %w", ErrRefused, err)
-	}
-	return err
 }
 
 // moveTo makes the call one for another checkout of the repository, which its answer then names.
@@ -96,7 +88,7 @@ func worktreeStep(ctx context.Context, c *call, in worktreeInput) (a answer, err
 	default:
 		a, err = c.onWorktree(ctx, in)
 	}
-	return a, treeError(err)
+	return a, worktreeError(err)
 }
 
 // onWorktree answers from the worktree's origin, wherever it is asked.

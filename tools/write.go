@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"strings"
 
 	"corbel/engine/store"
@@ -28,8 +27,5 @@ func (c *call) exclusive(ctx context.Context, tool string, work func(*call, *sto
 		}
 		return work(c.at(now), tx)
 	})
-	if shutOut(err) {
-		return outOfReach(fmt.Errorf("nothing was written, as %w", err), tool)
-	}
-	return err
+	return explainShutOut(err, "nothing was written", tool+" instead")
 }

@@ -84,6 +84,7 @@ func TestAReadOnlyCheckout(t *testing.T) {
 			p.gives(0, `read-only file system`, "status")
 			p.gives(1, `read-only file system.*see that .git can be written`, "todo", "add", "Add tax")
 			p.gives(1, `read-only file system`, "memory", "add", "Totals are in cents.")
+			p.gives(1, `no proof can be recorded.*read-only file system.*see that .git can be written`, "verify", "--", "true")
 			if used {
 				p.gives(0, `Add receipts`, "todo", "list")
 				p.gives(0, `local records are left out.*read-only file system`, "memory", "list")
