@@ -19,7 +19,8 @@ const scheme = "corbel://"
 // Kind is a type of resource. Its name and a colon make an id into a target of inspect.
 type Kind struct {
 	Name, Description string
-	ids               func(*index.Snapshot) []string
+	// ids is nil for a kind that is kept in the local records.
+	ids func(*index.Snapshot) []string
 }
 
 // The kinds that callers single out.
@@ -39,10 +40,10 @@ var Kinds = []Kind{
 	{FlowKind, "A diagram: the structure, or a lens such as runtime or features.", func(s *index.Snapshot) []string { return append([]string{plan.Structure}, lens.IDs(s)...) }},
 	{"rule", "Guidance, a decision or a policy, with its reason.", func(s *index.Snapshot) []string { return idsOf(plan.Of(s).Rules) }},
 	{"note", "A remark or a question, with its replies.", func(s *index.Snapshot) []string { return idsOf(plan.Of(s).Notes) }},
-	{MemoryKind, "Something that was learnt, with its scope and whether the code has changed since.", func(*index.Snapshot) []string { return nil }},
-	{RunKind, "A piece of work: its state, its changes, the evidence that it lacks and the next action.", func(*index.Snapshot) []string { return nil }},
-	{TodoKind, "A task or a bug: its text, plan, blockers, claim and runs.", func(*index.Snapshot) []string { return nil }},
-	{RequestKind, "What a person is asked to decide, and their decision.", func(*index.Snapshot) []string { return nil }},
+	{MemoryKind, "Something that was learnt, with its scope and whether the code has changed since.", nil},
+	{RunKind, "A piece of work: its state, its changes, the evidence that it lacks and the next action.", nil},
+	{TodoKind, "A task or a bug: its text, plan, blockers, claim and runs.", nil},
+	{RequestKind, "What a person is asked to decide, and their decision.", nil},
 }
 
 // Template returns the URI template of the kind's resources.
@@ -92,7 +93,7 @@ func TopNodes(s *index.Snapshot) (nodes []Node) {
 
 // IDs lists the ids that a snapshot has of a kind.
 func IDs(s *index.Snapshot, kind string) []string {
-	if i := slices.IndexFunc(Kinds, func(k Kind) bool { return k.Name == kind }); i >= 0 {
+	if i := slices.IndexFunc(Kinds, func(k Kind) bool { return k.Name == kind }); i >= 0 && Kinds[i].ids != nil {
 		return Kinds[i].ids(s)
 	}
 	return nil

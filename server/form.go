@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"corbel/engine/approval"
+	"corbel/engine/phrase"
 	"corbel/server/client"
 	"corbel/tools"
 )
@@ -59,8 +60,8 @@ func formOf(r *approval.Request) *mcp.ElicitParams {
 	var required []string
 	for i, item := range r.Items {
 		fmt.Fprintf(&text, "\n%d. %s\n", i+1, tools.Headline(item))
-		for line := range strings.Lines(item.Why) {
-			text.WriteString("> " + strings.TrimSuffix(line, "\n") + "\n")
+		if item.Why != "" {
+			text.WriteString(phrase.Quote(item.Why) + "\n")
 		}
 		if text.WriteString(item.Diff); item.Stale == "" {
 			title := tools.Visible(fmt.Sprintf("%d. %s", i+1, item.Summary))

@@ -29,7 +29,7 @@ var loopback = []string{"127.0.0.1", "localhost", "::1"}
 
 // ServeHTTP serves MCP by Streamable HTTP until ctx ends, and starts indexing in the background.
 func ServeHTTP(ctx context.Context, c *client.Client, listener net.Listener, door Door) error {
-	web := &http.Server{Handler: HTTPHandler(c, door), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
+	web := &http.Server{Handler: httpHandler(c, door), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
 	defer context.AfterFunc(ctx, func() { _ = web.Close() })() // Serve reports it
 	go func() { _ = c.Warm(ctx) }()                            // a call meets the same error, and has someone to tell
 	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -38,8 +38,8 @@ func ServeHTTP(ctx context.Context, c *client.Client, listener net.Listener, doo
 	return nil
 }
 
-// HTTPHandler serves each revision of the protocol in its own way: the older ones with sessions, and the newer without.
-func HTTPHandler(c *client.Client, door Door) http.Handler {
+// httpHandler serves each revision of the protocol in its own way: the older ones with sessions, and the newer without.
+func httpHandler(c *client.Client, door Door) http.Handler {
 	host := New(c, clientsPatience)
 	hostFor := func(*http.Request) *mcp.Server { return host }
 	newer := mcp.NewStreamableHTTPHandler(hostFor, &mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})

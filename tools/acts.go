@@ -77,3 +77,14 @@ func prepareForm(_ context.Context, _ *call, _ *store.Tx, words []string) (strin
 	}
 	return "", approval.Effect{}, errors.New("form takes on or off")
 }
+
+// takeFromEnds offers take the words at either end, until it leaves one. It returns those in between.
+func takeFromEnds(words []string, take func(word string) bool) []string {
+	for len(words) > 0 && take(words[0]) {
+		words = words[1:]
+	}
+	for len(words) > 0 && take(words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	return words
+}

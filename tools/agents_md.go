@@ -95,8 +95,4 @@ func (a *Guides) write(p *page) {
 }
 
 // Text gives the answer as a person reads it.
-func (a *Guides) Text() string {
-	var p page
-	a.write(&p)
-	return strings.Map(visible, p.String())
-}
+func (a *Guides) Text() string { return textOf(a) }

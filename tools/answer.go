@@ -2,13 +2,10 @@ package tools
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"fmt"
+	"io"
 	"strings"
-	"unicode"
 
-	"corbel/engine/phrase"
 	"corbel/engine/privacy"
 )
 
@@ -22,49 +19,25 @@ type answer interface {
 	write(*page)
 }
 
-// page builds the text of an answer.
-type page struct {
-	strings.Builder
-	// remedy, while set, is how to get the rest of any list that is cut.
-	remedy string
+// render gives an answer in the form that the caller asked for. It has passed the privacy gate.
+func (c *call) render(result answer) (string, error) {
+	if c.request.JSON {
+		return c.renderJSON(result)
+	}
+	return c.renderText(result), nil
 }
 
-func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
-
-// heading starts a section, after an empty line unless it is the first.
-func (p *page) heading(format string, args ...any) {
-	if p.Len() > 0 {
-		p.line("")
-	}
-	p.line(format, args...)
-}
-
-// quote writes prose from the repository, marked as quoted on every line.
-func (p *page) quote(text string) {
-	for line := range strings.Lines(text) {
-		p.line("%s", strings.TrimRight("> "+line, " \n"))
-	}
-}
-
-// source writes code from the repository, with each line's number before it.
-func (p *page) source(first int, text string) {
-	for line := range strings.Lines(text) {
-		p.line("%d|%s", first, phrase.Cut(strings.TrimRight(line, " \t\n"), 400))
-		first++
-	}
-}
-
-// cut says that a list is incomplete and how to get the rest. It writes nothing for a whole one.
-func (p *page) cut(shown, total int, how string) {
-	if shown < total {
-		p.line("%d of %d shown; %s", shown, total, cmp.Or(p.remedy, how))
-	}
+// textOf gives the text of an answer that a command has read back from its JSON. That has passed the gate, and is not cut.
+func textOf(result answer) string {
+	var p page
+	result.write(&p)
+	return withoutControls(p.String())
 }
 
 func (c *call) renderText(result answer) string {
 	var p page
 	result.write(&p)
-	text := strings.Map(visible, c.Gate.Redact(p.String()))
+	text := withoutControls(c.Gate.Redact(p.String()))
 	if len(text) > maxAnswer {
 		text = text[:strings.LastIndexByte(text[:maxAnswer], '\n')+1] + "The answer was cut here; ask for less with a lower limit or a narrower target.\n"
 	}
@@ -75,14 +48,6 @@ func (c *call) renderText(result answer) string {
 		text += "view: " + link + "\n"
 	}
 	return text + "checkout: " + c.Repo.Root + "\n"
-}
-
-// visible keeps the repository's text from steering a terminal.
-func visible(r rune) rune {
-	if unicode.IsControl(r) && r != '\n' && r != '\t' {
-		return unicode.ReplacementChar
-	}
-	return r
 }
 
 // renderJSON gives the result's JSON, with the checkout's path added and each string redacted.
@@ -103,11 +68,19 @@ func (c *call) renderJSON(result answer) (string, error) {
 		object["viewer"] = link
 	}
 	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err = encoder.Encode(object)
+	err = jsonTo(&out).Encode(object)
 	return out.String(), err
 }
+
+// jsonTo returns an encoder that leaves <, > and & as they are.
+func jsonTo(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// nonNil copies a list, so that JSON has [] for an empty one.
+func nonNil[T any](items []T) []T { return append([]T{}, items...) }
 
 // screen passes one item of repository text, such as a doc comment, through the gate.
 func (c *call) screen(text string) string { return privacy.Shown(c.Gate.Screen(text)) }
@@ -115,4 +88,11 @@ func (c *call) screen(text string) string { return privacy.Shown(c.Gate.Screen(t
 // screenLines is screen for the lines first to last of a file's source.
 func (c *call) screenLines(source string, first, last int) string {
 	return privacy.Shown(c.Gate.ScreenLines(source, first, last))
+}
+
+func screenEach[T ~string](c *call, items []T) (screened []string) {
+	for _, item := range items {
+		screened = append(screened, flat(c.screen(string(item))))
+	}
+	return screened
 }

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,13 +9,11 @@ import (
 	"corbel/engine/automation"
 	"corbel/engine/drive"
 	"corbel/engine/lists"
-	"corbel/engine/phrase"
 	"corbel/engine/store"
-	"corbel/engine/workspace"
 )
 
-// Automations is the target of inspect that lists them.
-const Automations = automation.Prefix + automation.Every
+// allAutomations is the target of inspect that lists them.
+const allAutomations = automation.Prefix + automation.Every
 
 type automationAnswer struct {
 	Name  string           `json:"name"`
@@ -80,7 +77,7 @@ func (c *call) automations(ctx context.Context) ([]*automationAnswer, error) {
 func (c *call) describeAutomation(tx *store.Tx, one *automation.Automation, inFull bool) *automationAnswer {
 	a := &automationAnswer{
 		Name: one.Name, State: one.State(), When: one.Schedule.String(), Schedule: one.Schedule, Firings: []firingAnswer{},
-		Work: c.screen(one.Order.Item().Why), Terms: one.Order.Terms(), Next: lists.First(one.Next(5), 5),
+		Work: c.screen(one.Order.Item().Why), Terms: one.Order.Terms(), Next: nonNil(one.Next(5)),
 	}
 	if a.State == automation.Paused {
 		a.Why = one.Paused
@@ -98,7 +95,7 @@ func (c *call) describeAutomation(tx *store.Tx, one *automation.Automation, inFu
 		}
 	}
 	if !inFull {
-		a.Work, a.Next = phrase.Cut(oneLine(a.Work), 200), lists.First(a.Next, 1)
+		a.Work, a.Next = oneLine(a.Work), lists.First(a.Next, 1)
 	}
 	a.unkept = a.State == automation.Active && c.request.Host.DaemonPID == 0
 	return a
@@ -178,19 +175,9 @@ func (a *automationAnswer) failed() bool {
 }
 
 func (s automationStatus) write(p *page) {
-	writeSection(p, fmt.Sprintf("Automations (%d):", s.Total), s.Items, func(p *page, a *automationAnswer) {
+	writeCounted(p, "Automations", s.Part, "inspect "+allAutomations+" for all", func(p *page, a *automationAnswer) {
 		if p.line("%s%s: %s", automation.Prefix, a.Name, a.standing()); a.failed() {
 			p.line("  %s", a.firing(a.Firings[0]))
 		}
 	})
-	p.cut(len(s.Items), s.Total, "inspect "+Automations+" for all")
-}
-
-// NothingPending reports whether a checkout is known to have no change that waits for its code.
-func NothingPending(ctx context.Context, w *workspace.Workspace) bool {
-	s, err := w.Index.Snapshot(ctx)
-	if err == nil {
-		_, err = (&call{Snapshot: s, workspace: w}).pendingChanges(ctx)
-	}
-	return errors.Is(err, ErrRefused)
 }

@@ -79,13 +79,7 @@ func automationWords(words []string) (given automationFields, err error) {
 		}
 		return isPair
 	}
-	for len(words) > 0 && take(words[0]) {
-		words = words[1:]
-	}
-	for len(words) > 0 && take(words[len(words)-1]) {
-		words = words[:len(words)-1]
-	}
-	task := strings.Join(words, " ")
+	task := strings.Join(takeFromEnds(words, take), " ")
 	if id, isTodo := cutTodo(task); isTodo {
 		return given, errors.Join(err, given.set("todo", id))
 	} else if task != "" {

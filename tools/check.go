@@ -189,7 +189,7 @@ func (c *call) violationFilter(targets []string) (func(rule.Violation) bool, err
 func (c *call) describeCheck(report *rule.Report, wanted func(rule.Violation) bool, limit int, listOld bool) *Checked {
 	a := &Checked{
 		Result: CheckPassed, ListOld: listOld, Rules: []checkedRule{}, Violations: []violation{},
-		Problems: lists.First(report.Problems, len(report.Problems)), Weakened: lists.First(report.Weakened, len(report.Weakened)), Stale: lists.First(report.Stale, len(report.Stale)),
+		Problems: nonNil(report.Problems), Weakened: nonNil(report.Weakened), Stale: nonNil(report.Stale),
 		Unresolved: lists.PartOf(report.Unresolved, 20), Unread: lists.PartOf(report.Unread, 20),
 	}
 	for _, o := range report.Outcomes {

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"slices"
@@ -77,7 +76,7 @@ func (a *Checked) Annotations() string {
 		}
 	}
 	p.line("%s", a.summary())
-	return strings.Map(visible, p.String())
+	return withoutControls(p.String())
 }
 
 // SARIF gives a log in version 2.1.0 of that format. Old violations are in it, as suppressed.
@@ -127,9 +126,7 @@ func (a *Checked) SARIF(version string) (string, error) {
 		}
 	}
 	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(object{
+	err := jsonTo(&out).Encode(object{
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
@@ -22,7 +21,7 @@ type suggestions struct {
 
 func (c *call) suggestRules() (*suggestions, error) {
 	ops := rule.Suggest(c.Snapshot)
-	a := &suggestions{Ops: lists.First(ops, len(ops))}
+	a := &suggestions{Ops: nonNil(ops)}
 	for _, op := range ops {
 		r := &plan.Rule{}
 		if err := json.Unmarshal(op.Fields, r); err != nil {
@@ -68,34 +67,4 @@ func (a *suggestions) write(p *page) {
 		}
 		p.line("  %s", op.Why)
 	}
-}
-
-// termsOf gives a line for each of a policy's keys, apart from its severity and enforcement.
-func termsOf(r *plan.Rule) (lines []string) {
-	add := func(key string, values ...string) {
-		if text := phrase.Flat(strings.Join(values, ", ")); text != "" {
-			lines = append(lines, key+": "+text)
-		}
-	}
-	add("check", r.Check)
-	add("from", lists.Strings(r.From)...)
-	add("except", lists.Strings(r.Except)...)
-	add("to", lists.Strings(r.To)...)
-	add("allow", lists.Strings(r.Allow)...)
-	if r.Transitive {
-		add("transitive", "true")
-	}
-	var layers []string
-	for _, layer := range r.Layers {
-		layers = append(layers, phrase.List(layer.Paths))
-	}
-	add("layers", strings.Join(layers, " > "))
-	add("per", r.Per)
-	add("imports", r.Imports...)
-	add("names", r.Names...)
-	add("companions", r.Companions...)
-	add("fields", r.Fields...)
-	add("label", r.Label)
-	add("exempt", r.Exempt...)
-	return lines
 }

@@ -44,7 +44,7 @@ func (c *call) memoryFor(ctx context.Context, p *pack.Pack, need *memory.Need, f
 		p.Gaps = append(p.Gaps, "memory: "+set.Gap)
 	}
 	if need.Workstream == "" && c.request.Session != "" {
-		if r, _ := c.keeper().Bound(ctx, c.request.Session); r != nil {
+		if r, _ := c.runs().Bound(ctx, c.request.Session); r != nil {
 			need.Workstream = r.Workstream
 		}
 	}

@@ -67,23 +67,17 @@ func (r *packRules) write(p *page) {
 }
 
 func (c *call) ruleBriefs(rules []*plan.Rule, limit int) lists.Part[ruleBrief] {
-	briefs := lists.Part[ruleBrief]{Total: len(rules), Items: []ruleBrief{}}
-	for _, r := range lists.First(rules, limit) {
+	return lists.MapPart(rules, limit, func(r *plan.Rule) ruleBrief {
 		terms := strings.TrimPrefix(strings.Join(termsOf(r), "; "), "check: ")
-		briefs.Items = append(briefs.Items, ruleBrief{r.ID, ruleStanding(r), c.screen(r.Title), c.reasonOf(r), phrase.Cut(terms, maxTerms)})
-	}
-	return briefs
+		return ruleBrief{r.ID, ruleStanding(r), c.screen(r.Title), c.reasonOf(r), phrase.Cut(terms, maxTerms)}
+	})
 }
 
 func writeRuleBriefs(p *page, briefs lists.Part[ruleBrief]) {
-	if briefs.Total > 0 {
-		p.heading("Rules:")
-	}
-	for _, r := range briefs.Items {
+	writePart(p, "Rules:", briefs, "raise budget, or inspect a node for its own", func(p *page, r ruleBrief) {
 		p.line("%s", strings.TrimSuffix(fmt.Sprintf("rule:%s (%s): %s", r.ID, r.Standing, r.Terms), ": "))
 		if words := slices.DeleteFunc([]string{strings.TrimSuffix(r.Title, "."), r.Reason}, func(s string) bool { return s == "" }); len(words) > 0 {
 			p.line("  > %s", strings.Join(words, ". "))
 		}
-	}
-	p.cut(len(briefs.Items), briefs.Total, "raise budget, or inspect a node for its own")
+	})
 }

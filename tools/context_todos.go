@@ -28,7 +28,7 @@ type packTodos struct {
 // todosFor adds the open todos that are pinned, or on a node that was asked for or has one of the pack's
 // leading files. It leaves out own, which the pack is for, and that of the caller's run. It returns nil if there are none.
 func (c *call) todosFor(ctx context.Context, p *pack.Pack, focus rank.Focus, own []string) *packTodos {
-	board, err := c.board(ctx)
+	board, err := c.todos(ctx)
 	if err != nil {
 		p.Gaps = append(p.Gaps, "todos, as "+err.Error())
 		return nil

@@ -22,7 +22,7 @@ var answers = map[string][]answer{
 	"diff":        {&diffAnswer{}, &graphDiff{}},
 	"timeline":    {&timelineAnswer{}},
 	"note":        {&noteAnswer{}},
-	"memory":      {&memoryAnswer{}, &memoryList{}, &memoryChanged{}, &importAnswer{}},
+	"memory":      {&memoryAnswer{}, &memoryList{}, &memoryChanged{}, &memoryImport{}},
 	"propose":     {&proposeAnswer{}},
 	"verify":      {&verdictAnswer{}, &recordedAnswer{}},
 	"wait":        {&runningChecks{}, &cancelledChecks{}},
@@ -30,7 +30,7 @@ var answers = map[string][]answer{
 	"todo":        {&todoAnswer{}, &todoList{}, &todoChange{}},
 	"service":     {&serviceAnswer{}, &serviceList{}},
 	"export":      {&exportAnswer{}},
-	"worktree":    {&treeList{}, &treeReview{}, cleanedTrees{}, mergedTree{}},
+	"worktree":    {&worktreeList{}, &worktreeReview{}, cleanedWorktrees{}, mergedWorktree{}},
 }
 
 // TestContract keeps the fields of the answers under --json.

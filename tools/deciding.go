@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"corbel/engine/approval"
 	"corbel/engine/index"
@@ -52,11 +49,10 @@ type Docket struct {
 
 // Do carries out the step.
 func (r Deciding) Do(ctx context.Context, w *workspace.Workspace, request Request) (Docket, error) {
-	s, err := w.Index.Snapshot(ctx)
+	c, err := newCall(ctx, w, request)
 	if err != nil {
 		return Docket{}, err
 	}
-	c := &call{s, w, request}
 	var one *approval.Request
 	switch {
 	case r.Act != "":
@@ -97,17 +93,17 @@ func (c *call) forForm(ctx context.Context, id string) (*approval.Request, error
 
 // Enact is the Deciding of one of Acts, for a paired browser.
 func Enact(ctx context.Context, w *workspace.Workspace, name string, words []string, hash string) (*approval.Request, error) {
-	s, err := w.Index.Snapshot(ctx)
+	c, err := newCall(ctx, w, Request{})
 	if err != nil {
 		return nil, err
 	}
-	return (&call{s, w, Request{}}).enact(ctx, Deciding{Act: name, Words: words, Hash: hash}, approval.Viewer)
+	return c.enact(ctx, Deciding{Act: name, Words: words, Hash: hash}, approval.Viewer)
 }
 
 func (c *call) enact(ctx context.Context, r Deciding, by approval.Channel) (*approval.Request, error) {
 	i := slices.IndexFunc(Acts, func(act Act) bool { return act.Name == r.Act })
 	if i < 0 {
-		return nil, fmt.Errorf("corbel %s cannot do %q; run `corbel daemon stop` and try again", c.request.Host.Version, r.Act)
+		return nil, c.unknownStep(r.Act)
 	}
 	prepare := func(tx *store.Tx, s *index.Snapshot) (*approval.Request, approval.Effect, error) {
 		summary, effect, err := Acts[i].prepare(ctx, c.at(s), tx, r.Words)
@@ -131,14 +127,4 @@ func (c *call) enact(ctx context.Context, r Deciding, by approval.Channel) (*app
 		return err
 	})
 	return request, err
-}
-
-// Visible keeps a text from steering a terminal, or from showing in another order than it has.
-func Visible(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Bidi_Control, r) {
-			return unicode.ReplacementChar
-		}
-		return visible(r)
-	}, text)
 }

@@ -33,11 +33,9 @@ type step struct {
 }
 
 func (c *call) steps(chain []impact.Link) []step {
-	steps := []step{}
-	for _, l := range chain {
-		steps = append(steps, step{placeIn(c.Snapshot, l.From, l.Line), l.Relation, declarationOf(c.Snapshot, l.To), l.Guess})
-	}
-	return steps
+	return lists.Map(chain, func(l impact.Link) step {
+		return step{placeIn(c.Snapshot, l.From, l.Line), l.Relation, declarationOf(c.Snapshot, l.To), l.Guess}
+	})
 }
 
 func (c *call) dependents(files []impact.Dependent, limit, hitsEach int) lists.Part[dependent] {
@@ -79,7 +77,7 @@ func writeDependents(p *page, title string, files lists.Part[dependent]) {
 			p.line("  %s:%s%s", at, h, more)
 		}
 	}
-	p.cut(len(files.Items), files.Total, "raise limit for more")
+	p.cut(len(files.Items), files.Total, raiseLimit)
 }
 
 func writePackageImporters(p *page, n int) {

@@ -124,10 +124,10 @@ func (a *diffAnswer) write(p *page) {
 func writeChanged(p *page, files lists.Part[changedFile]) {
 	for _, f := range files.Items {
 		if len(f.SharedWith) > 0 {
-			p.line("  %s [shared with %s]", f, some(f.SharedWith, 0))
+			p.line("  %s [shared with %s]", f, firstFew(f.SharedWith, 0))
 		} else {
 			p.line("  %s", f)
 		}
 	}
-	p.cut(len(files.Items), files.Total, "raise limit for more")
+	p.cut(len(files.Items), files.Total, raiseLimit)
 }

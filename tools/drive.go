@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -65,22 +64,22 @@ type Driven struct {
 	Answer string     `json:"answer,omitempty"`
 }
 
-// Board returns the headless runs of a workspace's repository.
-func Board(w *workspace.Workspace) drive.Board {
+// Jobs returns the headless runs of a workspace's repository.
+func Jobs(w *workspace.Workspace) drive.Board {
 	return drive.Board{Desk: Desk(w), Keeper: func(repo git.Repo) (run.Keeper, error) {
 		other, err := w.Other(repo)
 		if err != nil {
 			return run.Keeper{}, err
 		}
-		return Keeper(other), nil
+		return Runs(other), nil
 	}}
 }
 
-func (c *call) jobs() drive.Board { return Board(c.workspace) }
+func (c *call) jobs() drive.Board { return Jobs(c.workspace) }
 
 // Do carries out the step.
 func (d *Driving) Do(ctx context.Context, w *workspace.Workspace, request Request) (driven Driven, err error) {
-	b, id, driver, until := Board(w), runID(d.ID), d.Report.Driver, time.Now().Add(callTime)
+	b, id, driver, until := Jobs(w), runID(d.ID), d.Report.Driver, time.Now().Add(callTime)
 	switch d.Step {
 	case GetJob:
 		driven.Job, err = b.Get(ctx, id)
@@ -105,17 +104,17 @@ func (d *Driving) Do(ctx context.Context, w *workspace.Workspace, request Reques
 }
 
 func (d *Driving) answer(ctx context.Context, w *workspace.Workspace, request Request) (driven Driven, err error) {
-	s, err := w.Index.Snapshot(ctx)
+	c, err := newCall(ctx, w, request)
 	if err != nil {
 		return driven, err
 	}
-	c, id := &call{s, w, request}, runID(d.ID)
+	id := runID(d.ID)
 	var result answer
 	switch d.Step {
 	case SubmitJob:
 		driven.Job, err = c.submitJob(ctx, d)
 	case RetryJob:
-		d.Order.Task = s.Gate.Redact(strings.TrimSpace(d.Order.Task))
+		d.Order.Task = c.Gate.Redact(strings.TrimSpace(d.Order.Task))
 		driven.Job, err = c.jobs().Retry(ctx, id, d.Order, drive.Shell)
 	case SteerJob:
 		driven.Job, err = c.jobs().Steer(ctx, id, d.Text)
@@ -126,19 +125,15 @@ func (d *Driving) answer(ctx context.Context, w *workspace.Workspace, request Re
 	case ListJobs:
 		result, err = c.listJobs(ctx)
 	default:
-		err = fmt.Errorf("corbel %s cannot do %q; run `corbel daemon stop` and try again", request.Host.Version, d.Step)
+		err = c.unknownStep(string(d.Step))
 	}
 	if err == nil && result == nil {
 		result, err = c.showJob(ctx, driven.Job)
 	}
-	switch {
-	case err != nil:
-		return Driven{}, screenedError{s.Gate.Redact(jobError(err).Error()), jobError(err)}
-	case request.JSON:
-		driven.Answer, err = c.renderJSON(result)
-	default:
-		driven.Answer = c.renderText(result)
+	if err != nil {
+		return Driven{}, c.screenError(jobError(err))
 	}
+	driven.Answer, err = c.render(result)
 	return driven, err
 }
 
@@ -170,7 +165,7 @@ func (c *call) headlessStep(ctx context.Context, in runInput) (answer, error) {
 
 // takenOver reports whether the caller has resumed the run of a job.
 func (c *call) takenOver(ctx context.Context, j *drive.Job) bool {
-	r, _ := c.keeper().Bound(ctx, c.request.Session)
+	r, _ := c.runs().Bound(ctx, c.request.Session)
 	return r != nil && r.ID == j.ID
 }
 

@@ -10,6 +10,7 @@ import (
 	"corbel/engine/proposal"
 	"corbel/engine/store"
 	"corbel/engine/todo"
+	"corbel/engine/workspace"
 )
 
 // allPending is the task that stands for all the pending changes.
@@ -24,7 +25,7 @@ func (c *call) jobOrder(ctx context.Context, in runInput, o drive.Order) (drive.
 	o.Task, o.Plan, o.Nodes, o.Paths = c.Gate.Redact(order.Task), c.Gate.Redact(order.Plan), order.Nodes, order.Paths
 	o.ReviewPlan, o.ReviewCode = order.ReviewPlan, order.ReviewCode
 	if id, isTodo := cutTodo(o.Task); isTodo && id != "" {
-		board, err := c.board(ctx)
+		board, err := c.todos(ctx)
 		if err != nil {
 			return o, err
 		}
@@ -102,4 +103,13 @@ func (c *call) askForJob(ctx context.Context, in runInput) (answer, error) {
 		return nil, jobError(err)
 	}
 	return c.describeRequest(ctx, request, false)
+}
+
+// NothingPending reports whether a checkout is known to have no change that waits for its code.
+func NothingPending(ctx context.Context, w *workspace.Workspace) bool {
+	c, err := newCall(ctx, w, Request{})
+	if err == nil {
+		_, err = c.pendingChanges(ctx)
+	}
+	return errors.Is(err, ErrRefused)
 }

@@ -90,7 +90,7 @@ func (c *call) jobBrief(ctx context.Context, j *drive.Job) *jobBrief {
 // todosOfJob names some todos, unless an agent may no longer read them all.
 func (c *call) todosOfJob(ctx context.Context, ids []string) (task string, secret bool) {
 	const gone = "(its task is no longer known)"
-	board, err := c.board(ctx)
+	board, err := c.todos(ctx)
 	if err != nil {
 		return gone, true
 	}
@@ -107,7 +107,7 @@ func (c *call) todosOfJob(ctx context.Context, ids []string) (task string, secre
 
 func (a *jobBrief) writeLine(p *page) {
 	p.line("run:%s: %s. Next: %s.", a.ID, a.Standing, a.Next)
-	p.quote(phrase.Cut(oneLine(a.Task), 200))
+	p.quote(oneLine(a.Task))
 }
 
 // writeUse says what the job has taken, and what has gone unguarded.
@@ -160,11 +160,7 @@ func (c *call) showJob(ctx context.Context, j *drive.Job) (*jobAnswer, error) {
 		if err != nil {
 			return nil, err
 		}
-		if a.Outcome = r.Outcome; a.Outcome != nil {
-			for i, unmet := range a.Outcome.Unmet {
-				a.Outcome.Unmet[i].Text = c.screen(unmet.Text)
-			}
-		}
+		a.Outcome = c.screenOutcome(r.Outcome)
 	}
 	return a, nil
 }
@@ -190,7 +186,7 @@ func (a *jobAnswer) addRequests(ctx context.Context, c *call, j *drive.Job, aske
 
 func (a *jobAnswer) write(p *page) {
 	p.line("Headless run %s: %s.", a.ID, a.Standing)
-	if p.quote(phrase.Cut(oneLine(a.Task), 200)); a.Failure != nil && a.Failure.Detail != "" {
+	if p.quote(oneLine(a.Task)); a.Failure != nil && a.Failure.Detail != "" {
 		p.line("Why:")
 		p.quote(a.Failure.Detail)
 	}
@@ -250,29 +246,8 @@ func (a *queueAnswer) write(p *page) {
 			continue
 		}
 		p.line("run:%s: %s, after %s.", j.ID, j.Standing, phrase.Count(j.Rounds, "round"))
-		p.quote(phrase.Cut(oneLine(j.Task), 200))
+		p.quote(oneLine(j.Task))
 	}
-}
-
-// fillHeadless returns the runs that it has not listed. One that a session has taken over from its driver is an ordinary run.
-func (a *recordsStatus) fillHeadless(ctx context.Context, c *call, runs []*run.Run, limit int) ([]*run.Run, error) {
-	var jobs []*drive.Job
-	err := c.desk().View(ctx, func(tx *store.Tx) (err error) {
-		jobs, err = drive.Unfinished(tx, c.Repo)
-		return err
-	})
-	for _, j := range jobs {
-		i := slices.IndexFunc(runs, func(r *run.Run) bool { return r.ID == j.ID })
-		if i >= 0 && !j.Active() && runs[i].Hold != run.Paused && !runs[i].Driven() {
-			continue
-		} else if i >= 0 {
-			runs = slices.Delete(runs, i, i+1)
-		}
-		if a.Headless.Total++; a.Headless.Total <= limit {
-			a.Headless.Items = append(a.Headless.Items, c.jobBrief(ctx, j))
-		}
-	}
-	return runs, err
 }
 
 // withJob adds to what inspect says of a run how that is driven. A job's run may be yet to begin, or in a worktree that has gone.

@@ -23,13 +23,8 @@ type jobSite struct {
 }
 
 func (s jobSite) in(ctx context.Context, repo git.Repo) (*call, error) {
-	w, err := s.workspace.Other(repo)
-	if err != nil {
-		return nil, err
-	}
-	snapshot, err := w.Index.Snapshot(ctx)
-	s.request.Dir, s.request.Host.Viewer = repo.Root, nil
-	return &call{snapshot, w, s.request}, err
+	s.request.Host.Viewer = nil
+	return (&call{workspace: s.workspace, request: s.request}).in(ctx, repo)
 }
 
 func (s jobSite) Place(ctx context.Context, j *drive.Job) (git.Repo, string, error) {
@@ -94,13 +89,13 @@ func (c *call) startJob(ctx context.Context, o drive.Order, by run.Caller) (r *r
 	if order.Files = about.Files; o.Todo == "" {
 		order.Task = about.Task
 	}
-	r, err = c.keeper().Start(ctx, by, order)
+	r, err = c.runs().Start(ctx, by, order)
 	return r, given, err
 }
 
 // todoIsFree fails if a todo has an unfinished run in this checkout, other than that of an id.
 func (c *call) todoIsFree(ctx context.Context, todo, id string) error {
-	runs, err := c.keeper().OnTodo(ctx, todo)
+	runs, err := c.runs().OnTodo(ctx, todo)
 	if i := slices.IndexFunc(runs, func(r *run.Run) bool { return !r.Finished() && r.ID != id }); i >= 0 {
 		return fmt.Errorf("%w: todo %s has run %s; `corbel run retry %[3]s --executor NAME` has corbel drive that", ErrRefused, todo, runs[i].ID)
 	}

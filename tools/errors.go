@@ -99,5 +99,13 @@ func Presentable(err error) error {
 	if len(text) > maxError {
 		text = phrase.Cut(text, maxError/4) + strings.ToValidUTF8(text[len(text)-maxError/4:], "")
 	}
-	return screenedError{strings.Map(visible, text), err}
+	return screenedError{withoutControls(text), err}
+}
+
+// screenError passes an error's text through the gate.
+func (c *call) screenError(err error) error { return screenedError{c.Gate.Redact(err.Error()), err} }
+
+// unknownStep is the error for what only a client of another version would ask.
+func (c *call) unknownStep(name string) error {
+	return fmt.Errorf("corbel %s cannot do %q; run `corbel daemon stop` and try again", c.request.Host.Version, name)
 }

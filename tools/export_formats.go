@@ -4,15 +4,16 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"corbel/engine/bundle"
 	"corbel/engine/chunk"
 	"corbel/engine/export"
 	"corbel/engine/index"
+	"corbel/engine/names"
 	"corbel/engine/plan"
 	"corbel/engine/workspace"
 	"corbel/tools/webpage"
@@ -86,12 +87,12 @@ func exportNames() (names []string) {
 
 // Do writes the export, with no budget. After an error, out may hold a part of it.
 func (e Exporting) Do(ctx context.Context, w *workspace.Workspace, request Request, out io.Writer) error {
-	snapshot, err := w.Index.Snapshot(ctx)
+	c, err := newCall(ctx, w, request)
 	if err != nil {
 		return err
 	}
-	if err := e.write(ctx, &call{snapshot, w, request}, out); err != nil {
-		return screenedError{snapshot.Gate.Redact(err.Error()), err}
+	if err := e.write(ctx, c, out); err != nil {
+		return c.screenError(err)
 	}
 	return nil
 }
@@ -112,8 +113,7 @@ func (e Exporting) write(ctx context.Context, c *call, out io.Writer) error {
 }
 
 func exportChunks(ctx context.Context, c *call, _ export.Choice, out io.Writer) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+	encoder := jsonTo(out)
 	for piece, err := range chunk.All(c.Snapshot) {
 		if err == nil {
 			err = encoder.Encode(piece)
@@ -123,4 +123,20 @@ func exportChunks(ctx context.Context, c *call, _ export.Choice, out io.Writer) 
 		}
 	}
 	return nil
+}
+
+func exportBundle(_ context.Context, c *call, choice export.Choice, out io.Writer) error {
+	flows := bundle.Flows(c.Snapshot)
+	var chosen []string
+	for _, flow := range choice.Flows {
+		flow = names.ID("flow", flow)
+		if flow != "all" && !slices.Contains(flows, flow) {
+			return fmt.Errorf("no flow %q; the flows are %s", flow, strings.Join(flows, ", "))
+		}
+		chosen = append(chosen, flow)
+	}
+	if chosen != nil && !slices.Contains(chosen, "all") {
+		flows = slices.DeleteFunc(flows, func(flow string) bool { return !slices.Contains(chosen, flow) })
+	}
+	return bundle.Of(c.Snapshot, flows...).Write(out)
 }

@@ -48,7 +48,7 @@ func prepareGoal(ctx context.Context, c *call, tx *store.Tx, words []string) (st
 	default:
 		order.Task = task
 	}
-	return c.keeper().SetGoal(ctx, tx, c.Snapshot, run.Caller{Key: c.newID()}, order, budget)
+	return c.runs().SetGoal(ctx, tx, c.Snapshot, run.Caller{Key: c.newID()}, order, budget)
 }
 
 // goalBudget takes rounds= and time= from either end of some words.
@@ -70,11 +70,6 @@ func goalBudget(words []string) (budget run.Budget, rest []string, err error) {
 		}
 		return true
 	}
-	for len(words) > 0 && take(words[0]) {
-		words = words[1:]
-	}
-	for len(words) > 0 && take(words[len(words)-1]) {
-		words = words[:len(words)-1]
-	}
-	return budget, words, err
+	rest = takeFromEnds(words, take)
+	return budget, rest, err
 }

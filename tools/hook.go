@@ -22,9 +22,9 @@ func Hook(ctx context.Context, w *workspace.Workspace, underWay *hook.UnderWay, 
 		_, text, _ := strings.Cut(p.String(), "\n") // after the heading
 		return strings.TrimSpace(text)
 	}
-	h := hook.Handler{Desk: Desk(w), Keeper: Keeper(w), Shelf: w.Shelf, UnderWay: underWay, Describe: describe}
+	h := hook.Handler{Desk: Desk(w), Keeper: Runs(w), Shelf: w.Shelf, UnderWay: underWay, Describe: describe}
 	return h.Handle(ctx, e, func(s *index.Snapshot, a hook.Answer) error {
-		gated := func(text string) string { return phrase.Cut(strings.Map(visible, s.Gate.Redact(text)), maxHookText) }
+		gated := func(text string) string { return phrase.Cut(withoutControls(s.Gate.Redact(text)), maxHookText) }
 		return say(hook.Answer{Refusal: gated(a.Refusal), Context: gated(a.Context)})
 	})
 }

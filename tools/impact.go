@@ -145,7 +145,7 @@ func (c *call) addReach(ctx context.Context, a *impactAnswer, g *impact.Graph, s
 			tests = append(tests, d.File)
 		}
 	}
-	a.Commands = append([]inventory.Command{}, inventory.TestCommands(c.Snapshot, tests)...)
+	a.Commands = nonNil(inventory.TestCommands(c.Snapshot, tests))
 	files := map[string]int{}
 	for _, d := range reach.Code {
 		files[c.nodeOf(d.File)]++

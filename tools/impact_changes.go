@@ -71,12 +71,11 @@ func (c *call) review(ctx context.Context, set *change.Set, g *impact.Graph, lim
 	if err != nil {
 		return nil, err
 	}
-	r := &review{Stale: lists.PartOf(c.staleTargets(set, stale, limit), limit), Untested: lists.Part[place]{Total: len(untested), Items: []place{}}}
-	for _, s := range lists.First(untested, limit) {
-		r.Untested.Items = append(r.Untested.Items, declarationOf(c.Snapshot, s))
-	}
-	r.Files = changedFiles(set, set.Files, (limit+1)/2, 2*limit)
-	return r, nil
+	return &review{
+		Files:    changedFiles(set, set.Files, (limit+1)/2, 2*limit),
+		Stale:    lists.PartOf(c.staleTargets(set, stale, limit), limit),
+		Untested: lists.MapPart(untested, limit, func(s impact.Symbol) place { return declarationOf(c.Snapshot, s) }),
+	}, nil
 }
 
 func changedFiles(set *change.Set, changed []*change.File, mostSymbols, limit int) lists.Part[changedFile] {
@@ -122,7 +121,7 @@ func (r *review) write(p *page) {
 	for _, f := range r.Files.Items {
 		p.line("  %s", f)
 	}
-	p.cut(len(r.Files.Items), r.Files.Total, "raise limit for more")
+	p.cut(len(r.Files.Items), r.Files.Total, raiseLimit)
 	for _, t := range r.Stale.Items {
 		if t.How != change.Signature {
 			writeReferences(p, fmt.Sprintf("%s was %s, and these unchanged uses no longer find it", t.Name, t.How), t.Uses)
@@ -132,13 +131,7 @@ func (r *review) write(p *page) {
 		p.quote("was: " + t.Was + "\nnow: " + t.Now)
 	}
 	p.cut(len(r.Stale.Items), r.Stale.Total, "raise limit for more changed signatures")
-	if r.Untested.Total > 0 {
-		p.heading("Changes that no test reaches (%d):", r.Untested.Total)
-		for _, at := range r.Untested.Items {
-			p.line("  %s", at)
-		}
-		p.cut(len(r.Untested.Items), r.Untested.Total, "raise limit for more")
-	}
+	writeCounted(p, "Changes that no test reaches", r.Untested, raiseLimit, writeIndented)
 }
 
 func (f changedFile) String() string {

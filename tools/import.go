@@ -5,17 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"corbel/engine/bundle"
-	"corbel/engine/export"
 	"corbel/engine/importer"
-	"corbel/engine/names"
 	"corbel/engine/store"
 )
 
@@ -101,20 +96,4 @@ func (c *call) mayImport(path string) error {
 func (c *call) imported(source importer.Source) (drafted, error) {
 	result, err := importer.Propose(c.Snapshot, source)
 	return drafted{request: result.Request, notes: result.Notes}, err
-}
-
-func exportBundle(_ context.Context, c *call, choice export.Choice, out io.Writer) error {
-	flows := bundle.Flows(c.Snapshot)
-	var chosen []string
-	for _, flow := range choice.Flows {
-		flow = names.ID("flow", flow)
-		if flow != "all" && !slices.Contains(flows, flow) {
-			return fmt.Errorf("no flow %q; the flows are %s", flow, strings.Join(flows, ", "))
-		}
-		chosen = append(chosen, flow)
-	}
-	if chosen != nil && !slices.Contains(chosen, "all") {
-		flows = slices.DeleteFunc(flows, func(flow string) bool { return !slices.Contains(chosen, flow) })
-	}
-	return bundle.Of(c.Snapshot, flows...).Write(out)
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/store"
 	"corbel/engine/target"
 	"corbel/engine/todo"
 )
@@ -31,10 +31,7 @@ type inspectInput struct {
 	Where
 }
 
-// topics are what inspect describes besides the code. Each is found by its name
-// after topicPrefix, and by its name alone if nothing in the repository has that.
-var topics = inventoryTopics()
-
+// topicPrefix comes before a topic of the inventory. The name alone will do, if nothing in the repository has that.
 const topicPrefix = "inventory:"
 
 // inspectors are asked in turn, before the code is searched. Each returns nothing for a target that is not of its kind.
@@ -63,8 +60,11 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 	}
 	t, err := target.Find(c.Snapshot, in.Target, c.request.Dir)
 	name, prefixed := strings.CutPrefix(strings.TrimSpace(in.Target), topicPrefix)
-	if topic := topics[name]; topic != nil && (prefixed || errors.Is(err, target.ErrUnknown)) {
-		return topic(ctx, c, limit)
+	if name == "inventory" {
+		name = overview
+	}
+	if topics[name] != "" && (prefixed || errors.Is(err, target.ErrUnknown)) {
+		return c.inventory(name, limit), nil
 	}
 	if errors.Is(err, target.ErrUnknown) {
 		if a := c.inspectBareID(ctx, strings.TrimSpace(in.Target), limit); a != nil {
@@ -94,12 +94,9 @@ func inspect(ctx context.Context, c *call, in inspectInput) (answer, error) {
 	return c.inspectFile(ctx, t.File, limit)
 }
 
-// madeID is the form of the ids that corbel gives to records.
-var madeID = regexp.MustCompile(`^[a-z0-9]{8}$`)
-
 // inspectBareID returns the todo or the memory of an id that is given without its kind, or nil.
 func (c *call) inspectBareID(ctx context.Context, id string, limit int) answer {
-	if !madeID.MatchString(id) {
+	if len(id) != store.IDLength || strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789") != "" { // not one that corbel gives
 		return nil
 	} else if a, err := c.inspectTodo(ctx, todo.URI+id, limit); err == nil {
 		return a

@@ -47,29 +47,19 @@ func (c *call) docLinksOf(subject prose.Place, limit int) docLinks {
 }
 
 func (d docLinks) writeDocLinks(p *page) {
-	if d.Names.Total > 0 {
-		p.heading("Names:")
-		for _, named := range d.Names.Items {
-			if named.Symbol == "" {
-				p.line("  %s", named.Path)
-			} else {
-				p.line("  %s:%d %s", named.Path, named.Line, named.Symbol)
-			}
+	writePart(p, "Names:", d.Names, raiseLimit, func(p *page, named place) {
+		if named.Symbol == "" {
+			p.line("  %s", named.Path)
+		} else {
+			p.line("  %s:%d %s", named.Path, named.Line, named.Symbol)
 		}
-		p.cut(len(d.Names.Items), d.Names.Total, "raise limit for more")
-	}
-	if d.Docs.Total > 0 {
-		p.heading("Docs:")
-		for _, mention := range d.Docs.Items {
-			p.line("  %s", mention)
-		}
-		p.cut(len(d.Docs.Items), d.Docs.Total, "raise limit for more")
-	}
+	})
+	writePart(p, "Docs:", d.Docs, raiseLimit, writeIndented)
 }
 
 func (m docMention) String() string {
 	if m.Title == "" {
 		return fmt.Sprintf("%s:%d", m.Path, m.Line)
 	}
-	return fmt.Sprintf("%s:%d in %q", m.Path, m.Line, phrase.Cut(m.Title, hitWidth))
+	return fmt.Sprintf("%s:%d in %q", m.Path, m.Line, phrase.Cut(m.Title, lineWidth))
 }

@@ -123,7 +123,7 @@ func (c *call) outline(symbols []impact.Symbol, limit int) lists.Part[outlineEnt
 	for _, i := range kept {
 		s, d := symbols[i], declaration(symbols[i])
 		depths[s] = depths[impact.Symbol{File: s.File, ID: d.Parent}] + 1
-		signature := phrase.Cut(c.screen(cmp.Or(d.Signature, d.Name)), hitWidth)
+		signature := phrase.Cut(c.screen(cmp.Or(d.Signature, d.Name)), lineWidth)
 		out.Items = append(out.Items, outlineEntry{declarationOf(c.Snapshot, s), d.EndLine, d.Kind.String(), signature, depths[s]})
 	}
 	return out
@@ -131,11 +131,7 @@ func (c *call) outline(symbols []impact.Symbol, limit int) lists.Part[outlineEnt
 
 // writeOutline gives the path only of an entry outside the file home.
 func writeOutline(p *page, title, home string, outline lists.Part[outlineEntry]) {
-	if outline.Total == 0 {
-		return
-	}
-	p.heading("%s:", title)
-	for _, entry := range outline.Items {
+	writePart(p, title+":", outline, raiseLimit, func(p *page, entry outlineEntry) {
 		at := fmt.Sprint(entry.Line)
 		if entry.EndLine > entry.Line {
 			at = fmt.Sprintf("%d-%d", entry.Line, entry.EndLine)
@@ -144,8 +140,7 @@ func writeOutline(p *page, title, home string, outline lists.Part[outlineEntry])
 			at = entry.Path + ":" + at
 		}
 		p.line("%s%s %s", strings.Repeat("  ", entry.depth), at, entry.Signature)
-	}
-	p.cut(len(outline.Items), outline.Total, "raise limit for more")
+	})
 }
 
 func (a *fileAnswer) write(p *page) {
@@ -181,7 +176,7 @@ func (a *fileAnswer) writeImports(p *page) {
 	for _, imp := range a.Imports.Items {
 		p.line("  %s", imp.Path)
 	}
-	p.cut(len(a.Imports.Items), a.Imports.Total, "raise limit for more")
+	p.cut(len(a.Imports.Items), a.Imports.Total, raiseLimit)
 	if len(a.Outside) > 0 {
 		p.line("  from outside: %s", strings.Join(a.Outside, ", "))
 	}

@@ -68,13 +68,6 @@ func (c *call) nodeDetail(id string, r *plan.Node, st *standing, limit int) *nod
 	return d
 }
 
-func screenEach[T ~string](c *call, items []T) (screened []string) {
-	for _, item := range items {
-		screened = append(screened, flat(c.screen(string(item))))
-	}
-	return screened
-}
-
 func (c *call) filesByRole(n *graph.Node, limit int) map[graph.Role]lists.Part[string] {
 	if n.Record == nil {
 		return nil
@@ -125,12 +118,10 @@ func (d *nodeDetail) writeRoles(p *page, hasParts bool) {
 }
 
 func (d *nodeDetail) writeAttached(p *page) {
-	writeSection(p, "Rules; inspect rule:ID for more:", d.Rules.Items, func(p *page, r nodeRule) { p.line("  %s (%s) %q", r.ID, r.Kind, r.Title) })
-	p.cut(len(d.Rules.Items), d.Rules.Total, "raise limit for more")
-	writeSection(p, "Pending changes:", d.Pending.Items, func(p *page, change proposal.Change) {
+	writePart(p, "Rules; inspect rule:ID for more:", d.Rules, raiseLimit, func(p *page, r nodeRule) { p.line("  %s (%s) %q", r.ID, r.Kind, r.Title) })
+	writePart(p, "Pending changes:", d.Pending, raiseLimit, func(p *page, change proposal.Change) {
 		p.line("  %s: %s", change.ID, flat(change.Summary))
 		p.quote(strings.TrimSpace(change.Why + "\n" + change.Comment))
 	})
-	p.cut(len(d.Pending.Items), d.Pending.Total, "raise limit for more")
 	writeThreads(p, "Open notes", d.Notes)
 }

@@ -66,9 +66,9 @@ func (c *call) inspectRule(_ context.Context, target string, limit int) (answer,
 	a := &ruleAnswer{Kind: "rule", ID: r.ID, Path: r.Path, Title: c.screen(r.Title), Text: phrase.Cut(c.screen(r.Text), maxRuleText), Fields: &fields}
 	all := rule.Check(c.Snapshot)
 	own := &rule.Report{
-		Outcomes:   slices.DeleteFunc(slices.Clone(all.Outcomes), func(o rule.Outcome) bool { return o.Rule.ID != id }),
-		Problems:   slices.DeleteFunc(slices.Clone(all.Problems), func(p rule.Problem) bool { return p.Rule != id }),
-		Stale:      slices.DeleteFunc(slices.Clone(all.Stale), func(k rule.Key) bool { return k.Rule != id }),
+		Outcomes:   lists.Keep(all.Outcomes, func(o rule.Outcome) bool { return o.Rule.ID == id }),
+		Problems:   lists.Keep(all.Problems, func(p rule.Problem) bool { return p.Rule == id }),
+		Stale:      lists.Keep(all.Stale, func(k rule.Key) bool { return k.Rule == id }),
 		Violations: all.Violations,
 	}
 	if len(own.Outcomes)+len(own.Problems) > 0 {
@@ -125,4 +125,34 @@ func ruleStanding(r *plan.Rule) string {
 		return r.EffectiveSeverity() + ", " + cmp.Or(r.Enforcement, "enforced")
 	}
 	return r.EffectiveKind()
+}
+
+// termsOf gives a line for each of a policy's keys, apart from its severity and enforcement.
+func termsOf(r *plan.Rule) (lines []string) {
+	add := func(key string, values ...string) {
+		if text := phrase.Flat(strings.Join(values, ", ")); text != "" {
+			lines = append(lines, key+": "+text)
+		}
+	}
+	add("check", r.Check)
+	add("from", lists.Strings(r.From)...)
+	add("except", lists.Strings(r.Except)...)
+	add("to", lists.Strings(r.To)...)
+	add("allow", lists.Strings(r.Allow)...)
+	if r.Transitive {
+		add("transitive", "true")
+	}
+	var layers []string
+	for _, layer := range r.Layers {
+		layers = append(layers, phrase.List(layer.Paths))
+	}
+	add("layers", strings.Join(layers, " > "))
+	add("per", r.Per)
+	add("imports", r.Imports...)
+	add("names", r.Names...)
+	add("companions", r.Companions...)
+	add("fields", r.Fields...)
+	add("label", r.Label)
+	add("exempt", r.Exempt...)
+	return lines
 }

@@ -53,7 +53,7 @@ func (c *call) findChannels(name string) []wiring.Channel {
 func (c *call) inspectWiring(name string, limit int, unknown error) (answer, error) {
 	name = strings.TrimSpace(name)
 	if strings.HasPrefix(name, topicPrefix) {
-		return nil, fmt.Errorf("no topic %q; the topics are %s", phrase.Cut(name, 60), strings.Join(slices.Sorted(maps.Keys(sought)), ", "))
+		return nil, fmt.Errorf("no topic %q; the topics are %s", phrase.Cut(name, 60), strings.Join(slices.Sorted(maps.Keys(topics)), ", "))
 	}
 	found, err := c.findRoutes(name)
 	if err != nil {
@@ -108,7 +108,7 @@ func (a *wiringAnswer) write(p *page) {
 		p.line("Handler: %s", r.Handler.from(""))
 		writeCallers(p, "Callers", *r.Callers)
 	}
-	p.cut(len(a.Routes.Items), a.Routes.Total, "raise limit for more")
+	p.cut(len(a.Routes.Items), a.Routes.Total, raiseLimit)
 	for _, c := range a.Channels {
 		p.heading("%q, an IPC channel to %s", c.Name, c.To)
 		for _, h := range c.Handlers {

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,15 +33,6 @@ const (
 	// topicRows is how many entries a topic shows for each of limit, as its one list is the whole answer.
 	topicRows = 5
 )
-
-func inventoryTopics() map[string]func(context.Context, *call, int) (answer, error) {
-	all := map[string]func(context.Context, *call, int) (answer, error){}
-	for name := range sought {
-		all[name] = func(_ context.Context, c *call, limit int) (answer, error) { return c.inventory(name, limit), nil }
-	}
-	all["inventory"] = all[overview]
-	return all
-}
 
 func (c *call) inventory(topic string, limit int) *inventoryAnswer {
 	a, rows := &inventoryAnswer{Kind: topic}, limit*topicRows
@@ -105,19 +95,13 @@ func (a *inventoryAnswer) write(p *page) {
 	writeTopic(a, p, "IPC channels", "channels", a.Channels, channel.String)
 	writeTopic(a, p, "Outside dependencies", "dependencies", a.Dependencies, dependencyLine)
 	if p.Len() == 0 {
-		p.line("Found no %s.", sought[a.Kind])
+		p.line("Found no %s.", topics[a.Kind])
 	}
-	if a.Problems.Total > 0 {
-		p.heading("Not read in full:")
-		for _, problem := range a.Problems.Items {
-			p.line("  %s: %s", problem.Path, problem.Reason)
-		}
-		p.cut(len(a.Problems.Items), a.Problems.Total, "raise limit for more")
-	}
+	writePart(p, "Not read in full:", a.Problems, raiseLimit, func(p *page, problem lang.Problem) { p.line("  %s: %s", problem.Path, problem.Reason) })
 }
 
-// sought has the topics, each with what it looks for.
-var sought = map[string]string{
+// topics says what each looks for.
+var topics = map[string]string{
 	overview:       "manifest, entry point, Compose file, Dockerfile, route or channel",
 	"frameworks":   "known framework among the dependencies",
 	"stores":       "known data store among the dependencies and container images",
@@ -135,18 +119,13 @@ func (a *inventoryAnswer) more(topic string) string {
 	if a.Kind == overview {
 		return "inspect " + topicPrefix + topic + " for more"
 	}
-	return "raise limit for more"
+	return raiseLimit
 }
 
 func writeTopic[T any](a *inventoryAnswer, p *page, title, topic string, list *lists.Part[T], line func(T) string) {
-	if list == nil || list.Total == 0 {
-		return
+	if list != nil {
+		writeCounted(p, title, *list, a.more(topic), func(p *page, item T) { p.line("  %s", strings.ReplaceAll(line(item), "\n", " ")) })
 	}
-	p.heading("%s (%d):", title, list.Total)
-	for _, item := range list.Items {
-		p.line("  %s", strings.ReplaceAll(line(item), "\n", " "))
-	}
-	p.cut(len(list.Items), list.Total, a.more(topic))
 }
 
 func (a *inventoryAnswer) writeTechnologies(p *page, title, topic string, list *lists.Part[inventory.Technology]) {
@@ -163,7 +142,7 @@ func (a *inventoryAnswer) writeTechnologies(p *page, title, topic string, list *
 	}
 }
 
-// sentence joins the clauses whose last word is not empty.
+// sentence joins the clauses that are not empty, and do not end in a space for want of their last word.
 func sentence(clauses ...string) string {
 	return strings.Join(slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" || strings.HasSuffix(clause, " ") }), ", ")
 }

@@ -52,11 +52,9 @@ func (c *call) callersOf(callers []wiring.Caller, limit int) lists.Part[referenc
 		links = append(links, impact.Link{From: impact.Symbol{File: int(caller.File)}, Line: caller.Line, Guess: caller.Guess})
 	}
 	c.testsLast(links)
-	list := lists.Part[reference]{Total: len(links), Items: []reference{}}
-	for _, l := range lists.First(links, limit) {
-		list.Items = append(list.Items, reference{place: c.placeAt(wiring.Site{File: index.ID(l.From.File), Line: l.Line}), Relation: impact.Calls, Guess: l.Guess})
-	}
-	return list
+	return lists.MapPart(links, limit, func(l impact.Link) reference {
+		return reference{place: c.placeAt(wiring.Site{File: index.ID(l.From.File), Line: l.Line}), Relation: impact.Calls, Guess: l.Guess}
+	})
 }
 
 func (c *call) routeOf(r wiring.Route) route {
@@ -75,20 +73,11 @@ func (c *call) routes(limit int, withCallers bool) (_ *lists.Part[route], partia
 }
 
 func (c *call) channelOf(found wiring.Channel, limit int) channel {
-	out := channel{found.Name, found.To, []routeHandler{}, c.callersOf(found.Senders, limit)}
-	for _, h := range found.Handlers {
-		out.Handlers = append(out.Handlers, c.handlerOf(h))
-	}
-	return out
+	return channel{found.Name, found.To, lists.Map(found.Handlers, c.handlerOf), c.callersOf(found.Senders, limit)}
 }
 
 func (c *call) channels(limit int) *lists.Part[channel] {
-	all := wiring.Channels(c.Snapshot)
-	list := &lists.Part[channel]{Total: len(all), Items: []channel{}}
-	for _, found := range lists.First(all, limit) {
-		list.Items = append(list.Items, c.channelOf(found, 1))
-	}
-	return list
+	return new(lists.MapPart(wiring.Channels(c.Snapshot), limit, func(found wiring.Channel) channel { return c.channelOf(found, 1) }))
 }
 
 // from describes a handler to someone who is looking at a file.
@@ -127,17 +116,10 @@ func (a *inventoryAnswer) writeRoutes(p *page) {
 func (c channel) String() string {
 	handler, sender := "no handler found", "no sender found"
 	if len(c.Handlers) > 0 {
-		handler = "handled at " + c.Handlers[0].String() + others(len(c.Handlers))
+		handler = "handled at " + c.Handlers[0].String() + andMore(len(c.Handlers))
 	}
 	if c.Senders.Total > 0 {
-		sender = "sent from " + c.Senders.Items[0].String() + others(c.Senders.Total)
+		sender = "sent from " + c.Senders.Items[0].String() + andMore(c.Senders.Total)
 	}
 	return fmt.Sprintf("%q to %s: %s; %s", c.Name, c.To, handler, sender)
-}
-
-func others(total int) string {
-	if total < 2 {
-		return ""
-	}
-	return fmt.Sprintf(" and %d more", total-1)
 }

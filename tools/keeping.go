@@ -54,11 +54,11 @@ type Kept struct {
 
 // Do carries out the chore.
 func (k Keeping) Do(ctx context.Context, w *workspace.Workspace, request Request) (kept Kept, err error) {
-	s, err := w.Index.Snapshot(ctx)
+	c, err := newCall(ctx, w, request)
 	if err != nil {
 		return kept, err
 	}
-	switch c := (&call{s, w, request}); k.Chore {
+	switch k.Chore {
 	case ListTrash:
 		kept.Trash, err = c.listTrash(ctx, k.Reader)
 	case BackUp:
@@ -70,9 +70,9 @@ func (k Keeping) Do(ctx context.Context, w *workspace.Workspace, request Request
 	case Repair:
 		kept.Repaired, err = backup.Repair(ctx, w.Records)
 	case CountWaiting:
-		kept.Waiting, err = projects.WaitingIn(ctx, c.desk(), w.Shelf, s)
+		kept.Waiting, err = projects.WaitingIn(ctx, c.desk(), w.Shelf, c.Snapshot)
 	default:
-		err = fmt.Errorf("corbel %s cannot do %q; run `corbel daemon stop` and try again", request.Host.Version, k.Chore)
+		err = c.unknownStep(string(k.Chore))
 	}
 	return kept, err
 }

@@ -73,7 +73,7 @@ func (c *call) showLens(ctx context.Context, flow, node string, limit int) (*len
 		return nil, nil
 	}
 	f := lens.Get(c.Snapshot, flow)
-	switch flows := strings.Join(append([]string{plan.Structure}, lens.IDs(c.Snapshot)...), ", "); {
+	switch flows := c.flowList(); {
 	case f == nil && lens.CanDerive(flow):
 		return nil, fmt.Errorf("nothing in the repository is evidence for the lens %s; the flows are %s", flow, flows)
 	case f == nil:
@@ -85,6 +85,11 @@ func (c *call) showLens(ctx context.Context, flow, node string, limit int) (*len
 		return c.describeLens(ctx, f, f.Nodes[i], limit)
 	}
 	return nil, fmt.Errorf("no node %q in the flow %s; leave out node to list them", node, flow)
+}
+
+// flowList names the flows, for an error.
+func (c *call) flowList() string {
+	return phrase.List(append([]string{plan.Structure}, lens.IDs(c.Snapshot)...))
 }
 
 // inspectFlow returns nil for a target that names no flow.
@@ -155,7 +160,7 @@ func (c *call) describeLens(ctx context.Context, f *lens.Flow, under *lens.Node,
 
 func (c *call) lensNode(n *lens.Node, st *standing, evidence int) lensNode {
 	out := lensNode{
-		ID: n.ID, Name: oneLine(c.screen(n.Name)), Kind: oneLine(n.Kind), marks: marksOf(n.Record), About: phrase.Cut(c.screen(n.About), briefNote),
+		ID: n.ID, Name: oneLine(c.screen(n.Name)), Kind: oneLine(n.Kind), marks: marksOf(n.Record), About: phrase.Cut(c.screen(n.About), briefWidth),
 		Size: len(n.Covered()), Confidence: n.Confidence, Evidence: lists.PartOf(n.Evidence, evidence), Missing: n.Missing,
 	}
 	out.DeclaredKind, out.Group = "", oneLine(n.Group)

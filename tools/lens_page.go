@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"corbel/engine/lens"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 )
@@ -30,8 +31,7 @@ func (a *lensAnswer) write(p *page) {
 		n.writeEntry(p, strings.Repeat("    ", n.depth))
 	}
 	p.cut(len(a.Nodes.Items), a.Nodes.Total, "raise limit, or give a node")
-	writeSection(p, "Edges:", a.Edges.Items, writeLensEdge)
-	p.cut(len(a.Edges.Items), a.Edges.Total, "raise limit, or give a node")
+	writePart(p, "Edges:", a.Edges, "raise limit, or give a node", writeLensEdge)
 	writePlanned(p, a.Planned)
 	if a.Drift.write(p); a.Node != nil {
 		a.Node.Detail.writeAttached(p)
@@ -80,7 +80,7 @@ func (n lensNode) writeFindings(p *page, indent string) {
 		p.line("%s%s", indent, phrase.Flat(n.About))
 	}
 	if n.Missing != nil && n.Stage == plan.PlanApproved {
-		p.line("%sYet to be written: %s", indent, joined(n.Missing))
+		p.line("%sYet to be written: %s", indent, phrase.List(lists.Map(lists.Strings(n.Missing), oneLine)))
 	}
 }
 
@@ -92,8 +92,7 @@ func (d *lensDetail) write(p *page, flow string) {
 	p.line("In the flow %s", flow)
 	d.writeFindings(p, "")
 	d.Detail.writeRecord(p, d.Stage)
-	writeSection(p, "Evidence:", d.Evidence.Items, func(p *page, e lens.Evidence) { p.line("  %s", oneLine(e.String())) })
-	p.cut(len(d.Evidence.Items), d.Evidence.Total, "raise limit for more")
+	writePart(p, "Evidence:", d.Evidence, raiseLimit, func(p *page, e lens.Evidence) { p.line("  %s", oneLine(e.String())) })
 }
 
 func writeLensEdge(p *page, e lens.Edge) {

@@ -147,12 +147,10 @@ func (c *call) mapNode(n *graph.Node, depth int) mapNode {
 }
 
 func (c *call) mapEdges(edges []graph.Edge, limit int) lists.Part[mapEdge] {
-	out := lists.Part[mapEdge]{Total: len(edges), Items: []mapEdge{}}
-	for _, edge := range lists.First(edges, limit) {
+	return lists.MapPart(edges, limit, func(edge graph.Edge) mapEdge {
 		at := edge.Evidence(c.Snapshot, 1)[0]
-		out.Items = append(out.Items, mapEdge{edge.From.ID, edge.To.ID, edge.Count(), c.Files[at.From].Path, at.Line})
-	}
-	return out
+		return mapEdge{edge.From.ID, edge.To.ID, edge.Count(), c.Files[at.From].Path, at.Line}
+	})
 }
 
 // ownPaths lists files with the code first.

@@ -1,8 +1,6 @@
 package tools
 
 import (
-	"fmt"
-
 	"corbel/engine/drift"
 	"corbel/engine/lists"
 	"corbel/engine/plan"
@@ -21,7 +19,6 @@ func (c *call) driftPart(r *drift.Report, limit int) driftPart {
 }
 
 func (d driftPart) write(p *page) {
-	const more = "raise limit for more"
 	if total := d.Paths.Total + d.Unowned.Total + d.Edges.Total; total > 0 {
 		p.heading("Drift (%d); propose a resync to follow the code:", total)
 	}
@@ -32,19 +29,14 @@ func (d driftPart) write(p *page) {
 			p.line("  %s: %s", path.Node, flat(path))
 		}
 	}
-	p.cut(len(d.Paths.Items), d.Paths.Total, more)
+	p.cut(len(d.Paths.Items), d.Paths.Total, raiseLimit)
 	for _, u := range d.Unowned.Items {
 		p.line("  %s is in no scope; it is shown in %s", u.Path, u.Node)
 	}
-	p.cut(len(d.Unowned.Items), d.Unowned.Total, more)
+	p.cut(len(d.Unowned.Items), d.Unowned.Total, raiseLimit)
 	for _, e := range d.Edges.Items {
 		p.line("  %s", e)
 	}
-	p.cut(len(d.Edges.Items), d.Edges.Total, more)
-	writePlanProblems(p, d.Problems)
-}
-
-func writePlanProblems(p *page, problems lists.Part[plan.Problem]) {
-	writeSection(p, fmt.Sprintf("Mistakes in the plan (%d):", problems.Total), problems.Items, func(p *page, problem plan.Problem) { p.line("  %s", flat(problem)) })
-	p.cut(len(problems.Items), problems.Total, "raise limit for more")
+	p.cut(len(d.Edges.Items), d.Edges.Total, raiseLimit)
+	writeCounted(p, "Mistakes in the plan", d.Problems, raiseLimit, writeMistake)
 }

@@ -71,16 +71,8 @@ func (n mapNode) title() string {
 	if !strings.HasSuffix("."+n.ID, "."+n.Name) {
 		title += " (" + n.Name + ")"
 	}
-	var sizes []string
-	for _, size := range []struct {
-		n    int
-		noun string
-	}{{n.Size.Files, "file"}, {n.Size.Tests, "test"}, {n.Size.Fixtures, "fixture"}, {n.Parts, "part"}} {
-		if size.n > 0 {
-			sizes = append(sizes, phrase.Count(size.n, size.noun))
-		}
-	}
-	return title + ": " + cmp.Or(strings.Join(sizes, ", "), "no files") + n.brief()
+	sizes := tallied(tally{n.Size.Files, "file"}, tally{n.Size.Tests, "test"}, tally{n.Size.Fixtures, "fixture"}, tally{n.Parts, "part"})
+	return title + ": " + cmp.Or(sizes, "no files") + n.brief()
 }
 
 func (n mapNode) writeEntry(p *page, indent string) {
@@ -116,26 +108,14 @@ func (a *mapAnswer) writeEdges(p *page) {
 }
 
 func writeOutside(p *page, title string, edges lists.Part[mapEdge], other func(mapEdge) string) {
-	if edges.Total == 0 {
-		return
-	}
-	p.heading("%s:", title)
-	for _, edge := range edges.Items {
+	writePart(p, title+":", edges, "raise limit for the weaker edges", func(p *page, edge mapEdge) {
 		p.line("  %s %d, as at %s:%d", other(edge), edge.Count, edge.Path, edge.Line)
-	}
-	p.cut(len(edges.Items), edges.Total, "raise limit for the weaker edges")
+	})
 }
 
 func writeOwned(p *page, title string, paths lists.Part[string], hasParts bool) {
-	if paths.Total == 0 {
-		return
-	}
 	if hasParts {
 		title += " in no part"
 	}
-	p.heading("%s:", title)
-	for _, name := range paths.Items {
-		p.line("  %s", name)
-	}
-	p.cut(len(paths.Items), paths.Total, "raise limit for more")
+	writePart(p, title+":", paths, raiseLimit, writeIndented)
 }

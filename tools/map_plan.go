@@ -110,12 +110,11 @@ func writePlanned(p *page, nodes []plannedNode) {
 }
 
 func writeDeclared(p *page, edges lists.Part[drift.Edge]) {
-	writeSection(p, "Declared edges:", edges.Items, func(p *page, e drift.Edge) {
+	writePart(p, "Declared edges:", edges, raiseLimit, func(p *page, e drift.Edge) {
 		if e.Label == "" {
 			p.line("  %s", e)
 		} else {
 			p.line("  %s: %q", e, e.Label)
 		}
 	})
-	p.cut(len(edges.Items), edges.Total, "raise limit for more")
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"corbel/engine/memory"
+	"corbel/engine/phrase"
 	"corbel/engine/shelf"
-	"corbel/engine/workspace"
 )
 
 var memoryTool = Tool{
@@ -45,12 +45,11 @@ type memoryInput struct {
 	Where
 }
 
-// Memories returns the memories of a workspace.
-func Memories(w *workspace.Workspace) memory.Keeper {
-	return memory.Keeper{Desk: Desk(w), Shelf: w.Shelf}
+func (c *call) memoryKeeper() memory.Keeper {
+	return memory.Keeper{Desk: c.desk(), Shelf: c.workspace.Shelf}
 }
 
-// memories returns those that an agent may see.
+// memories returns the memories that an agent may see.
 func (c *call) memories(ctx context.Context) (*memory.Set, error) {
 	return shelf.Load[*memory.Memory](ctx, c.workspace.Shelf, c.Snapshot, shelf.Agent)
 }
@@ -59,7 +58,7 @@ func keepMemory(ctx context.Context, c *call, in memoryInput) (a answer, err err
 	if in.Action == "list" {
 		return c.listMemories(ctx, in)
 	}
-	by, err := c.rememberer(ctx)
+	by, err := c.memoryCaller(ctx)
 	switch id, isArtifact := strings.CutPrefix(strings.TrimSpace(in.ID), artifactPrefix); {
 	case err != nil:
 	case in.Action == "artifact":
@@ -72,15 +71,15 @@ func keepMemory(ctx context.Context, c *call, in memoryInput) (a answer, err err
 		a, err = c.changeMemory(ctx, by, in)
 	}
 	if errors.Is(err, memory.ErrRefused) {
-		err = screenedError{err.Error(), ErrRefused}
+		err = phrase.Errorf(ErrRefused, "%w", err)
 	}
 	return a, outOfReach(refusedFor(err, memory.ErrRevised), "memory")
 }
 
-// rememberer is the caller, with the run that it works in.
-func (c *call) rememberer(ctx context.Context) (memory.Caller, error) {
+// memoryCaller is the caller, with the run that it works in.
+func (c *call) memoryCaller(ctx context.Context) (memory.Caller, error) {
 	by := memory.Caller{Key: c.newID(), Session: c.request.Session}
-	r, err := c.keeper().Bound(ctx, by.Session)
+	r, err := c.runs().Bound(ctx, by.Session)
 	if r != nil {
 		by.Run, by.Workstream = r.ID, r.Workstream
 	}
@@ -120,7 +119,7 @@ func (c *call) changeMemory(ctx context.Context, by memory.Caller, in memoryInpu
 	case rewrites && strings.TrimSpace(e.Revision) == "":
 		return nil, fmt.Errorf("update needs the revision that it changes; inspect memory:%s shows it", memory.ID(e.ID))
 	}
-	result, err := Memories(c.workspace).Change(ctx, by, e)
+	result, err := c.memoryKeeper().Change(ctx, by, e)
 	if err != nil {
 		return nil, err
 	}
@@ -129,10 +128,10 @@ func (c *call) changeMemory(ctx context.Context, by memory.Caller, in memoryInpu
 		a.Done = map[string]string{"add": "saved", "update": "updated", "confirm": "confirmed", "archive": "archived", "delete": "deleted"}[in.Action]
 	}
 	if result.Entry != nil {
-		a.ID, a.Memory = result.Entry.ID(), new(memory.Show(c.Snapshot, result.Entry, briefNote))
+		a.ID, a.Memory = result.Entry.ID(), new(memory.Show(c.Snapshot, result.Entry, briefWidth))
 	}
 	for _, other := range result.Similar {
-		a.Similar = append(a.Similar, memory.Show(c.Snapshot, other, briefNote))
+		a.Similar = append(a.Similar, memory.Show(c.Snapshot, other, briefWidth))
 	}
 	if result.Request != nil {
 		a.Request, err = c.describeRequest(ctx, result.Request, false)

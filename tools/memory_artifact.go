@@ -17,25 +17,25 @@ import (
 
 const artifactPrefix = "artifact:"
 
-// leafSize is the most bytes of a long text in one answer.
-const leafSize = 16_000
+// portionSize is the most bytes of a long text in one answer.
+const portionSize = 16_000
 
-// leaf returns as much of a text as one answer takes, from the line that from numbers or else from
+// portion returns as much of a text as one answer takes, from the line that from numbers or else from
 // the first. rest is the target that continues it: its name and a line.
-func leaf(text, name, from string) (shown, rest string, _ error) {
+func portion(text, name, from string) (shown, rest string, _ error) {
 	lines := slices.Collect(strings.Lines(text))
 	start, err := strconv.Atoi(cmp.Or(from, "1"))
 	if err != nil || start < 1 || start > max(len(lines), 1) {
 		return "", "", fmt.Errorf("%s has %s; after its id may follow a colon and the first to show", name, phrase.Count(len(lines), "line"))
 	}
 	end, size := start-1, 0
-	for ; end < len(lines) && (size == 0 || size+len(lines[end]) <= leafSize); end++ {
+	for ; end < len(lines) && (size == 0 || size+len(lines[end]) <= portionSize); end++ {
 		size += len(lines[end]) + len("> ")
 	}
 	if end < len(lines) {
 		rest = fmt.Sprintf("%s:%d", name, end+1)
 	}
-	return phrase.Cut(strings.Join(lines[start-1:end], ""), leafSize), rest, nil
+	return phrase.Cut(strings.Join(lines[start-1:end], ""), portionSize), rest, nil
 }
 
 type artifactAnswer struct {
@@ -48,7 +48,7 @@ type artifactAnswer struct {
 
 func (c *call) keepArtifact(ctx context.Context, by memory.Caller, text string) (*artifactAnswer, error) {
 	by.Session = c.sessionID()
-	kept, err := Memories(c.workspace).Keep(ctx, by, text)
+	kept, err := c.memoryKeeper().Keep(ctx, by, text)
 	if err == nil && by.Run == "" { // with no hooks, nothing else may have recorded the session
 		err = c.desk().Exclusive(ctx, func(tx *store.Tx) error {
 			return session.Record(ctx, tx, c.Snapshot, session.Activity{Session: by.Session})
@@ -77,7 +77,7 @@ func (c *call) inspectArtifact(ctx context.Context, name string) (*artifactAnswe
 	if err != nil {
 		return nil, outOfReach(err, "inspect")
 	}
-	a.Text, a.Rest, err = leaf(a.Text, artifactPrefix+id, from)
+	a.Text, a.Rest, err = portion(a.Text, artifactPrefix+id, from)
 	return a, err
 }
 

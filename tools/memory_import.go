@@ -10,17 +10,17 @@ import (
 	"corbel/engine/memory"
 )
 
-type importAnswer struct {
+type memoryImport struct {
 	Notes   []memory.ImportedFile `json:"notes"`
 	Request *requestAnswer        `json:"request,omitempty"`
 }
 
-func (c *call) importNotes(ctx context.Context, by memory.Caller, in memoryInput) (*importAnswer, error) {
-	preview, err := Memories(c.workspace).Import(ctx, by, in.Text, c.memoryEdit(in))
+func (c *call) importNotes(ctx context.Context, by memory.Caller, in memoryInput) (*memoryImport, error) {
+	preview, err := c.memoryKeeper().Import(ctx, by, in.Text, c.memoryEdit(in))
 	if err != nil {
 		return nil, err
 	}
-	a := &importAnswer{Notes: preview.Notes}
+	a := &memoryImport{Notes: preview.Notes}
 	for i, note := range a.Notes {
 		a.Notes[i].Title = oneLine(c.screen(note.Title))
 	}
@@ -32,7 +32,7 @@ func (c *call) importNotes(ctx context.Context, by memory.Caller, in memoryInput
 	return a, err
 }
 
-func (a *importAnswer) write(p *page) {
+func (a *memoryImport) write(p *page) {
 	var taken, skipped []memory.ImportedFile
 	for _, note := range a.Notes {
 		if note.Skipped == "" {

@@ -1,10 +1,8 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"corbel/engine/index"
@@ -43,7 +41,7 @@ func (c *call) listMemories(ctx context.Context, in memoryInput) (*memoryList, e
 
 // cards presents up to limit memories, each in brief.
 func (c *call) cards(entries []*memory.Entry, limit int) lists.Part[memory.Card] {
-	return lists.MapPart(entries, limit, func(e *memory.Entry) memory.Card { return memory.Show(c.Snapshot, e, briefNote) })
+	return lists.MapPart(entries, limit, func(e *memory.Entry) memory.Card { return memory.Show(c.Snapshot, e, briefWidth) })
 }
 
 func (a *memoryList) write(p *page) {
@@ -57,7 +55,7 @@ func (a *memoryList) write(p *page) {
 		writeRevised(p, card)
 	}
 	p.cut(len(a.Memories.Items), a.Memories.Total, "narrow with text, kind or scope, or raise limit")
-	writeSection(p, "Mistakes in the files:", a.Problems.Items, func(p *page, problem plan.Problem) { p.line("  %s", flat(problem)) })
+	writeSection(p, "Mistakes in the files:", a.Problems.Items, writeMistake)
 	if p.cut(len(a.Problems.Items), a.Problems.Total, "mend these to see the rest"); a.Gap != "" {
 		p.line("Note: %s.", a.Gap)
 	}
@@ -102,7 +100,7 @@ func (c *call) inspectMemory(ctx context.Context, target string, _ int) (answer,
 	if e.Place == shelf.Shared {
 		a.Path = e.Record.Path
 	}
-	a.Text, a.Rest, err = leaf(a.Text, "memory:"+a.ID, from)
+	a.Text, a.Rest, err = portion(a.Text, "memory:"+a.ID, from)
 	return a, err
 }
 
@@ -128,53 +126,6 @@ func (a *memoryAnswer) write(p *page) {
 	if a.Stale != nil {
 		p.line("Check it against the code; then confirm, update or archive it with memory.")
 	}
-}
-
-// memoryHits is the memories' share of a search. It is nil if there are none.
-func (c *call) memoryHits(ctx context.Context, in searchInput) (*lists.Part[memory.Card], error) {
-	if !in.wants("memory") {
-		return nil, nil
-	}
-	set, err := c.memories(ctx)
-	if err != nil || len(set.Entries) == 0 {
-		return nil, onlyIf(in.Kind == "memory", err)
-	}
-	found := memory.Search(c.Snapshot, set, in.Query)
-	if in.Path != "" && len(found) > 0 {
-		scope, err := c.searchScope(in.Path)
-		if err != nil {
-			return nil, err
-		}
-		var files []string
-		for _, f := range scope.Files {
-			files = append(files, f.Path)
-		}
-		about := map[*memory.Entry]bool{}
-		for _, e := range memory.About(c.Snapshot, set, files, nil) {
-			about[e] = true
-		}
-		found = slices.DeleteFunc(found, func(e *memory.Entry) bool { return !about[e] })
-	}
-	if len(found) == 0 {
-		return nil, nil
-	} else if in.Kind == "all" {
-		in.Limit = min(in.Limit, 3) // each takes the room of several other hits
-	}
-	return new(c.cards(found, in.Limit)), nil
-}
-
-// onlyIf drops the error of a part that an answer can do without.
-func onlyIf(asked bool, err error) error {
-	if asked {
-		return err
-	}
-	return nil
-}
-
-func writeMemoryHits(p *page, hits *lists.Part[memory.Card]) {
-	hits = cmp.Or(hits, &lists.Part[memory.Card]{})
-	writeSection(p, fmt.Sprintf("Memory (%d):", hits.Total), hits.Items, writeCard)
-	p.cut(len(hits.Items), hits.Total, "give the kind memory, and raise limit")
 }
 
 func writeCard(p *page, card memory.Card) { p.line("%s", card) }

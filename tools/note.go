@@ -39,12 +39,8 @@ type noteInput struct {
 	Where
 }
 
-const (
-	// maxThreads is the most threads in a list.
-	maxThreads = 50
-	// briefNote is the most bytes shown of a note where it is not the subject.
-	briefNote = 400
-)
+// maxThreads is the most threads in a list.
+const maxThreads = 50
 
 type noteAnswer struct {
 	// Done says what was changed, and ID is that of a note that was added.
@@ -79,7 +75,7 @@ func keepNotes(ctx context.Context, c *call, in noteInput) (*noteAnswer, error) 
 		return note.Actor{}.Commit(tx, c.Snapshot, writes, c.request.Session, a.did, a.about)
 	})
 	if errors.Is(err, note.ErrRefused) {
-		err = screenedError{err.Error(), ErrRefused}
+		err = phrase.Errorf(ErrRefused, "%w", err)
 	}
 	return a, err
 }
@@ -229,5 +225,5 @@ func (a *noteAnswer) write(p *page) {
 		p.line("No notes.")
 	}
 	writeThreads(p, "Notes", a.Notes)
-	writeSection(p, "Not read:", a.Problems, func(p *page, problem plan.Problem) { p.line("  %s", problem) })
+	writeSection(p, "Not read:", a.Problems, writeMistake)
 }

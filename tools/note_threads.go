@@ -30,7 +30,7 @@ type noteEntry struct {
 
 // noteThreads presents up to limit threads, each in brief.
 func (c *call) noteThreads(threads []note.Thread, limit int) lists.Part[noteThread] {
-	return lists.MapPart(threads, limit, func(t note.Thread) noteThread { return c.noteThread(t, briefNote) })
+	return lists.MapPart(threads, limit, func(t note.Thread) noteThread { return c.noteThread(t, briefWidth) })
 }
 
 func (c *call) noteThread(t note.Thread, width int) noteThread {
@@ -49,13 +49,7 @@ func (c *call) noteThread(t note.Thread, width int) noteThread {
 }
 
 func writeThreads(p *page, title string, threads lists.Part[noteThread]) {
-	if threads.Total > 0 {
-		p.heading("%s (%d):", title, threads.Total)
-	}
-	for _, t := range threads.Items {
-		t.write(p)
-	}
-	p.cut(len(threads.Items), threads.Total, "call note with a node or an id")
+	writeCounted(p, title, threads, "call note with a node or an id", func(p *page, t noteThread) { t.write(p) })
 }
 
 func (t noteThread) write(p *page) {

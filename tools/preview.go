@@ -25,11 +25,11 @@ const (
 // Preview returns what the tool context would answer a session that has no run, and why. It records nothing.
 // Its Items have passed the privacy gate too.
 func Preview(ctx context.Context, w *workspace.Workspace, ask audit.Ask) (*audit.Preview, error) {
-	s, err := w.Index.Snapshot(ctx)
+	c, err := newCall(ctx, w, Request{Dir: w.Repo.Root})
 	if err != nil {
 		return nil, err
 	}
-	return (&call{s, w, Request{Dir: w.Repo.Root}}).preview(ctx, ask)
+	return c.preview(ctx, ask)
 }
 
 func (c *call) preview(ctx context.Context, ask audit.Ask) (*audit.Preview, error) {

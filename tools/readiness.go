@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"corbel/engine/phrase"
 	"corbel/engine/readiness"
@@ -76,8 +75,4 @@ func (a *Rating) write(p *page) {
 }
 
 // Text gives the answer as a person reads it.
-func (a *Rating) Text() string {
-	var p page
-	a.write(&p)
-	return strings.Map(visible, p.String())
-}
+func (a *Rating) Text() string { return textOf(a) }

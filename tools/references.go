@@ -86,7 +86,7 @@ func writeReferences(p *page, title string, references lists.Part[reference]) {
 			p.line("  %s", line)
 		}
 	}
-	p.cut(len(references.Items), references.Total, "raise limit for more")
+	p.cut(len(references.Items), references.Total, raiseLimit)
 }
 
 func guessMark(guess bool) string {

@@ -23,22 +23,16 @@ import (
 // requestURI is followed by a request's id.
 const requestURI = "corbel://request/"
 
-// requestKinds has each kind of request that can wait for a person.
-var requestKinds = map[string]approval.Kind{
-	automation.KindName: automation.Kind,
-	grant.KindName:      grant.Kind,
-	proposal.KindName:   proposal.Kind,
-}
-
-func init() {
-	maps.Copy(requestKinds, run.Kinds)
-	maps.Copy(requestKinds, drive.Kinds)
-}
-
 // Desk returns the requests of a workspace, of every kind.
 func Desk(w *workspace.Workspace) approval.Desk {
-	kinds := maps.Clone(requestKinds)
-	kinds[memory.RequestKind] = memory.Requests(w.Shelf)
+	kinds := map[string]approval.Kind{
+		automation.KindName: automation.Kind,
+		grant.KindName:      grant.Kind,
+		proposal.KindName:   proposal.Kind,
+		memory.RequestKind:  memory.Requests(w.Shelf),
+	}
+	maps.Copy(kinds, run.Kinds)
+	maps.Copy(kinds, drive.Kinds)
 	return approval.Desk{Repo: w.Repo, Records: w.Records, Index: w.Index, Kinds: kinds}
 }
 
@@ -114,7 +108,7 @@ func (c *call) describeRequest(ctx context.Context, r *approval.Request, inFull 
 // screenDiff also withholds the diff of a file that is never-send by now.
 func (c *call) screenDiff(diff string) string {
 	if path := approval.NeverSent(c.Gate, diff); path != "" {
-		return "[withheld: " + path + " is a never-send file]"
+		return neverSent(path)
 	}
 	return c.screen(diff)
 }

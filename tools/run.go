@@ -5,15 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"corbel/engine/graph"
-	"corbel/engine/lens"
 	"corbel/engine/lists"
 	"corbel/engine/names"
-	"corbel/engine/plan"
 	"corbel/engine/run"
 	"corbel/engine/target"
 	"corbel/engine/workspace"
@@ -66,12 +62,12 @@ const (
 	runBudget = 2000
 )
 
-// Keeper returns the runs of a workspace.
-func Keeper(w *workspace.Workspace) run.Keeper {
+// Runs returns the runs of a workspace.
+func Runs(w *workspace.Workspace) run.Keeper {
 	return run.Keeper{Desk: Desk(w), History: w.History, Shelf: w.Shelf}
 }
 
-func (c *call) keeper() run.Keeper { return Keeper(c.workspace) }
+func (c *call) runs() run.Keeper { return Runs(c.workspace) }
 
 func (c *call) caller() run.Caller {
 	return run.Caller{Session: c.request.Session, Process: c.request.Process, Key: c.newID()}
@@ -90,7 +86,7 @@ func runStep(ctx context.Context, c *call, in runInput) (*runAnswer, error) {
 	}
 	var r *run.Run
 	var given *contextAnswer
-	k, by, id, note := c.keeper(), c.caller(), runID(in.ID), strings.TrimSpace(in.Note)
+	k, by, id, note := c.runs(), c.caller(), runID(in.ID), strings.TrimSpace(in.Note)
 	switch in.Action {
 	case "start":
 		if id, isTodo := cutTodo(order.Task); isTodo && id != "" {
@@ -151,64 +147,6 @@ func (c *call) runOrder(in runInput) (order run.Order, err error) {
 	return order, err
 }
 
-func (c *call) runSubject(nodes, paths []string) (sub run.Subject, err error) {
-	if len(nodes)+len(paths) > maxRunPaths {
-		return sub, fmt.Errorf("give at most %d nodes and paths; a folder stands for all its files", maxRunPaths)
-	}
-	for _, name := range nodes {
-		ids, err := c.runNodes(strings.TrimSpace(name))
-		if err != nil {
-			return sub, err
-		}
-		sub.Nodes = append(sub.Nodes, ids...)
-	}
-	for _, name := range paths {
-		name = strings.TrimSpace(name)
-		if inside, ok := strings.CutPrefix(filepath.ToSlash(name), filepath.ToSlash(c.Repo.Root)+"/"); ok {
-			name = inside
-		}
-		if known := slices.DeleteFunc(target.Paths(c.Snapshot, name, c.request.Dir), func(p string) bool { return c.File(p) == nil && !c.IsDir(p) }); len(known) > 0 {
-			if name = known[0]; c.IsDir(name) && name != "." {
-				name += "/"
-			}
-		}
-		var p plan.Pattern
-		if err := p.UnmarshalText([]byte(name)); err != nil {
-			return sub, fmt.Errorf("paths: %w", err)
-		}
-		sub.Paths = append(sub.Paths, p)
-	}
-	slices.Sort(sub.Nodes)
-	sub.Nodes = slices.Compact(sub.Nodes)
-	return sub, nil
-}
-
-// runNodes returns the id of a node, or those at the top of a flow.
-func (c *call) runNodes(name string) (ids []string, err error) {
-	flow, isFlow := cutKind("flow", name)
-	id := names.ID("node", name)
-	switch {
-	case isFlow && flow == plan.Structure:
-		return []string{graph.RootID}, nil
-	case !isFlow && lens.Find(c.Snapshot, id) != nil:
-		return []string{id}, nil
-	case !isFlow:
-		n, err := graph.Of(c.Snapshot).Find(c.Snapshot, bareNode(name))
-		if err != nil {
-			return nil, fmt.Errorf("%w; a file or a folder that is no node goes in paths", err)
-		}
-		return []string{n.ID}, nil
-	}
-	f := lens.Get(c.Snapshot, flow)
-	if f == nil || len(f.Top) == 0 {
-		return nil, fmt.Errorf("no flow %q with nodes; the flows are %s", flow, strings.Join(append([]string{plan.Structure}, lens.IDs(c.Snapshot)...), ", "))
-	}
-	for _, n := range f.Top {
-		ids = append(ids, n.ID)
-	}
-	return ids, nil
-}
-
 // packFor returns the context of an order, and notes its files there. repaired has the bugs of a run that is resumed.
 func (c *call) packFor(ctx context.Context, order *run.Order, repaired ...string) (*contextAnswer, error) {
 	task, nodes, bugs := c.aboutBugs(ctx, order.Task)
@@ -250,11 +188,11 @@ func (c *call) checkpoint(ctx context.Context, id, note string, reasons []string
 		criterion, why, _ := strings.Cut(reason, ":")
 		byID[criterion] = why
 	}
-	return c.keeper().Checkpoint(ctx, c.caller(), id, note, byID)
+	return c.runs().Checkpoint(ctx, c.caller(), id, note, byID)
 }
 
 func (c *call) resume(ctx context.Context, id string) (*run.Run, *contextAnswer, error) {
-	r, err := c.keeper().Find(ctx, id, c.request.Session)
+	r, err := c.runs().Find(ctx, id, c.request.Session)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -263,6 +201,6 @@ func (c *call) resume(ctx context.Context, id string) (*run.Run, *contextAnswer,
 	if err != nil {
 		return nil, nil, err
 	}
-	r, err = c.keeper().Resume(ctx, c.caller(), r.ID, order.Files)
+	r, err = c.runs().Resume(ctx, c.caller(), r.ID, order.Files)
 	return r, given, err
 }

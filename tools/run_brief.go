@@ -49,10 +49,7 @@ func (c *call) describeRun(ctx context.Context, r *run.Run) (*runBrief, error) {
 		a.Failure = &run.Failure{Family: r.Failure.Family, Code: r.Failure.Code, Detail: c.screen(r.Failure.Detail)}
 	}
 	if r.State == run.Succeeded {
-		a.Outcome = r.Outcome
-		for i, unmet := range a.Outcome.Unmet {
-			a.Outcome.Unmet[i].Text = c.screen(unmet.Text)
-		}
+		a.Outcome = c.screenOutcome(r.Outcome)
 	}
 	if r.Request == "" {
 		return a, nil
@@ -69,6 +66,16 @@ func (c *call) describeRun(ctx context.Context, r *run.Run) (*runBrief, error) {
 	}
 	a.Request, err = c.describeRequest(ctx, request, false)
 	return a, err
+}
+
+// screenOutcome changes an outcome in place, and takes nil.
+func (c *call) screenOutcome(o *run.Outcome) *run.Outcome {
+	if o != nil {
+		for i, unmet := range o.Unmet {
+			o.Unmet[i].Text = c.screen(unmet.Text)
+		}
+	}
+	return o
 }
 
 func (a *runBrief) standing() string {

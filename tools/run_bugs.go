@@ -15,7 +15,7 @@ func (c *call) bugsOf(ctx context.Context, task string) (bugs []incident.Bug, er
 	if !isRepair {
 		return nil, nil
 	}
-	board, err := c.board(ctx)
+	board, err := c.todos(ctx)
 	if err != nil {
 		return nil, err
 	}

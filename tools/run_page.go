@@ -80,7 +80,7 @@ func (c *call) showRun(ctx context.Context, r *run.Run, inFull bool, limit int) 
 	if r.Verdict != nil && r.State != run.Coding {
 		a.Findings = lists.First(slices.DeleteFunc(slices.Clone(r.Verdict.Findings), func(f guard.Finding) bool { return f.Action == "" || f.Action == guard.RunTests }), limit)
 	}
-	looked, err := c.keeper().Look(ctx, c.Snapshot, r)
+	looked, err := c.runs().Look(ctx, c.Snapshot, r)
 	if errors.Is(err, run.ErrGone) {
 		a.Gap = err.Error()
 		return a, nil
@@ -186,7 +186,7 @@ func (c *call) inspectRun(ctx context.Context, target string, limit int) (answer
 		return nil, nil
 	}
 	return c.withJob(ctx, runID(target), func() (*runAnswer, error) {
-		r, err := c.keeper().Find(ctx, runID(target), c.request.Session)
+		r, err := c.runs().Find(ctx, runID(target), c.request.Session)
 		if err != nil {
 			return nil, outOfReach(err, "inspect")
 		}

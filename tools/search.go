@@ -96,9 +96,6 @@ type lineHit struct {
 	Text string `json:"text"`
 }
 
-// hitWidth is the most bytes shown of a matching line or a signature.
-const hitWidth = 160
-
 func (in *searchInput) check() (err error) {
 	in.Query, in.Kind = strings.TrimSpace(in.Query), cmp.Or(in.Kind, "all")
 	usual := 30
@@ -189,8 +186,7 @@ func hitsOf[Found, Hit any](in searchInput, kind string, find func(string) []Fou
 	if in.wants(kind) {
 		found = find(in.Query)
 	}
-	hits := lists.MapPart(found, in.Limit, convert)
-	return hits
+	return lists.MapPart(found, in.Limit, convert)
 }
 
 func (c *call) symbolHit(found search.Symbol) symbolHit {
@@ -215,10 +211,10 @@ func (a *searchAnswer) addText(text search.Text, limit int) {
 	a.Text.Matched, a.Text.More, a.Text.files = text.Matched, text.More || len(lines) > limit, text.Files
 	for _, line := range lists.First(lines, limit) {
 		shown := strings.TrimSpace(line.Text)
-		if len(shown) > hitWidth && line.Column > hitWidth/2 {
-			shown = "…" + strings.ToValidUTF8(strings.TrimSpace(line.Text[min(line.Column-hitWidth/4, len(line.Text)):]), "")
+		if len(shown) > lineWidth && line.Column > lineWidth/2 {
+			shown = "…" + strings.ToValidUTF8(strings.TrimSpace(line.Text[min(line.Column-lineWidth/4, len(line.Text)):]), "")
 		}
-		a.Text.Items = append(a.Text.Items, lineHit{line.File.Path, line.Number, phrase.Cut(shown, hitWidth)})
+		a.Text.Items = append(a.Text.Items, lineHit{line.File.Path, line.Number, phrase.Cut(shown, lineWidth)})
 	}
 }
 

@@ -14,37 +14,13 @@ func (a *searchAnswer) write(p *page) {
 	if a.empty() && a.Kind != "events" {
 		a.writeNothing(p)
 	}
-	if a.Symbols.Total > 0 {
-		p.heading("Symbols (%d):", a.Symbols.Total)
-		for _, s := range a.Symbols.Items {
-			p.line("  %s", s)
-		}
-		p.cut(len(a.Symbols.Items), a.Symbols.Total, how)
-	}
-	if a.Files.Total > 0 {
-		p.heading("Files (%d):", a.Files.Total)
-		for _, file := range a.Files.Items {
-			p.line("  %s", file)
-		}
-		p.cut(len(a.Files.Items), a.Files.Total, how)
-	}
-	if a.Nodes.Total > 0 {
-		p.heading("Nodes (%d):", a.Nodes.Total)
-		for _, n := range a.Nodes.Items {
-			n.writeEntry(p, "  ")
-		}
-		p.cut(len(a.Nodes.Items), a.Nodes.Total, how)
-	}
-	writeRecordHits(p, a.Records, how)
+	writeCounted(p, "Symbols", a.Symbols, how, writeIndented)
+	writeCounted(p, "Files", a.Files, how, writeIndented)
+	writeCounted(p, "Nodes", a.Nodes, how, func(p *page, n mapNode) { n.writeEntry(p, "  ") })
+	writeCounted(p, "In the plan", a.Records, how, writeRecordHit)
 	writeTodos(p, "Todos", a.Todos, how)
 	writeMemoryHits(p, a.Memory)
-	if a.Sections.Total > 0 {
-		p.heading("Sections (%d):", a.Sections.Total)
-		for _, s := range a.Sections.Items {
-			p.line("  %s", s)
-		}
-		p.cut(len(a.Sections.Items), a.Sections.Total, how)
-	}
+	writeCounted(p, "Sections", a.Sections, how, writeIndented)
 	a.Text.write(p, a.Query, how)
 	a.Near.write(p)
 	a.writeEvents(p)
@@ -95,7 +71,7 @@ func (a *searchAnswer) writeNothing(p *page) {
 }
 
 func (s symbolHit) String() string {
-	signature := phrase.Cut(cmp.Or(s.Signature, s.Kind+" "+s.Name), hitWidth)
+	signature := phrase.Cut(cmp.Or(s.Signature, s.Kind+" "+s.Name), lineWidth)
 	if i := strings.LastIndexByte(s.Name, '.'); i > 0 && !strings.Contains(signature, s.Name[:i]) {
 		signature += " (in " + s.Name[:i] + ")"
 	}
@@ -107,5 +83,5 @@ func (f fileHit) String() string {
 }
 
 func (s sectionHit) String() string {
-	return fmt.Sprintf("%s:%d-%d %q", s.Path, s.Line, s.EndLine, phrase.Cut(s.Title, hitWidth))
+	return fmt.Sprintf("%s:%d-%d %q", s.Path, s.Line, s.EndLine, phrase.Cut(s.Title, lineWidth))
 }

@@ -9,7 +9,6 @@ import (
 
 	"corbel/engine/approval"
 	"corbel/engine/launch"
-	"corbel/engine/lists"
 )
 
 var serviceTool = Tool{
@@ -85,11 +84,11 @@ func (c *call) describeServices(ctx context.Context, all []launch.Status) []laun
 		if status.Bug == "" {
 			continue
 		}
-		if board, err := c.board(ctx); err != nil || board.Get(status.Bug) == nil {
+		if board, err := c.todos(ctx); err != nil || board.Get(status.Bug) == nil {
 			all[i].Bug = ""
 		}
 	}
-	return lists.First(all, len(all))
+	return nonNil(all)
 }
 
 type serviceAnswer struct {

@@ -33,7 +33,7 @@ func runOrSession(ctx context.Context, c *call, in runInput) (answer, error) {
 	}
 	if in.Action == "checkpoint" && note != "" && in.ID == "" && len(in.Reasons) == 0 {
 		// Its run may be on another branch, which runStep then says.
-		if runs, err := c.keeper().Unfinished(ctx); err != nil {
+		if runs, err := c.runs().Unfinished(ctx); err != nil {
 			return nil, runError(err, "run")
 		} else if !slices.ContainsFunc(runs, func(r *run.Run) bool { return slices.Contains(r.Turn.Sessions, c.request.Session) }) {
 			return c.noteSession(ctx, session.Activity{Checkpoint: note})
@@ -82,7 +82,7 @@ func (c *call) noteSession(ctx context.Context, activity session.Activity) (*ses
 	if size > session.MaxText {
 		return nil, fmt.Errorf("a text has %d bytes and the limit is %d; a briefing shows only its start, so keep the rest in a todo or a memory", size, session.MaxText)
 	}
-	r, err := c.keeper().Bound(ctx, c.request.Session)
+	r, err := c.runs().Bound(ctx, c.request.Session)
 	if err != nil {
 		return nil, runError(err, "run")
 	} else if r != nil {

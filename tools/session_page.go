@@ -33,7 +33,7 @@ func (c *call) inspectSession(ctx context.Context, target string, limit int) (a 
 	if err != nil || a != nil {
 		return a, outOfReach(err, "inspect")
 	}
-	h := hook.Handler{Desk: c.desk(), Keeper: c.keeper(), Shelf: c.workspace.Shelf}
+	h := hook.Handler{Desk: c.desk(), Keeper: c.runs(), Shelf: c.workspace.Shelf}
 	return &briefingAnswer{h.Briefing(ctx, c.Snapshot, c.request.Session)}, nil
 }
 
@@ -138,8 +138,7 @@ func (a *sessionAnswer) write(p *page) {
 			p.quote(section[1])
 		}
 	}
-	writeSection(p, "Changed, the latest first:", a.Changed.Items, func(p *page, name string) { p.line("  %s", printable(name)) })
-	p.cut(len(a.Changed.Items), a.Changed.Total, "raise limit")
+	writePart(p, "Changed, the latest first:", a.Changed, "raise limit", func(p *page, name string) { p.line("  %s", printable(name)) })
 	for _, point := range slices.Backward(a.Checkpoints) {
 		p.heading("Checkpoint, %s%s:", point.At.Format(timeline.TimeLayout), strings.TrimSuffix(", in run:"+point.Run, ", in run:"))
 		p.quote(point.Note)

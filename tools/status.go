@@ -15,6 +15,7 @@ import (
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/semantic"
+	"corbel/engine/skill"
 	"corbel/engine/worktree"
 )
 
@@ -148,14 +149,14 @@ func (c *call) indexStatus() indexStatus {
 
 func (a *statusAnswer) write(p *page) {
 	p.line("The index is current: %s, %s, %s.", phrase.Count(a.Index.Files, "file"), phrase.Count(a.Index.Symbols, "symbol"), phrase.Count(a.Index.Imports, "import"))
-	byDepth := map[bool][]string{}
+	byParsed := map[bool][]string{}
 	for _, language := range a.Index.Languages {
-		byDepth[language.Parsed] = append(byDepth[language.Parsed], fmt.Sprint(language.Name, " ", language.Files))
+		byParsed[language.Parsed] = append(byParsed[language.Parsed], fmt.Sprint(language.Name, " ", language.Files))
 	}
-	if parsed := byDepth[true]; parsed != nil {
+	if parsed := byParsed[true]; parsed != nil {
 		p.line("Parsed: %s", strings.Join(parsed, ", "))
 	}
-	if others := byDepth[false]; others != nil {
+	if others := byParsed[false]; others != nil {
 		p.line("Searchable only: %s", strings.Join(others, ", "))
 	}
 	p.line("Branch: %s at %s", cmp.Or(a.Branch, "none"), cmp.Or(a.Commit[:min(10, len(a.Commit))], "no commit"))
@@ -173,29 +174,45 @@ func (a *statusAnswer) write(p *page) {
 	writeServices(p, a.Services)
 	a.Automations.write(p)
 	a.Plan.write(p)
-	writeMistakes(p, a.Mistakes)
+	writeCounted(p, "Mistakes in memories and skills", a.Mistakes, raiseLimit, writeMistake)
 	writeThreads(p, "Open questions", a.Questions)
 	writeProblems(p, "Skipped", a.Skipped)
 	writeProblems(p, "Partly read", a.Partial)
-	if a.Unresolved.Total > 0 {
-		p.heading("Unresolved imports (%d):", a.Unresolved.Total)
-		for _, imp := range a.Unresolved.Items {
-			p.line("  %s:%d %q: %s", imp.Path, imp.Line, imp.Spec, imp.Reason)
-		}
-		p.cut(len(a.Unresolved.Items), a.Unresolved.Total, "raise limit for more")
-	}
+	writeCounted(p, "Unresolved imports", a.Unresolved, raiseLimit, func(p *page, imp index.UnresolvedImport) {
+		p.line("  %s:%d %q: %s", imp.Path, imp.Line, imp.Spec, imp.Reason)
+	})
 }
 
 func writeProblems(p *page, title string, problems lists.Part[lang.Problem]) {
-	if problems.Total == 0 {
-		return
-	}
-	p.heading("%s (%d):", title, problems.Total)
-	for _, problem := range problems.Items {
+	writeCounted(p, title, problems, raiseLimit, func(p *page, problem lang.Problem) {
 		if problem.Reason == index.SkippedName {
 			problem.Path = strconv.Quote(problem.Path)
 		}
 		p.line("  %s: %s", problem.Path, problem.Reason)
+	})
+}
+
+// mistakes lists the mistakes in the files of memories and skills, whose absence nobody would otherwise notice.
+func (c *call) mistakes(ctx context.Context) []plan.Problem {
+	_, problems := skill.Load(c.Repo.Root)
+	problems = slices.DeleteFunc(problems, func(p plan.Problem) bool { return c.Gate.Names(p.Path) })
+	if set, err := c.memories(ctx); err == nil { // status says elsewhere why the records cannot be read
+		return slices.Concat(set.Problems, problems)
 	}
-	p.cut(len(problems.Items), problems.Total, "raise limit for more")
+	return problems
+}
+
+func (a *statusAnswer) writeSemantic(p *page) {
+	switch s := a.Semantic; {
+	case s == nil:
+	case s.Error != "":
+		p.line("Semantic search is on and cannot be used: %s.", s.Error)
+	case s.Embedded < s.Texts:
+		p.line("Semantic search with %s: %d of %d texts are embedded; %s.", s.Model, s.Embedded, s.Texts, restOfMeaning(a.Daemon != nil))
+	default:
+		p.line("Semantic search with %s is current: %s.", s.Model, phrase.Count(s.Texts, "text"))
+	}
+	if a.Semantic != nil && a.Semantic.Unsaved != "" {
+		p.line("Note: its vectors are held in memory only (%s).", a.Semantic.Unsaved)
+	}
 }

@@ -3,11 +3,9 @@ package tools
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"corbel/engine/drift"
 	"corbel/engine/lists"
-	"corbel/engine/phrase"
 	"corbel/engine/plan"
 )
 
@@ -57,22 +55,6 @@ func (c *call) planStatus(ctx context.Context, limit int) (*planStatus, error) {
 	return &planStatus{len(p.Flows.Sound), len(p.Nodes.Sound), len(p.Rules.Sound), len(p.Notes.Sound), counts, problems}, nil
 }
 
-type tally struct {
-	n    int
-	noun string
-}
-
-// tallied lists the counts that are not 0.
-func tallied(tallies ...tally) string {
-	var parts []string
-	for _, t := range tallies {
-		if t.n > 0 {
-			parts = append(parts, phrase.Count(t.n, t.noun))
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
 func (s *planStatus) write(p *page) {
 	if s == nil {
 		return
@@ -87,5 +69,5 @@ func (s *planStatus) write(p *page) {
 	} else if s.Nodes > 0 {
 		p.line("No drift.")
 	}
-	writePlanProblems(p, s.Problems)
+	writeCounted(p, "Mistakes in the plan", s.Problems, raiseLimit, writeMistake)
 }

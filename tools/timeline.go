@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"corbel/engine/names"
+	"corbel/engine/phrase"
 	"corbel/engine/store"
 	"corbel/engine/target"
 	"corbel/engine/timeline"
@@ -58,7 +59,7 @@ func showTimeline(ctx context.Context, c *call, in timelineInput) (*timelineAnsw
 func (in timelineInput) query(now time.Time) (q timeline.Query, err error) {
 	q.Kind, q.Actor = timeline.Kind(strings.TrimSuffix(strings.ToLower(in.Kind), "s")), strings.ToLower(in.Actor)
 	if in.Kind != "" && !slices.Contains(timeline.Kinds, q.Kind) {
-		return q, fmt.Errorf("no kind %q; the kinds are %s", in.Kind, strings.ReplaceAll(strings.Trim(fmt.Sprint(timeline.Kinds), "[]"), " ", ", "))
+		return q, fmt.Errorf("no kind %q; the kinds are %s", in.Kind, phrase.List(timeline.Kinds))
 	}
 	if q.Actor != "" && !slices.Contains(timeline.Actors, q.Actor) {
 		return q, fmt.Errorf("no actor %q; the actors are %s", in.Actor, strings.Join(timeline.Actors, ", "))
@@ -173,10 +174,10 @@ func eventLine(e timeline.Event, q timeline.Query) string {
 		line += fmt.Sprintf(" %q", e.Summary)
 	}
 	if len(e.Paths) > 0 {
-		line += "; " + some(e.Paths, e.MorePaths)
+		line += "; " + firstFew(e.Paths, e.MorePaths)
 	}
 	if len(e.Nodes) > 0 && !slices.Equal(e.Nodes, []string{q.Node}) {
-		line += "; in " + some(e.Nodes, 0)
+		line += "; in " + firstFew(e.Nodes, 0)
 	}
 	if e.Run != "" && e.Run != q.Run {
 		line += "; run:" + e.Run

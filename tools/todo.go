@@ -60,12 +60,11 @@ func (in todoInput) fields() todo.Fields {
 	}
 }
 
-// Todos returns the todos of a workspace.
-func Todos(w *workspace.Workspace) todo.Book { return todo.Book{Desk: Desk(w), Shelf: w.Shelf} }
+func todoBook(w *workspace.Workspace) todo.Book { return todo.Book{Desk: Desk(w), Shelf: w.Shelf} }
 
 // TodoIDs lists those that an agent may see, the open ones first. It has none if they cannot be read.
 func TodoIDs(ctx context.Context, w *workspace.Workspace, s *index.Snapshot) (ids []string) {
-	if board, err := Todos(w).Board(ctx, s, shelf.Agent); err == nil {
+	if board, err := todoBook(w).Board(ctx, s, shelf.Agent); err == nil {
 		for _, e := range todo.Ranked(board.Set) {
 			ids = append(ids, e.ID())
 		}
@@ -73,15 +72,15 @@ func TodoIDs(ctx context.Context, w *workspace.Workspace, s *index.Snapshot) (id
 	return ids
 }
 
-// board returns the todos that an agent may see.
-func (c *call) board(ctx context.Context) (todo.Board, error) {
-	return Todos(c.workspace).Board(ctx, c.Snapshot, shelf.Agent)
+// todos returns the todos that an agent may see.
+func (c *call) todos(ctx context.Context) (todo.Board, error) {
+	return todoBook(c.workspace).Board(ctx, c.Snapshot, shelf.Agent)
 }
 
 func keepTodos(ctx context.Context, c *call, in todoInput) (answer, error) {
 	var e *todo.Entry
 	var err error
-	book, by, did := Todos(c.workspace), todo.Actor{Name: in.As, Session: c.request.Session, Process: c.request.Process}, ""
+	book, by, did := todoBook(c.workspace), todo.Actor{Name: in.As, Session: c.request.Session, Process: c.request.Process}, ""
 	switch in.Action {
 	case "next", "list":
 		return c.listTodos(ctx, in)
@@ -101,7 +100,7 @@ func keepTodos(ctx context.Context, c *call, in todoInput) (answer, error) {
 		e, err = book.Claim(ctx, by, in.ID)
 	case "release":
 		did = "Released"
-		if before, err := c.board(ctx); err == nil && before.Claims[todo.ID(in.ID)].Todo == "" {
+		if before, err := c.todos(ctx); err == nil && before.Claims[todo.ID(in.ID)].Todo == "" {
 			did = "Not claimed, so left as it is"
 		}
 		e, err = book.Release(ctx, by, in.ID, in.Force)
@@ -112,11 +111,11 @@ func keepTodos(ctx context.Context, c *call, in todoInput) (answer, error) {
 	if err != nil {
 		return nil, runError(err, "todo")
 	}
-	now, err := c.workspace.Index.Snapshot(ctx)
+	now, err := c.afresh(ctx)
 	if err != nil {
 		return nil, err
 	}
-	board, err := c.at(now).board(ctx)
+	board, err := now.todos(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +153,7 @@ func (c *call) runTodo(ctx context.Context, by run.Caller, order run.Order) (*ru
 		return nil, err
 	}
 	order.Files = about.Files
-	r, err := c.keeper().Start(ctx, by, order)
+	r, err := c.runs().Start(ctx, by, order)
 	if err == nil {
 		err = c.workedIn(ctx, r, runInput{})
 	}
@@ -179,7 +178,7 @@ func (c *call) aboutTodo(ctx context.Context, order run.Order) (run.Order, error
 		}
 		return order, nil
 	}
-	board, err := c.board(ctx)
+	board, err := c.todos(ctx)
 	if err != nil {
 		return order, err
 	}

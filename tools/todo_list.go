@@ -60,8 +60,7 @@ func (t todoTally) writeCounts(p *page) {
 }
 
 func (t todoTally) writeProblems(p *page) {
-	writeSection(p, fmt.Sprintf("Mistakes in the files of todos (%d):", t.Problems.Total), t.Problems.Items, func(p *page, problem plan.Problem) { p.line("  %s", problem) })
-	p.cut(len(t.Problems.Items), t.Problems.Total, "status with a higher limit shows more")
+	writeCounted(p, "Mistakes in the files of todos", t.Problems, "status with a higher limit shows more", writeMistake)
 }
 
 type todoList struct {
@@ -82,7 +81,7 @@ func (c *call) listTodos(ctx context.Context, in todoInput) (*todoList, error) {
 	} else if len(in.Text) > search.MaxQuery {
 		return nil, errors.New("a list takes a few words to look for in text; to save a text, use add or update")
 	}
-	board, err := c.board(ctx)
+	board, err := c.todos(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +157,7 @@ type todoStatus struct {
 
 // todoStatus returns nil where there are no todos.
 func (c *call) todoStatus(ctx context.Context, limit int) *todoStatus {
-	board, err := c.board(ctx)
+	board, err := c.todos(ctx)
 	if err != nil {
 		return &todoStatus{todoTally: todoTally{Gap: "todos are not shown, as " + err.Error()}, unread: true}
 	} else if len(board.Entries)+len(board.Problems) == 0 {
@@ -187,25 +186,4 @@ func (a *todoStatus) write(p *page) {
 		p.quote(a.Next.Title)
 	}
 	a.writeProblems(p)
-}
-
-// searchTodos returns the todos that have every word of a query. In a search of all kinds, those that cannot be read are left to status.
-func (c *call) searchTodos(ctx context.Context, in searchInput, scope search.Scope) (hits lists.Part[todoBrief], err error) {
-	if !in.wants("todos") {
-		return hits, nil
-	}
-	board, err := c.board(ctx)
-	if err != nil && in.Kind == "todos" {
-		return hits, err
-	} else if err != nil {
-		return hits, ctx.Err()
-	}
-	found := todo.Search(board.Set, in.Query)
-	if in.Path != "" {
-		found = slices.DeleteFunc(found, func(e *todo.Entry) bool { return !scope.Touches(e.Record.Nodes) })
-	}
-	if hits = c.todoHits(board, found, in.Query, in.Limit); hits.Total == 0 {
-		return lists.Part[todoBrief]{}, nil
-	}
-	return hits, nil
 }

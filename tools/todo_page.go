@@ -82,9 +82,9 @@ func (b todoBrief) String() string {
 	add(b.Priority != todo.Normal, "%s priority", b.Priority)
 	add(b.Pinned, "pinned")
 	add(b.HasPlan, "with a plan")
-	add(b.Nodes != nil, "on %s", phrase.Cut(strings.Join(b.Nodes, " and "), hitWidth))
+	add(b.Nodes != nil, "on %s", phrase.Cut(strings.Join(b.Nodes, " and "), lineWidth))
 	add(b.Workstream != "", "in workstream %s", b.Workstream)
-	add(b.WaitsFor != nil, "waits for todo:%s", phrase.Cut(strings.Join(b.WaitsFor, " and todo:"), hitWidth))
+	add(b.WaitsFor != nil, "waits for todo:%s", phrase.Cut(strings.Join(b.WaitsFor, " and todo:"), lineWidth))
 	add(b.Blocked && b.WaitsFor == nil, "has a blocker that is not in this checkout")
 	if c := b.Claim; c != nil && c.finished {
 		add(true, "but %s", c.Abandoned)
@@ -103,8 +103,7 @@ func (b todoBrief) writeEntry(p *page) {
 }
 
 func writeTodos(p *page, title string, todos lists.Part[todoBrief], how string) {
-	writeSection(p, fmt.Sprintf("%s (%d):", title, todos.Total), todos.Items, func(p *page, b todoBrief) { b.writeEntry(p) })
-	p.cut(len(todos.Items), todos.Total, how)
+	writeCounted(p, title, todos, how, func(p *page, b todoBrief) { b.writeEntry(p) })
 }
 
 // todoChange is a todo as a change has left it.
@@ -144,7 +143,7 @@ func (c *call) inspectTodo(ctx context.Context, target string, limit int) (answe
 	if !ok || c.File("todo") != nil && !strings.Contains(target, todo.URI) && strings.Trim(id, "0123456789-") == "" { // lines of a file of that name
 		return nil, nil
 	}
-	board, err := c.board(ctx)
+	board, err := c.todos(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -170,20 +169,16 @@ func (c *call) inspectTodo(ctx context.Context, target string, limit int) (answe
 	if a.Before = c.todoBriefs(board, blockers, limit); board.Gap != "" {
 		return a, nil
 	}
-	runs, err := c.keeper().OnTodo(ctx, id)
-	a.Runs.Total = len(runs)
-	for _, r := range lists.First(runs, limit) {
-		a.Runs.Items = append(a.Runs.Items, c.briefOf(r))
-	}
+	runs, err := c.runs().OnTodo(ctx, id)
+	a.Runs = lists.MapPart(runs, limit, c.briefOf)
 	return a, err
 }
 
 func (a *todoAnswer) write(p *page) {
-	const how = "raise limit for more"
 	a.writeEntry(p)
 	p.line("%s.", strings.TrimSuffix("Revision "+a.Revision+", in "+a.Path, ", in "))
 	if a.Unknown != nil {
-		p.line("No node has the id %s, so the todo is not shown there; update takes one off as -ID.", phrase.Cut(flat(strings.Join(a.Unknown, " or ")), hitWidth))
+		p.line("No node has the id %s, so the todo is not shown there; update takes one off as -ID.", phrase.Cut(flat(strings.Join(a.Unknown, " or ")), lineWidth))
 	}
 	for _, section := range [][2]string{{"Text:", a.Text}, {"Plan:", a.Plan}} {
 		if section[1] != "" {
@@ -191,8 +186,7 @@ func (a *todoAnswer) write(p *page) {
 			p.quote(section[1])
 		}
 	}
-	writeTodos(p, "Blockers", a.Before, how)
-	writeTodos(p, "Waiting for it", a.After, how)
-	writeSection(p, "Runs:", a.Runs.Items, func(p *page, r *runBrief) { p.line("run:%s: %s. Next: %s.", r.ID, r.standing(), r.Next) })
-	p.cut(len(a.Runs.Items), a.Runs.Total, how)
+	writeTodos(p, "Blockers", a.Before, raiseLimit)
+	writeTodos(p, "Waiting for it", a.After, raiseLimit)
+	writePart(p, "Runs:", a.Runs, raiseLimit, func(p *page, r *runBrief) { p.line("run:%s: %s. Next: %s.", r.ID, r.standing(), r.Next) })
 }

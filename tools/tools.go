@@ -10,13 +10,14 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/invopop/jsonschema"
 
 	"corbel/engine/git"
 	"corbel/engine/index"
+	"corbel/engine/lists"
+	"corbel/engine/phrase"
 	"corbel/engine/process"
 	"corbel/engine/workspace"
 )
@@ -93,29 +94,14 @@ type Where struct {
 	Checkout string `json:"checkout,omitempty" jsonschema_description:"Another worktree's path."`
 }
 
-// Find returns the tool of a name. The error lists the tools that there are.
+// Find returns the tool of a name, among All and those that only a command calls. The error lists All.
 func Find(name string) (Tool, error) {
-	switch name {
-	case SaveMap.Name:
-		return SaveMap, nil
-	case Import.Name:
-		return Import, nil
-	case AgentsMD.Name:
-		return AgentsMD, nil
-	case Readiness.Name:
-		return Readiness, nil
-	case Worktrees.Name:
-		return Worktrees, nil
-	}
-	i := slices.IndexFunc(All, func(t Tool) bool { return t.Name == name })
-	if i < 0 {
-		var known []string
-		for _, t := range All {
-			known = append(known, t.Name)
+	for _, t := range slices.Concat(All, []Tool{SaveMap, Import, AgentsMD, Readiness, Worktrees}) {
+		if t.Name == name {
+			return t, nil
 		}
-		return Tool{}, fmt.Errorf("no tool %q; the tools are %s", name, strings.Join(known, ", "))
 	}
-	return All[i], nil
+	return Tool{}, fmt.Errorf("no tool %q; the tools are %s", name, phrase.List(lists.Map(All, func(t Tool) string { return t.Name })))
 }
 
 // Host describes the process that answers.
@@ -154,16 +140,6 @@ type Request struct {
 	Host  Host
 }
 
-// call is what a tool works with.
-type call struct {
-	*index.Snapshot
-	workspace *workspace.Workspace
-	request   Request
-}
-
-// at returns the same call, reading another snapshot.
-func (c *call) at(s *index.Snapshot) *call { return &call{s, c.workspace, c.request} }
-
 // Call answers from one snapshot that is taken after the call began. The answer,
 // and the text of an error, have passed the privacy gate. If ctx ends while the
 // index is being built, the error wraps the context's cause.
@@ -177,22 +153,19 @@ func (t Tool) Call(ctx context.Context, w *workspace.Workspace, request Request)
 }
 
 func (t Tool) callOnce(ctx context.Context, w *workspace.Workspace, request Request) (string, error) {
-	snapshot, err := w.Index.Snapshot(ctx)
+	c, err := newCall(ctx, w, request)
 	if err != nil {
 		return "", err
 	}
-	c := &call{snapshot, w, request}
 	var result answer
 	if err = t.checkAction(request.Arguments); err == nil {
 		result, err = t.run(ctx, c, request.Arguments)
 	}
 	switch {
 	case err != nil:
-		return "", screenedError{snapshot.Gate.Redact(err.Error()), err}
+		return "", c.screenError(err)
 	case request.Linked && foundNothing(result):
 		return "", nil
-	case request.JSON:
-		return c.renderJSON(result)
 	}
-	return c.renderText(result), nil
+	return c.render(result)
 }

@@ -71,9 +71,9 @@ func verify(ctx context.Context, c *call, in verifyInput) (answer, error) {
 // runFor returns the run of an id or, for "", the session's or nil.
 func (c *call) runFor(ctx context.Context, id string) (*run.Run, error) {
 	if id != "" {
-		return c.keeper().Get(ctx, runID(id))
+		return c.runs().Get(ctx, runID(id))
 	}
-	return c.keeper().Bound(ctx, c.request.Session)
+	return c.runs().Bound(ctx, c.request.Session)
 }
 
 // cancelChecks stops what verify runs for a run or, for "", in this checkout, and counts it.
@@ -201,7 +201,7 @@ func (c *call) openCase(ctx context.Context, id string) (*run.Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened, err := c.keeper().Open(ctx, now, runID(id), c.request.Session)
+	opened, err := c.runs().Open(ctx, now, runID(id), c.request.Session)
 	return opened, runError(err, Verify)
 }
 

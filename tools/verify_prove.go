@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"corbel/engine/evidence"
 	"corbel/engine/inventory/shell"
+	"corbel/engine/lists"
 	"corbel/engine/run"
 	"corbel/engine/store"
 	"corbel/engine/timeline"
@@ -60,22 +60,18 @@ type Proved struct {
 
 // Do carries out the step.
 func (p *Proving) Do(ctx context.Context, w *workspace.Workspace, request Request) (proved Proved, err error) {
-	s, err := w.Index.Snapshot(ctx)
+	c, err := newCall(ctx, w, request)
 	if err != nil {
 		return proved, err
 	}
-	c := &call{s, w, request}
 	result, err := p.take(ctx, c, &proved)
 	switch {
 	case shutOut(err):
 		return proved, explainShutOut(err, "no proof can be recorded from here", Verify+" with ask")
 	case err != nil:
-		return proved, screenedError{s.Gate.Redact(err.Error()), err}
-	case result == nil:
-	case request.JSON:
-		proved.Answer, err = c.renderJSON(result)
-	default:
-		proved.Answer = c.renderText(result)
+		return proved, c.screenError(err)
+	case result != nil:
+		proved.Answer, err = c.render(result)
 	}
 	return proved, err
 }
@@ -87,7 +83,7 @@ func (p *Proving) take(ctx context.Context, c *call, proved *Proved) (answer, er
 		if err != nil {
 			return nil, err
 		}
-		if due := slices.DeleteFunc(slices.Clone(opened.Input.Checks), func(check evidence.Check) bool { return !check.Due() }); p.Step == ListChecks && len(due) > 0 {
+		if due := lists.Keep(opened.Input.Checks, evidence.Check.Due); p.Step == ListChecks && len(due) > 0 {
 			proved.Checks = due
 			return nil, nil
 		}
@@ -113,12 +109,12 @@ func (p *Proving) take(ctx context.Context, c *call, proved *Proved) (answer, er
 	case RecordCheck, RecordCommand, AttachReport:
 		return p.record(ctx, c, proved)
 	}
-	return nil, fmt.Errorf("corbel %s cannot do %q; run `corbel daemon stop` and try again", c.request.Host.Version, p.Step)
+	return nil, c.unknownStep(string(p.Step))
 }
 
 func (p *Proving) open(ctx context.Context, c *call) (*run.Case, error) {
 	if p.Base != "" {
-		return c.keeper().Since(ctx, c.Snapshot, p.Base)
+		return c.runs().Since(ctx, c.Snapshot, p.Base)
 	}
 	return c.openCase(ctx, p.Run)
 }
@@ -159,7 +155,7 @@ func (p *Proving) record(ctx context.Context, c *call, proved *Proved) (answer, 
 	if p.Base != "" {
 		looked, err = p.open(ctx, c)
 	} else {
-		looked, err = c.keeper().Look(ctx, c.Snapshot, r)
+		looked, err = c.runs().Look(ctx, c.Snapshot, r)
 	}
 	if err == nil {
 		a.Checks = append(a.Checks, looked.Input.Checks...)

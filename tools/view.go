@@ -123,7 +123,7 @@ func routeOf(result answer) (route string, has bool) {
 		if a.Request != nil {
 			return routeOf(a.Request)
 		}
-	case *importAnswer:
+	case *memoryImport:
 		if a.Request != nil {
 			return routeOf(a.Request)
 		}

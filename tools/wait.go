@@ -42,7 +42,7 @@ func wait(ctx context.Context, c *call, in waitInput) (answer, error) {
 	if a, err := c.awaitJobEnd(ctx, runID(in.ID), until); a != nil || err != nil {
 		return a, err
 	}
-	if r, err := c.keeper().Get(ctx, runID(in.ID)); err == nil && r.Hold != run.Queued && r.Request != "" {
+	if r, err := c.runs().Get(ctx, runID(in.ID)); err == nil && r.Hold != run.Queued && r.Request != "" {
 		in.ID = r.Request
 	} else if err == nil {
 		return c.awaitTurn(ctx, r.ID, until)
@@ -51,41 +51,32 @@ func wait(ctx context.Context, c *call, in waitInput) (answer, error) {
 	if err != nil {
 		return nil, outOfReach(err, "wait")
 	}
-	now, err := c.workspace.Index.Snapshot(ctx) // the decision has changed the plan
+	now, err := c.afresh(ctx) // the decision has changed the plan
 	if err != nil {
 		return nil, err
 	}
 	if j, err := c.jobOf(ctx, drive.StartedBy(r.ID)); j != nil && err == nil {
-		return c.at(now).showJob(ctx, j)
+		return now.showJob(ctx, j)
 	}
-	a, err := c.at(now).describeRequest(ctx, r, false)
+	a, err := now.describeRequest(ctx, r, false)
 	if a.brief = true; err != nil || r.State == approval.Waiting || run.Behind(r) == "" {
 		return a, err
 	}
-	moved, err := c.keeper().Get(ctx, run.Behind(r))
+	moved, err := c.runs().Get(ctx, run.Behind(r))
 	if err == nil {
-		a.Run, err = c.at(now).describeRun(ctx, moved)
+		a.Run, err = now.describeRun(ctx, moved)
 	}
 	return a, err
 }
 
 func (c *call) awaitTurn(ctx context.Context, id string, until time.Time) (answer, error) {
-	r, err := c.keeper().Wait(ctx, id, c.request.Session, until)
+	r, err := c.runs().Wait(ctx, id, c.request.Session, until)
 	if err != nil {
 		return nil, err
 	}
-	now, err := c.workspace.Index.Snapshot(ctx)
+	now, err := c.afresh(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return c.at(now).showRun(ctx, r, false, 20)
-}
-
-// deadline returns when a wait must end, so that the caller gets an answer before it gives up.
-func (c *call) deadline(most time.Duration) time.Time {
-	until := time.Now().Add(most)
-	if last := c.request.Until.Add(-time.Second); !c.request.Until.IsZero() && last.Before(until) {
-		return last
-	}
-	return until
+	return now.showRun(ctx, r, false, 20)
 }

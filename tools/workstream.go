@@ -31,7 +31,7 @@ func (c *call) inspectWorkstream(ctx context.Context, target string, limit int) 
 	} else if name = string(todo.WorkstreamOf(name)); name == "" {
 		return nil, errors.New("give a workstream's name; todo list shows the largest")
 	}
-	board, err := c.board(ctx)
+	board, err := c.todos(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (c *call) inspectWorkstream(ctx context.Context, target string, limit int) 
 	if err != nil {
 		return nil, err
 	}
-	todos := slices.DeleteFunc(slices.Clone(todo.Ranked(board.Set)), func(e *todo.Entry) bool { return string(e.Record.Workstream) != name })
+	todos := lists.Keep(todo.Ranked(board.Set), func(e *todo.Entry) bool { return string(e.Record.Workstream) == name })
 	a := &workstreamAnswer{Name: name, Todos: c.todoBriefs(board, todos, limit), Memories: c.cards(memories, limit)}
 	err = c.desk().View(ctx, func(tx *store.Tx) error {
 		all, err := session.InWorkstream(tx, c.Snapshot, name, limit+1)
@@ -70,6 +70,5 @@ func (a *workstreamAnswer) write(p *page) {
 		p.heading("Sessions, the latest first:")
 		a.sessionsAnswer.write(p)
 	}
-	writeSection(p, fmt.Sprintf("Memory (%d):", a.Memories.Total), a.Memories.Items, writeCard)
-	p.cut(len(a.Memories.Items), a.Memories.Total, "raise limit")
+	writeCounted(p, "Memory", a.Memories, "raise limit", writeCard)
 }

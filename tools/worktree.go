@@ -8,7 +8,6 @@ import (
 
 	"corbel/engine/approval"
 	"corbel/engine/git"
-	"corbel/engine/lists"
 	"corbel/engine/store"
 	"corbel/engine/worktree"
 )
@@ -36,22 +35,22 @@ type worktreeInput struct {
 
 var applyAct = Act{
 	Name: "apply", Words: "[RUN]", Summary: "Review a worktree's work by feature, and write it to this checkout",
-	prepare: treeAct(func(ctx context.Context, c *call, tx *store.Tx, t *worktree.Tree) (string, approval.Effect, error) {
+	prepare: worktreeAct(func(ctx context.Context, c *call, tx *store.Tx, t *worktree.Tree) (string, approval.Effect, error) {
 		return worktree.Apply(ctx, tx, c.workspace.Index, c.Snapshot, t)
 	}),
 	finish: func(ctx context.Context, c *call, _ []string, _ time.Time) error {
-		return worktree.Applied(ctx, c.keeper(), "")
+		return worktree.Applied(ctx, c.runs(), "")
 	},
 }
 
 var discardAct = Act{
 	Name: "discard", Words: "[RUN]", Summary: "Remove a worktree, with the work that nobody has applied",
-	prepare: treeAct(func(ctx context.Context, c *call, tx *store.Tx, t *worktree.Tree) (string, approval.Effect, error) {
+	prepare: worktreeAct(func(ctx context.Context, c *call, tx *store.Tx, t *worktree.Tree) (string, approval.Effect, error) {
 		return worktree.Discard(ctx, tx, c.Snapshot, t)
 	}),
 }
 
-func treeAct(prepare func(context.Context, *call, *store.Tx, *worktree.Tree) (string, approval.Effect, error)) func(context.Context, *call, *store.Tx, []string) (string, approval.Effect, error) {
+func worktreeAct(prepare func(context.Context, *call, *store.Tx, *worktree.Tree) (string, approval.Effect, error)) func(context.Context, *call, *store.Tx, []string) (string, approval.Effect, error) {
 	return func(ctx context.Context, c *call, tx *store.Tx, words []string) (line string, effect approval.Effect, err error) {
 		if len(words) > 1 {
 			return "", effect, errors.New("name one run or worktree at a time")
@@ -64,19 +63,6 @@ func treeAct(prepare func(context.Context, *call, *store.Tx, *worktree.Tree) (st
 	}
 }
 
-// moveTo makes the call one for another checkout of the repository, which its answer then names.
-func (c *call) moveTo(ctx context.Context, checkout git.Repo) error {
-	w, err := c.workspace.Other(checkout)
-	if err != nil {
-		return err
-	}
-	s, err := w.Index.Snapshot(ctx)
-	if err == nil {
-		c.Snapshot, c.workspace, c.request.Dir = s, w, checkout.Root
-	}
-	return err
-}
-
 func worktreeStep(ctx context.Context, c *call, in worktreeInput) (a answer, err error) {
 	switch in.Action {
 	case "list":
@@ -84,7 +70,7 @@ func worktreeStep(ctx context.Context, c *call, in worktreeInput) (a answer, err
 	case "clean":
 		var done []worktree.Cleaned
 		done, err = worktree.Clean(ctx, c.desk(), c.Snapshot, 0)
-		a = cleanedTrees{lists.First(done, len(done))}
+		a = cleanedWorktrees{nonNil(done)}
 	default:
 		a, err = c.onWorktree(ctx, in)
 	}
@@ -107,7 +93,7 @@ func (c *call) onWorktree(ctx context.Context, in worktreeInput) (a answer, err 
 	}
 	if in.Action == "merge" {
 		m, err := worktree.Merge(ctx, c.desk(), c.Snapshot, t.ID)
-		return mergedTree{t.ID, t.Path, m.Files, lists.First(m.Conflicts, len(m.Conflicts))}, err
+		return mergedWorktree{t.ID, t.Path, m.Files, nonNil(m.Conflicts)}, err
 	}
 	err = c.desk().View(ctx, func(tx *store.Tx) error {
 		r, err := worktree.Look(ctx, tx, c.workspace.Index, c.Snapshot, t)

@@ -7,18 +7,17 @@ import (
 	"time"
 
 	"corbel/engine/index"
-	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/run"
 	"corbel/engine/store"
 	"corbel/engine/worktree"
 )
 
-type treeList struct {
-	Worktrees []treeEntry `json:"worktrees"`
+type worktreeList struct {
+	Worktrees []worktreeEntry `json:"worktrees"`
 }
 
-type treeEntry struct {
+type worktreeEntry struct {
 	ID      string    `json:"id"`
 	Path    string    `json:"path"`
 	Origin  string    `json:"origin"`
@@ -29,7 +28,7 @@ type treeEntry struct {
 	Run       *runBrief `json:"run,omitempty"`
 }
 
-func (c *call) listWorktrees(ctx context.Context) (*treeList, error) {
+func (c *call) listWorktrees(ctx context.Context) (*worktreeList, error) {
 	var trees []*worktree.Tree
 	latest := map[string]*run.Run{}
 	err := c.desk().View(ctx, func(tx *store.Tx) (err error) {
@@ -41,14 +40,14 @@ func (c *call) listWorktrees(ctx context.Context) (*treeList, error) {
 		}
 		return err
 	})
-	a := &treeList{[]treeEntry{}}
+	a := &worktreeList{[]worktreeEntry{}}
 	for _, t := range trees {
-		entry := treeEntry{ID: t.ID, Path: t.Path, Origin: t.Origin, Applied: t.Applied, Gone: t.Gone, Unapplied: -1}
+		entry := worktreeEntry{ID: t.ID, Path: t.Path, Origin: t.Origin, Applied: t.Applied, Gone: t.Gone, Unapplied: -1}
 		if w, err := t.Work(ctx, c.Repo, c.Gate); err == nil {
 			entry.Unapplied = len(w.Files) + len(w.Stranded)
 		}
 		if r := latest[t.ID]; r != nil && !t.Gone {
-			if r, err := t.Keeper(c.keeper()).Get(ctx, r.ID); err == nil {
+			if r, err := t.Keeper(c.runs()).Get(ctx, r.ID); err == nil {
 				entry.Run = c.briefOf(r)
 			}
 		}
@@ -57,7 +56,7 @@ func (c *call) listWorktrees(ctx context.Context) (*treeList, error) {
 	return a, err
 }
 
-func (a *treeList) write(p *page) {
+func (a *worktreeList) write(p *page) {
 	if len(a.Worktrees) == 0 {
 		p.line("No run has a worktree.")
 	}
@@ -78,16 +77,16 @@ func (a *treeList) write(p *page) {
 		p.heading("worktree %s: %s", t.ID, state)
 		if p.line("  %s", t.Path); t.Run != nil {
 			p.line("  run:%s: %s", t.Run.ID, t.Run.standing())
-			p.quote(phrase.Cut(oneLine(t.Run.Task), 200))
+			p.quote(oneLine(t.Run.Task))
 		}
 	}
 }
 
-type cleanedTrees struct {
+type cleanedWorktrees struct {
 	Worktrees []worktree.Cleaned `json:"worktrees"`
 }
 
-func (a cleanedTrees) write(p *page) {
+func (a cleanedWorktrees) write(p *page) {
 	if len(a.Worktrees) == 0 {
 		p.line("No worktree of a run came from this checkout.")
 	}
@@ -100,14 +99,14 @@ func (a cleanedTrees) write(p *page) {
 	}
 }
 
-type mergedTree struct {
+type mergedWorktree struct {
 	ID        string              `json:"id"`
 	Path      string              `json:"path"`
 	Files     int                 `json:"files"`
 	Conflicts []worktree.Conflict `json:"conflicts"`
 }
 
-func (a mergedTree) write(p *page) {
+func (a mergedWorktree) write(p *page) {
 	p.line("Merged the main checkout into worktree %s: %s changed in %s", a.ID, phrase.Count(a.Files, "file"), a.Path)
 	writeConflicts(p, a.Conflicts)
 	if len(a.Conflicts) > 0 {
@@ -120,7 +119,7 @@ func writeConflicts(p *page, conflicts []worktree.Conflict) {
 	writeSection(p, "Conflicts:", conflicts, func(p *page, c worktree.Conflict) { p.line("  %s: %s", c.Path, c.Why) })
 }
 
-type treeReview struct {
+type worktreeReview struct {
 	ID        string              `json:"id"`
 	Files     int                 `json:"files"`
 	Proof     string              `json:"proof"`
@@ -131,7 +130,7 @@ type treeReview struct {
 }
 
 // describeReview gives the lines of the files in paths, or of all. A todo or a memory may be hidden, so it gives none of theirs.
-func (c *call) describeReview(r *worktree.Review, paths []string) *treeReview {
+func (c *call) describeReview(r *worktree.Review, paths []string) *worktreeReview {
 	for _, f := range r.Files {
 		wanted := slices.ContainsFunc(paths, func(p string) bool { return strings.HasPrefix(f.Path+"/", strings.TrimSuffix(p, "/")+"/") })
 		switch {
@@ -139,20 +138,20 @@ func (c *call) describeReview(r *worktree.Review, paths []string) *treeReview {
 		case len(paths) > 0 && !wanted, store.InDir(f.Path) && !index.IsDeclared(f.Path):
 			f.Diff = ""
 		case c.Gate.Withholds(f.Path):
-			f.Diff = "[withheld: " + f.Path + " is a never-send file]"
+			f.Diff = neverSent(f.Path)
 		default:
 			f.Diff = c.screen(f.Diff)
 		}
 	}
-	return &treeReview{r.Tree.ID, len(r.Files), r.Proof, r.Verified, lists.First(r.Groups, len(r.Groups)), r.Conflicts, r.Stranded}
+	return &worktreeReview{r.Tree.ID, len(r.Files), r.Proof, r.Verified, nonNil(r.Groups), r.Conflicts, r.Stranded}
 }
 
-func (a *treeReview) write(p *page) {
+func (a *worktreeReview) write(p *page) {
 	p.line("Worktree %s would change %s here. The work is %s.", a.ID, phrase.Count(a.Files, "file"), a.Proof)
 	if writeConflicts(p, a.Conflicts); a.Conflicts != nil {
 		p.line("It cannot be applied until they are resolved; `corbel worktree merge %s` begins that.", a.ID)
 	}
-	writeSection(p, "Cannot be applied, being never-send, large or a repository:", a.Stranded, func(p *page, name string) { p.line("  %s", name) })
+	writeSection(p, "Cannot be applied, being never-send, large or a repository:", a.Stranded, writeIndented)
 	for _, g := range a.Groups {
 		p.heading("%s:", g.Heading())
 		for _, f := range g.Files {

@@ -22,8 +22,8 @@ import (
 	"corbel/tools"
 )
 
-// RunVariable has the run's id in an executor's environment.
-const RunVariable = "CORBEL_RUN"
+// runVariable has the run's id in an executor's environment.
+const runVariable = "CORBEL_RUN"
 
 // lastWord is how long a driver that has been told to stop takes to say where it stood.
 const lastWord = 10 * time.Second
@@ -48,7 +48,8 @@ type driver struct {
 	client *client.Client
 	job    *drive.Job
 	agent  agent
-	most   int
+	// sideBySide is how many jobs may run at once.
+	sideBySide int
 
 	mu    sync.Mutex // guards the rest
 	trace *trace.File
@@ -77,7 +78,7 @@ func choose(settings executor.Settings, order drive.Order) (a agent, err error) 
 
 // Check returns the name of an order's executor, or says why this process could not start that.
 func Check(order drive.Order) (string, error) {
-	if id := os.Getenv(RunVariable); id != "" {
+	if id := os.Getenv(runVariable); id != "" {
 		return "", fmt.Errorf("%w: this is the agent of headless run %s, which starts no other", tools.ErrRefused, id)
 	}
 	settings, err := executor.LoadSettings()
@@ -135,7 +136,7 @@ func (d *driver) connect(dir string) *client.Client {
 }
 
 func (d *driver) step(ctx context.Context, step tools.Driving) (tools.Driven, error) {
-	step.ID, step.Report.Driver, step.Report.Most = d.id, os.Getpid(), d.most
+	step.ID, step.Report.Driver, step.Report.Most = d.id, os.Getpid(), d.sideBySide
 	return d.client.Drive(ctx, step, false, client.Waiting{})
 }
 
@@ -147,7 +148,7 @@ func (d *driver) claim(ctx context.Context) error {
 	if d.agent, err = choose(settings, d.job.Order); err != nil {
 		return err
 	}
-	d.most = settings.SideBySide()
+	d.sideBySide = settings.SideBySide()
 	_, err = d.step(ctx, tools.Driving{Step: tools.ClaimJob, Executor: d.agent.name, Model: d.agent.model.Name})
 	return err
 }
@@ -165,9 +166,9 @@ func (d *driver) loop(ctx context.Context) error {
 		case drive.Exit:
 			return nil
 		case drive.Turn:
-			report, err = d.make(ctx, move, d.turn)
+			report, err = d.carryOut(ctx, move, d.turn)
 		case drive.Verify:
-			report, err = d.make(ctx, move, d.verify)
+			report, err = d.carryOut(ctx, move, d.verify)
 		default:
 			report = drive.Report{}
 		}
@@ -184,8 +185,8 @@ func (d *driver) loop(ctx context.Context) error {
 
 var errDisturbed = errors.New("a person has had a word")
 
-// make carries out a move, and cuts it short at the limit on time or at a person's word.
-func (d *driver) make(ctx context.Context, move drive.Move, work func(context.Context, drive.Move, *drive.Report) error) (drive.Report, error) {
+// carryOut makes a move, and cuts it short at the limit on time or at a person's word.
+func (d *driver) carryOut(ctx context.Context, move drive.Move, work func(context.Context, drive.Move, *drive.Report) error) (drive.Report, error) {
 	report, began := drive.Report{Move: move.Job.Progress.Move}, time.Now()
 	limited, expire := context.WithTimeout(ctx, move.Left.Time)
 	defer expire()

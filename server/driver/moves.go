@@ -24,13 +24,13 @@ func (d *driver) turn(ctx context.Context, move drive.Move, report *drive.Report
 	j := move.Job
 	task := executor.Task{
 		Dir: j.Dir.Root, Prompt: move.Prompt, Session: j.Session, Model: d.agent.model, Corbel: program,
-		Env: append(os.Environ(), RunVariable+"="+j.ID), MaxCost: move.Left.Cost, Before: j.SessionUsage,
+		Env: append(os.Environ(), runVariable+"="+j.ID), MaxCost: move.Left.Cost, Before: j.SessionUsage,
 	}
 	d.emit(trace.Event{Kind: trace.Prompt, Text: move.Told})
 	var unbound error
 	report.Outcome, err = executor.Run(ctx, d.agent, task, func(e trace.Event) {
 		if d.emit(e); e.Kind == trace.Session {
-			_, unbound = d.step(ctx, tools.Driving{Step: tools.BindJob, Session: e.Text, Hooks: d.hooked(e.Text)})
+			_, unbound = d.step(ctx, tools.Driving{Step: tools.BindJob, Session: e.Text, Hooks: d.hookSession(e.Text)})
 		}
 	})
 	if d.Turned != nil {
@@ -39,15 +39,15 @@ func (d *driver) turn(ctx context.Context, move drive.Move, report *drive.Report
 	if unbound != nil && ctx.Err() == nil {
 		d.emit(trace.Event{Kind: trace.Note, Text: "its session could not be noted at once: " + unbound.Error()})
 	}
-	if report.Hooks = d.hooked(report.Outcome.Session); report.Hooks != "" {
+	if report.Hooks = d.hookSession(report.Outcome.Session); report.Hooks != "" {
 		report.Hooked = hook.Heard(d.repo, report.Hooks) && !hook.Off(d.repo)
 	}
 	report.Asks = hook.Asks(report.Outcome.Answer)
 	return err
 }
 
-// hooked returns a session as hooks name it, or "".
-func (d *driver) hooked(session string) string {
+// hookSession returns a session as hooks name it, or "".
+func (d *driver) hookSession(session string) string {
 	if d.agent.client == "" {
 		return ""
 	}

@@ -100,7 +100,7 @@ func (s *Service) ids(ctx context.Context, w *workspace.Workspace, snapshot *ind
 			ids = append(ids, waiting.ID)
 		}
 	case resources.RunKind:
-		runs, _ := tools.Keeper(w).All(ctx, 100)
+		runs, _ := tools.Runs(w).All(ctx, 100)
 		for _, r := range runs {
 			ids = append(ids, r.ID)
 		}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"corbel/engine/lists"
 )
 
 const requires = " requires "
@@ -50,10 +52,6 @@ func sorted(facts []string) []string { return slices.Compact(slices.Sorted(slice
 
 // compare returns the changes between two sorted lists, as lines of a diff.
 func compare(before, now []string) (breaks, others []string) {
-	has := func(facts []string, fact string) bool {
-		_, found := slices.BinarySearch(facts, fact)
-		return found
-	}
 	note := func(change string, breaking bool) {
 		if breaking {
 			breaks = append(breaks, change)
@@ -62,13 +60,13 @@ func compare(before, now []string) (breaks, others []string) {
 		}
 	}
 	for _, fact := range before {
-		if !has(now, fact) {
+		if !lists.InSorted(now, fact) {
 			note("- "+fact, !strings.Contains(fact, requires))
 		}
 	}
 	for _, fact := range now {
-		if owner, _, demand := strings.Cut(fact, requires); !has(before, fact) {
-			note("+ "+fact, demand && has(before, owner))
+		if owner, _, demand := strings.Cut(fact, requires); !lists.InSorted(before, fact) {
+			note("+ "+fact, demand && lists.InSorted(before, owner))
 		}
 	}
 	return breaks, others

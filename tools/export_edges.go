@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 
 	"corbel/engine/export"
@@ -25,8 +24,7 @@ type edgeLine struct {
 // exportEdges writes every edge between files as a line of JSON, in the order of the files.
 func exportEdges(_ context.Context, c *call, _ export.Choice, out io.Writer) error {
 	snapshot := c.Snapshot
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
+	encoder := jsonTo(out)
 	runtime := runtimeEdges(snapshot)
 	for id := range snapshot.Files {
 		for _, line := range append(edgesFrom(snapshot, index.ID(id)), runtime[index.ID(id)]...) {

@@ -11,11 +11,7 @@ import (
 )
 
 // Text gives the answer as an agent reads it, with no budget.
-func (a *Checked) Text() string {
-	var p page
-	a.write(&p)
-	return strings.Map(visible, p.String())
-}
+func (a *Checked) Text() string { return textOf(a) }
 
 func (a *Checked) write(p *page) {
 	p.line("%s", a.summary())

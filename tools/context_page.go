@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"corbel/engine/pack"
@@ -65,15 +64,6 @@ func (a *contextAnswer) write(p *page) {
 	p.line("since: %s", a.Since)
 }
 
-func writeSection[T any](p *page, title string, items []T, write func(*page, T)) {
-	if len(items) > 0 {
-		p.heading("%s", title)
-	}
-	for _, item := range items {
-		write(p, item)
-	}
-}
-
 func writePackFile(p *page, file pack.File) {
 	if file.Skipped != "" {
 		p.line("%s (not read: %s): %s", file.Path, file.Skipped, file.Reason)
@@ -105,11 +95,7 @@ func writePackFile(p *page, file pack.File) {
 }
 
 func writePackNode(p *page, node pack.Node) {
-	owned := path.Base(node.Owns[0])
-	if len(node.Owns) > 1 {
-		owned += fmt.Sprintf(" and %d more", len(node.Owns)-1)
-	}
-	p.line("%s: owns %s", node.ID, owned)
+	p.line("%s: owns %s%s", node.ID, path.Base(node.Owns[0]), andMore(len(node.Owns)))
 	if node.Purpose.Source != "" && node.Purpose.Text != node.ID {
 		p.line("  > %s", node.Purpose.Text)
 	}
@@ -117,21 +103,17 @@ func writePackNode(p *page, node pack.Node) {
 
 // writeLeftOut says what the budget and the limit kept back, and how to get it.
 func (a *contextAnswer) writeLeftOut(p *page) {
-	list := func(counts ...string) string {
-		return strings.Join(slices.DeleteFunc(counts, func(text string) bool { return strings.HasPrefix(text, "0 ") }), ", ")
-	}
 	reviewCut := 0
 	if a.Changes != nil && !a.reviewed.Repeated {
 		reviewCut = a.Changes.size() - a.Changes.shortened(a.reviewed.Shown).size()
 	}
-	if cut := list(
-		phrase.Count(reviewCut, "review item"),
-		phrase.Count(a.Unquoted, "passage"), phrase.Count(len(a.Files)-a.Shown.Files, "file"), phrase.Count(len(a.Tests)-a.Shown.Tests, "test"),
-		phrase.Count(len(a.Nodes)-a.Shown.Nodes, "node"), phrase.Count(len(a.Conventions)-a.Shown.Conventions, "convention"),
+	if cut := tallied(
+		tally{reviewCut, "review item"}, tally{a.Unquoted, "passage"}, tally{len(a.Files) - a.Shown.Files, "file"}, tally{len(a.Tests) - a.Shown.Tests, "test"},
+		tally{len(a.Nodes) - a.Shown.Nodes, "node"}, tally{len(a.Conventions) - a.Shown.Conventions, "convention"},
 	); cut != "" {
 		p.line("Left out: %s; raise budget.", cut)
 	}
-	if cut := list(phrase.Count(max(a.Matched.Files-a.limit, 0), "file"), phrase.Count(max(a.Matched.Tests-a.limit, 0), "test")); cut != "" {
+	if cut := tallied(tally{a.Matched.Files - a.limit, "file"}, tally{a.Matched.Tests - a.limit, "test"}); cut != "" {
 		p.line("Ranked lower: %s; raise limit.", cut)
 	}
 	writeGaps(p, a.Gaps...)

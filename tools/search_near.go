@@ -9,7 +9,6 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/lang"
 	"corbel/engine/memory"
-	"corbel/engine/phrase"
 	"corbel/engine/search"
 	"corbel/engine/semantic"
 )
@@ -47,7 +46,7 @@ func (c *call) addNear(ctx context.Context, a *searchAnswer, in searchInput, sco
 	if in.Kind == "all" && !a.empty() {
 		in.Limit = min(in.Limit, 5)
 	}
-	holds, ofFile := c.holder(ctx, in, scope), map[index.ID]int{}
+	holds, ofFile := c.inScope(ctx, in, scope), map[index.ID]int{}
 	for _, hit := range found.Related() {
 		if len(a.Near.Items) == in.Limit {
 			break
@@ -64,8 +63,8 @@ func (c *call) addNear(ctx context.Context, a *searchAnswer, in searchInput, sco
 	}
 }
 
-// holder returns a test of whether something lies in a search's scope, or is about it.
-func (c *call) holder(ctx context.Context, in searchInput, scope search.Scope) func(semantic.Subject) bool {
+// inScope returns a test of whether something lies in a search's scope, or is about it.
+func (c *call) inScope(ctx context.Context, in searchInput, scope search.Scope) func(semantic.Subject) bool {
 	if in.Path == "" {
 		return func(semantic.Subject) bool { return true }
 	}
@@ -179,19 +178,4 @@ func restOfMeaning(daemon bool) string {
 		return "the rest follow in the background"
 	}
 	return "`corbel index` does the rest"
-}
-
-func (a *statusAnswer) writeSemantic(p *page) {
-	switch s := a.Semantic; {
-	case s == nil:
-	case s.Error != "":
-		p.line("Semantic search is on and cannot be used: %s.", s.Error)
-	case s.Embedded < s.Texts:
-		p.line("Semantic search with %s: %d of %d texts are embedded; %s.", s.Model, s.Embedded, s.Texts, restOfMeaning(a.Daemon != nil))
-	default:
-		p.line("Semantic search with %s is current: %s.", s.Model, phrase.Count(s.Texts, "text"))
-	}
-	if a.Semantic != nil && a.Semantic.Unsaved != "" {
-		p.line("Note: its vectors are held in memory only (%s).", a.Semantic.Unsaved)
-	}
 }

@@ -40,14 +40,14 @@ var nextAfter = map[guard.Action]string{
 }
 
 func (c *call) judge(ctx context.Context, opened *run.Case) (*verdictAnswer, error) {
-	verdict, err := c.keeper().Judge(ctx, opened)
+	verdict, err := c.runs().Judge(ctx, opened)
 	if err != nil {
 		return nil, runError(err, Verify)
 	}
 	changes := opened.Input.Changes
 	a := &verdictAnswer{
 		Verdict: verdict.Action, Next: nextAfter[verdict.Action], Tree: evidence.Tree(changes.Head), Changed: len(changes.Files),
-		Checks: append([]evidence.Check{}, opened.Input.Checks...), Findings: verdict.Findings, Risk: verdict.Risk,
+		Checks: nonNil(opened.Input.Checks), Findings: verdict.Findings, Risk: verdict.Risk,
 	}
 	if opened.Run != nil {
 		if a.Run, err = c.at(changes.Head).describeRun(ctx, opened.Run); err != nil {
@@ -108,18 +108,13 @@ func (a *verdictAnswer) write(p *page) {
 }
 
 func writeVerdictFindings(p *page, heading string, findings []guard.Finding, most int) {
-	if len(findings) == 0 {
-		return
-	}
-	p.heading("%s", heading)
-	for _, f := range lists.First(findings, most) {
+	writePart(p, heading, lists.PartOf(findings, most), "`corbel verify --json` has all", func(p *page, f guard.Finding) {
 		if f.Action == "" {
 			p.line("  %s", f)
 		} else {
 			p.line("  %s: %s", f.Action, f)
 		}
-	}
-	p.cut(most, len(findings), "`corbel verify --json` has all")
+	})
 }
 
 // writeChecks lists failures first, with their output, unless it is that of the proof whose id is shown.

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"corbel/engine/drive"
 	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/proposal"
 	"corbel/engine/run"
+	"corbel/engine/store"
 	"corbel/engine/worktree"
 )
 
@@ -40,7 +42,7 @@ func (c *call) recordsStatus(ctx context.Context, limit int) (a recordsStatus) {
 }
 
 func (a *recordsStatus) fill(ctx context.Context, c *call, limit int) error {
-	runs, trees, err := worktree.Unfinished(ctx, c.keeper())
+	runs, trees, err := worktree.Unfinished(ctx, c.runs())
 	if err != nil {
 		return err
 	}
@@ -57,7 +59,7 @@ func (a *recordsStatus) fill(ctx context.Context, c *call, limit int) error {
 		}
 		a.Runs.Items = append(a.Runs.Items, brief)
 	}
-	due, err := worktree.Due(ctx, c.keeper())
+	due, err := worktree.Due(ctx, c.runs())
 	if err != nil {
 		return err
 	}
@@ -82,26 +84,42 @@ func (a *recordsStatus) write(p *page) {
 	if a.RecordsGap != "" {
 		p.line("Note: %s.", a.RecordsGap)
 	}
-	writeSection(p, fmt.Sprintf("Unfinished runs (%d):", a.Runs.Total), a.Runs.Items, func(p *page, r *runBrief) {
+	writeCounted(p, "Unfinished runs", a.Runs, raiseLimit, func(p *page, r *runBrief) {
 		p.line("run:%s: %s. Next: %s.", r.ID, r.standing(), r.Next)
 		r.Worktree.write(p)
-		p.quote(phrase.Cut(oneLine(r.Task), 200))
+		p.quote(oneLine(r.Task))
 	})
-	p.cut(len(a.Runs.Items), a.Runs.Total, "raise limit for more")
-	writeSection(p, fmt.Sprintf("Headless runs, which corbel drives (%d):", a.Headless.Total), a.Headless.Items, func(p *page, j *jobBrief) { j.writeLine(p) })
-	p.cut(len(a.Headless.Items), a.Headless.Total, "raise limit for more")
-	writeSection(p, fmt.Sprintf("Work in worktrees, which a person reviews with `corbel apply` (%d):", a.ToApply.Total), a.ToApply.Items, func(p *page, r *runBrief) {
+	writeCounted(p, "Headless runs, which corbel drives", a.Headless, raiseLimit, func(p *page, j *jobBrief) { j.writeLine(p) })
+	writeCounted(p, "Work in worktrees, which a person reviews with `corbel apply`", a.ToApply, raiseLimit, func(p *page, r *runBrief) {
 		p.line("run:%s: %s.", r.ID, r.standing())
-		p.quote(phrase.Cut(oneLine(r.Task), 200))
+		p.quote(oneLine(r.Task))
 	})
-	p.cut(len(a.ToApply.Items), a.ToApply.Total, "raise limit for more")
-	writeSection(p, fmt.Sprintf("Waiting for a person, who decides with `corbel approve` (%d):", a.Requests.Total), a.Requests.Items, func(p *page, r waitingRequest) {
+	writeCounted(p, "Waiting for a person, who decides with `corbel approve`", a.Requests, raiseLimit, func(p *page, r waitingRequest) {
 		p.line("request:%s, a %s with %s", r.ID, r.Kind, phrase.Count(r.Items, "item"))
 		p.quote(r.Title)
 	})
-	p.cut(len(a.Requests.Items), a.Requests.Total, "raise limit for more")
-	writeSection(p, fmt.Sprintf("Pending changes, accepted and not yet implemented (%d):", a.Pending.Total), a.Pending.Items, func(p *page, c proposal.Change) {
+	writeCounted(p, "Pending changes, accepted and not yet implemented", a.Pending, raiseLimit, func(p *page, c proposal.Change) {
 		p.line("  %s", c.Summary)
 	})
-	p.cut(len(a.Pending.Items), a.Pending.Total, "raise limit for more")
+}
+
+// fillHeadless returns the runs that it has not listed. One that a session has taken over from its driver is an ordinary run.
+func (a *recordsStatus) fillHeadless(ctx context.Context, c *call, runs []*run.Run, limit int) ([]*run.Run, error) {
+	var jobs []*drive.Job
+	err := c.desk().View(ctx, func(tx *store.Tx) (err error) {
+		jobs, err = drive.Unfinished(tx, c.Repo)
+		return err
+	})
+	for _, j := range jobs {
+		i := slices.IndexFunc(runs, func(r *run.Run) bool { return r.ID == j.ID })
+		if i >= 0 && !j.Active() && runs[i].Hold != run.Paused && !runs[i].Driven() {
+			continue
+		} else if i >= 0 {
+			runs = slices.Delete(runs, i, i+1)
+		}
+		if a.Headless.Total++; a.Headless.Total <= limit {
+			a.Headless.Items = append(a.Headless.Items, c.jobBrief(ctx, j))
+		}
+	}
+	return runs, err
 }
