@@ -9,6 +9,7 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lens"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/privacy"
 	"corbel/engine/rule"
@@ -69,7 +70,7 @@ func (b *Bundle) addStructure(s *index.Snapshot) {
 		flow = Flow{r.ID, cmp.Or(r.Title, flow.Title), r.Text, true, *r}
 	}
 	m, nodes := graph.Of(s), map[string]*Node{}
-	derived := slices.DeleteFunc(slices.Clone(m.Nodes()), func(n *graph.Node) bool { return n.Record != nil })
+	derived := lists.Keep(m.Nodes(), func(n *graph.Node) bool { return n.Record == nil })
 	for _, r := range graph.Declare(s, derived...) {
 		nodes[r.ID] = &Node{ID: r.ID, Title: r.Title, Node: *r}
 	}
@@ -107,7 +108,7 @@ func (b *Bundle) addLens(s *index.Snapshot, f *lens.Flow) {
 	}
 	for _, e := range f.Edges() {
 		edge := plan.Edge{To: plan.Ref(e.To), Label: e.Label, Kind: plan.Concept, Confidence: e.Confidence}
-		for _, at := range e.Evidence[:min(len(e.Evidence), maxEvidence)] {
+		for _, at := range lists.First(e.Evidence, maxEvidence) {
 			if p := plan.Pattern(""); p.UnmarshalText(fmt.Appendf(nil, "%s:%d", at.Path, max(1, at.Line))) == nil {
 				edge.Evidence = append(edge.Evidence, p)
 			}

@@ -3,6 +3,8 @@ package diagram
 import (
 	"math"
 	"slices"
+
+	"corbel/engine/lists"
 )
 
 // The usual rooms: what a window of 1440 by 900 leaves for a level, alone and beside a panel.
@@ -29,7 +31,7 @@ func (l *Level) Arrange(room Point, all bool) {
 func (l *Level) arrange(room Point, edges []*Edge, all bool, slack float64, layered func(*Card) bool) {
 	var inside, around, above, below []*Card
 	// The fewer cards there are, the more of its purpose each can show.
-	own := len(slices.DeleteFunc(slices.Clone(l.Cards), func(c *Card) bool { return c.Place != Inside }))
+	own := len(lists.Keep(l.Cards, func(c *Card) bool { return c.Place == Inside }))
 	width := math.Round(max(cardWidth, min(cardWidth+48, 1.2*room.X/float64(own))))
 	for _, c := range l.Cards {
 		switch c.measure(width); {
@@ -115,13 +117,11 @@ func (l *Level) addRow(r *row) {
 	}
 	by := Point{math.Round((l.Width - r.size.X) / 2), l.Height}
 	for _, c := range r.cards {
-		c.Box = c.moved(by)
+		c.Box = c.Moved(by)
 	}
-	l.Captions = append(l.Captions, Label{r.caption.Text, r.caption.moved(by)})
+	l.Captions = append(l.Captions, Label{r.caption.Text, r.caption.Moved(by)})
 	l.Height += r.size.Y + gap
 }
-
-func (b Box) moved(by Point) Box { return Box{b.X + by.X, b.Y + by.Y, b.W, b.H} }
 
 // grid places cards in rows of some number of equal cells.
 func grid(cards []*Card, columns int) (boxes []Box, size Point) {

@@ -79,7 +79,7 @@ func (l *Level) addRemoved(old *Level) {
 		}
 	}
 	for _, f := range old.Frames {
-		if l.frame(f.ID) == nil && slices.ContainsFunc(l.Cards, func(c *Card) bool { return c.Group == f.ID }) {
+		if l.frame(f.ID) == nil && l.hasGroup(f.ID) {
 			l.Frames = append(l.Frames, f)
 		}
 	}
@@ -103,7 +103,7 @@ func (l *Level) markMoves(seeming, move Change, other *index.Snapshot) {
 		}
 		there := n.Parent.edges(0)
 		for _, e := range l.Edges {
-			if e.Change == seeming && (e.From == c.ID || e.To == c.ID) && slices.ContainsFunc(there, func(o *Edge) bool { return same(e.From, o.from) && same(e.To, o.to) }) {
+			if e.Change == seeming && e.touches(c.ID) && slices.ContainsFunc(there, func(o *Edge) bool { return same(e.From, o.from) && same(e.To, o.to) }) {
 				e.Change = Moved
 			}
 		}
@@ -139,35 +139,4 @@ func said(r *plan.Node) []any {
 		return nil
 	}
 	return []any{r.Title, r.Text, plan.Keys(r)}
-}
-
-// Focus says where a node or an edge is seen: in which level, and as which card or edge.
-type Focus struct {
-	Flow  string `json:"flow"`
-	Level string `json:"level"`
-	Card  string `json:"card,omitempty"`
-	// To is set for an edge, which leaves Card.
-	To string `json:"to,omitempty"`
-}
-
-// FocusOn finds a node or, with to set, an edge in the first of some snapshots that has it. It returns nil if none does.
-func FocusOn(id, to string, snapshots ...*index.Snapshot) *Focus {
-	for _, s := range snapshots {
-		n := Find(s, id)
-		if n == nil || to != "" && Find(s, to) == nil {
-			continue
-		}
-		level, other := cmp.Or(n.Parent, n), n.tree.byID[to]
-		if to == "" || other == nil {
-			return &Focus{n.Flow(), level.ID, id, to}
-		}
-		for !level.Covers(other) {
-			level = level.Parent
-		}
-		if n.Covers(other) {
-			level = n
-		}
-		return &Focus{n.Flow(), level.ID, level.standIn(n).ID, level.standIn(other).ID}
-	}
-	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// The engine joins the middles of cards by straight lines, which cut the corners of their neighbours. Here an edge
+// Dagre joins the middles of cards by straight lines, which cut the corners of their neighbours. Here an edge
 // instead leaves by the side that faces its way, runs straight through each layer that it crosses, and bends only
 // between layers. All of it is worked out as if the layers ran from top to bottom.
 
@@ -22,7 +22,7 @@ type track struct {
 	label Point
 }
 
-// curver turns the engine's routes into curves.
+// curver turns Dagre's routes into curves.
 type curver struct {
 	*body
 	// bands has half the height of each layer, by its middle.
@@ -57,14 +57,14 @@ func (b *body) curve() {
 	c, byID := curver{b, map[float64]float64{}}, map[string]*Card{}
 	for _, card := range b.layered {
 		box := c.turnBox(b.cards[card])
-		middle, _ := c.layerAt(box.center().Y)
+		middle, _ := c.layerAt(box.Center().Y)
 		byID[card.ID], c.bands[middle] = card, max(c.bands[middle], box.H/2)
 	}
 	var tracks []*track
 	for i := range b.routes {
 		r := &b.routes[i]
-		t := &track{route: r, ends: [2]*Card{byID[r.edge.From], byID[r.edge.To]}, label: c.turn(r.caption.center())}
-		for _, p := range slices.Concat([]Point{b.cards[t.ends[0]].center()}, r.points[1:len(r.points)-1], []Point{b.cards[t.ends[1]].center()}) {
+		t := &track{route: r, ends: [2]*Card{byID[r.edge.From], byID[r.edge.To]}, label: c.turn(r.caption.Center())}
+		for _, p := range slices.Concat([]Point{b.cards[t.ends[0]].Center()}, r.points[1:len(r.points)-1], []Point{b.cards[t.ends[1]].Center()}) {
 			if middle, is := c.layerAt(c.turn(p).Y); is {
 				t.stops = append(t.stops, Point{c.turn(p).X, middle})
 			}
@@ -153,7 +153,7 @@ func (c curver) placeLabels(tracks []*track) {
 	for _, t := range tracks {
 		for _, frame := range c.frames {
 			if centered(c.turn(t.label), t.caption.W, t.caption.H).overlaps(Box{frame.X, frame.Y, frame.W, frameTitle}) {
-				for other, at := range was { // the engine kept them clear of the frames' names
+				for other, at := range was { // Dagre kept them clear of the frames' names
 					other.label = at
 				}
 				return
@@ -181,7 +181,7 @@ func (c curver) reach(card *Card, x float64) float64 {
 	if power == 0 {
 		return box.H / 2
 	}
-	return box.H / 2 * math.Pow(1-math.Pow(math.Abs(x-box.center().X)/(box.W/2), power), 1/power)
+	return box.H / 2 * math.Pow(1-math.Pow(math.Abs(x-box.Center().X)/(box.W/2), power), 1/power)
 }
 
 // bezier returns the start, and then two control points and an end for each piece.

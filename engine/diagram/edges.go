@@ -9,6 +9,7 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lens"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
 )
@@ -53,6 +54,8 @@ type Edge struct {
 	// sources give up to some number of lines each.
 	sources []func(limit int) []lens.Evidence
 }
+
+func (e *Edge) touches(card string) bool { return e.From == card || e.To == card }
 
 // Violations returns the violations, new and old, among the edge's imports.
 func (e *Edge) Violations() []rule.Violation { return e.violations }
@@ -163,7 +166,7 @@ func (m *merger) addLens() {
 	for _, found := range m.level.tree.lens.Edges() {
 		if e := m.join(found.From, found.To, State(found.State)); e != nil {
 			e.Label, e.Count, e.Confidence = m.label(e, found.Label), e.Count+found.Count, max(e.Confidence, found.Confidence)
-			e.sources = append(e.sources, func(limit int) []lens.Evidence { return found.Evidence[:min(limit, len(found.Evidence))] })
+			e.sources = append(e.sources, func(limit int) []lens.Evidence { return lists.First(found.Evidence, limit) })
 		}
 	}
 }
@@ -220,10 +223,14 @@ func (m *merger) addViolations() {
 		if i < 0 {
 			i = slices.IndexFunc(imports, func(e index.Edge) bool { return e.Line == v.Line })
 		}
-		if i < 0 || graph.Of(s).At(s, imports[i].To) == nil {
+		if i < 0 {
 			continue
 		}
-		if from, to := m.ends(graph.Of(s).Owner(file).ID, graph.Of(s).At(s, imports[i].To).ID); from != nil {
+		imported := graph.Of(s).At(s, imports[i].To)
+		if imported == nil {
+			continue
+		}
+		if from, to := m.ends(graph.Of(s).Owner(file).ID, imported.ID); from != nil {
 			if e := m.byEnds[[2]string{from.ID, to.ID}]; e != nil {
 				if e.violations = append(e.violations, v); v.New {
 					e.State = Violating

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/d2lang/dagro"
+
+	"corbel/engine/lists"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 // body is one way to place the cards inside a level.
 type body struct {
 	size Point
-	// layered has the cards that the engine placed, in layers from left to right if sideways is set.
+	// layered has the cards that Dagre placed, in layers from left to right if sideways is set.
 	layered  []*Card
 	sideways bool
 	cards    map[*Card]Box
@@ -37,16 +39,13 @@ type route struct {
 	caption Label
 }
 
-// overflow is the factor by which a size exceeds the room. It is at most 1 for one that fits.
-func overflow(size, room Point) float64 { return max(size.X/room.X, size.Y/room.Y) }
-
 // layOut takes edges in their order for as long as the picture fits, in the direction that holds more of them.
 func layOut(cards []*Card, edges []*Edge, frames []*Frame, room Point, all bool, slack float64) *body {
 	inside := map[string]bool{}
 	for _, c := range cards {
 		inside[c.ID] = true
 	}
-	edges = slices.DeleteFunc(slices.Clone(edges), func(e *Edge) bool { return !inside[e.From] || !inside[e.To] })
+	edges = lists.Keep(edges, func(e *Edge) bool { return inside[e.From] && inside[e.To] })
 	var best *body
 	for _, direction := range []string{"TB", "LR"} {
 		p := placer{cards, frames, direction, room, slack}
@@ -95,7 +94,7 @@ func (p placer) placeAll(edges []*Edge) *body {
 
 func (p placer) placeFitting(edges []*Edge) *body {
 	b := p.place(nil)
-	if b == nil { // the engine fails on some arrangements of groups
+	if b == nil { // Dagre fails on some arrangements of groups
 		p.frames = nil
 		b = p.place(nil)
 	}
@@ -144,7 +143,7 @@ func leadersFirst(edges []*Edge) []*Edge {
 	return append(leaders, rest...)
 }
 
-// place gives the cards that have a route or a frame to the engine, and sets the others in a grid. It returns nil if the engine fails.
+// place gives the cards that have a route or a frame to Dagre, and sets the others in a grid. It returns nil if Dagre fails.
 func (p placer) place(routes []route) *body {
 	b := &body{cards: map[*Card]Box{}, frames: map[*Frame]Box{}, routes: routes, sideways: p.direction == "LR"}
 	var loose []*Card
@@ -155,7 +154,7 @@ func (p placer) place(routes []route) *body {
 			loose = append(loose, c)
 		}
 	}
-	if b.layered != nil && !p.layer(b, b.layered) {
+	if b.layered != nil && !p.layer(b) {
 		return nil
 	}
 	b.addLoose(loose, p.room)
@@ -167,7 +166,7 @@ func (p placer) frameOf(c *Card) int {
 }
 
 // layer runs Dagre's layered layout.
-func (p placer) layer(b *body, cards []*Card) bool {
+func (p placer) layer(b *body) bool {
 	in := dagro.LayoutInput{RankDir: p.direction, RankSep: 46, NodeSep: 20, EdgeSep: 10, Acyclicer: "greedy"}
 	if len(p.frames) > 0 { // a frame lies half of these from its cards
 		in.RankSep, in.NodeSep, in.EdgeSep = 2*frameTitle+8, 2*frameTitle-10, 16
@@ -177,7 +176,7 @@ func (p placer) layer(b *body, cards []*Card) bool {
 		in.Nodes = append(in.Nodes, dagro.LayoutNode{ID: fmt.Sprint("frame", i), Parent: -1})
 	}
 	position := map[string]int{}
-	for i, c := range cards {
+	for i, c := range b.layered {
 		position[c.ID] = len(in.Nodes)
 		node := dagro.LayoutNode{ID: fmt.Sprint("card", i), Parent: p.frameOf(c), Width: c.W, Height: c.H}
 		if node.Parent >= 0 {
@@ -204,7 +203,7 @@ func (p placer) layer(b *body, cards []*Card) bool {
 	for i, f := range p.frames {
 		b.frames[f] = box(out.Nodes[i])
 	}
-	for _, c := range cards {
+	for _, c := range b.layered {
 		b.cards[c] = box(out.Nodes[position[c.ID]])
 	}
 	b.size = Point{math.Ceil(out.Width), math.Ceil(out.Height)}
@@ -219,13 +218,13 @@ func (p placer) layer(b *body, cards []*Card) bool {
 }
 
 func (b *body) joins(c *Card) bool {
-	return slices.ContainsFunc(b.routes, func(r route) bool { return r.edge.From == c.ID || r.edge.To == c.ID })
+	return slices.ContainsFunc(b.routes, func(r route) bool { return r.edge.touches(c.ID) })
 }
 
 // stacking returns edges that are never drawn. They fold a frame's cards that have no route, which would all lie in one layer, into a block.
 func (p placer) stacking(b *body, position map[string]int) (edges []dagro.LayoutEdge) {
 	for _, f := range p.frames {
-		loose := slices.DeleteFunc(slices.Clone(b.layered), func(c *Card) bool { return c.Group != f.ID || b.joins(c) })
+		loose := lists.Keep(b.layered, func(c *Card) bool { return c.Group == f.ID && !b.joins(c) })
 		for stack := range slices.Chunk(loose, min(4, max(1, int(math.Ceil(math.Sqrt(float64(len(loose)))))))) {
 			for i := range stack[1:] {
 				edges = append(edges, dagro.NewLayoutEdge(position[stack[i].ID], position[stack[i+1].ID]))
@@ -235,11 +234,7 @@ func (p placer) stacking(b *body, position map[string]int) (edges []dagro.Layout
 	return edges
 }
 
-func centered(at Point, w, h float64) Box {
-	return Box{math.Round(at.X - w/2), math.Round(at.Y - h/2), math.Round(w), math.Round(h)}
-}
-
-// tightenFrames shrinks each frame to its cards, where that puts its name on no caption. The engine also makes it hold the edges that pass by.
+// tightenFrames shrinks each frame to its cards, where that puts its name on no caption. Dagre also makes it hold the edges that pass by.
 func (b *body) tightenFrames() {
 	for f, loose := range b.frames {
 		low, high := Point{math.Inf(1), math.Inf(1)}, Point{}
@@ -271,7 +266,7 @@ func (b *body) addLoose(cards []*Card, room Point) {
 			if cost := overflow(whole, room); cost < bestCost {
 				best, size, bestCost = best[:0], whole, cost
 				for _, box := range boxes {
-					best = append(best, box.moved(at))
+					best = append(best, box.Moved(at))
 				}
 			}
 		}
@@ -285,15 +280,15 @@ func (b *body) addLoose(cards []*Card, room Point) {
 // apply writes the places into the level.
 func (b *body) apply(by Point) {
 	for c, box := range b.cards {
-		c.Box = box.moved(by)
+		c.Box = box.Moved(by)
 	}
 	for f, box := range b.frames {
-		f.Box = box.moved(by)
+		f.Box = box.Moved(by)
 	}
 	for _, r := range b.routes {
 		for _, at := range r.points {
 			r.edge.Points = append(r.edge.Points, Point{math.Round(2*(at.X+by.X)) / 2, math.Round(2*(at.Y+by.Y)) / 2})
 		}
-		r.edge.Caption = &Label{r.caption.Text, r.caption.moved(by)}
+		r.edge.Caption = &Label{r.caption.Text, r.caption.Moved(by)}
 	}
 }

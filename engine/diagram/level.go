@@ -81,7 +81,7 @@ type Frame struct {
 func (n *Node) Level(board signal.Board) *Level { return n.level(board, n.edges(0)) }
 
 func (n *Node) level(board signal.Board, edges []*Edge) *Level {
-	l := &Level{Flow: n.Flow(), ID: n.ID, Purpose: n.Purpose(), Trail: n.Trail(), Cards: []*Card{}, Frames: []*Frame{}}
+	l := &Level{Flow: n.Flow(), ID: n.ID, Purpose: n.Purpose(), Trail: n.Trail(), Cards: []*Card{}, Edges: edges, Frames: []*Frame{}}
 	for _, child := range n.Children {
 		place := Inside
 		if child.Structure != nil && child.Structure.Peripheral && !n.Structure.Peripheral {
@@ -89,8 +89,7 @@ func (n *Node) level(board signal.Board, edges []*Edge) *Level {
 		}
 		l.Cards = append(l.Cards, child.card(place, board))
 	}
-	l.Edges = edges
-	if n.Structure != nil && len(n.Structure.Files) > 0 || slices.ContainsFunc(l.Edges, func(e *Edge) bool { return e.From == n.ID || e.To == n.ID }) {
+	if n.Structure != nil && len(n.Structure.Files) > 0 || slices.ContainsFunc(l.Edges, func(e *Edge) bool { return e.touches(n.ID) }) {
 		l.Cards = append(l.Cards, n.ownCard(board))
 	}
 	for _, e := range l.Edges {
@@ -101,7 +100,7 @@ func (n *Node) level(board signal.Board, edges []*Edge) *Level {
 		}
 	}
 	for _, group := range n.tree.Groups {
-		if id := strings.ToLower(group.ID); slices.ContainsFunc(l.Cards, func(c *Card) bool { return c.Group == id }) && l.frame(id) == nil {
+		if id := strings.ToLower(group.ID); l.hasGroup(id) && l.frame(id) == nil {
 			l.Frames = append(l.Frames, &Frame{ID: id, Name: cmp.Or(group.Name, group.ID), Color: string(group.Color)})
 		}
 	}
@@ -115,6 +114,13 @@ func (l *Level) Card(id string) *Card {
 	}
 	return nil
 }
+
+func (l *Level) hasGroup(id string) bool {
+	return slices.ContainsFunc(l.Cards, func(c *Card) bool { return c.Group == id })
+}
+
+// lacksEnd reports whether an edge leads from or to a card that the level does not have.
+func (l *Level) lacksEnd(e *Edge) bool { return l.Card(e.From) == nil || l.Card(e.To) == nil }
 
 func (l *Level) frame(id string) *Frame {
 	if i := slices.IndexFunc(l.Frames, func(f *Frame) bool { return f.ID == id }); i >= 0 {
@@ -152,7 +158,7 @@ func (n *Node) ownCard(board signal.Board) *Card {
 		return c
 	}
 	var names []string
-	for _, id := range n.Structure.Files[:min(3, len(n.Structure.Files))] {
+	for _, id := range lists.First(n.Structure.Files, 3) {
 		names = append(names, path.Base(n.tree.s.Files[id].Path))
 	}
 	files := len(n.Structure.Files) + len(n.Structure.Tests)

@@ -32,13 +32,11 @@ func (n *Node) Opened(depth int) *Level {
 // Keep drops the cards that are not wanted, with their edges and the frames that are then empty.
 func (l *Level) Keep(wanted func(*Card) bool) {
 	l.Cards = slices.DeleteFunc(l.Cards, func(c *Card) bool { return !wanted(c) })
-	l.Edges = slices.DeleteFunc(l.Edges, func(e *Edge) bool { return l.Card(e.From) == nil || l.Card(e.To) == nil })
-	l.Frames = slices.DeleteFunc(l.Frames, func(f *Frame) bool {
-		return !slices.ContainsFunc(l.Cards, func(c *Card) bool { return c.Group == f.ID })
-	})
+	l.Edges = slices.DeleteFunc(l.Edges, l.lacksEnd)
+	l.Frames = slices.DeleteFunc(l.Frames, func(f *Frame) bool { return !l.hasGroup(f.ID) })
 }
 
-// shown returns the node that stands for the one with an id, where the level has card for it.
+// shown returns the node that stands for the one with an id, given the card that it lies in.
 func (m *merger) shown(id string, card *Node) *Node {
 	n := m.level.tree.byID[id]
 	if n == nil || card.Parent != m.level {
@@ -58,7 +56,7 @@ func (l *Level) ArrangeOpened() {
 			c.Inner.ArrangeOpened()
 		}
 	}
-	edges := slices.DeleteFunc(slices.Clone(l.Edges), func(e *Edge) bool { return l.Card(e.From) == nil || l.Card(e.To) == nil })
+	edges := slices.DeleteFunc(slices.Clone(l.Edges), l.lacksEnd)
 	if calm := max(16, len(l.Cards)*3/2); l.Flow == plan.Structure && len(edges) > calm {
 		inner := slices.DeleteFunc(edges, func(e *Edge) bool {
 			return e.State == Observed && (l.Card(e.From).Place != Inside || l.Card(e.To).Place != Inside)
@@ -71,7 +69,7 @@ func (l *Level) ArrangeOpened() {
 		}
 	}
 	l.arrange(Wide, edges, true, min(72, 3*float64(len(edges))), func(c *Card) bool {
-		return c.Place == Inside || slices.ContainsFunc(edges, func(e *Edge) bool { return e.From == c.ID || e.To == c.ID })
+		return c.Place == Inside || slices.ContainsFunc(edges, func(e *Edge) bool { return e.touches(c.ID) })
 	})
 }
 

@@ -10,32 +10,6 @@ import (
 	"corbel/engine/plan"
 )
 
-// Point is a place on the plane, in pixels at a zoom of 1.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
-// Box is a rectangle, given by its top left corner.
-type Box struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-	W float64 `json:"w"`
-	H float64 `json:"h"`
-}
-
-// Label is a line of text with the room that it has.
-type Label struct {
-	Text string `json:"text"`
-	Box
-}
-
-func (b Box) overlaps(o Box) bool {
-	return b.X < o.X+o.W && o.X < b.X+b.W && b.Y < o.Y+o.H && o.Y < b.Y+b.H
-}
-
-func (b Box) center() Point { return Point{b.X + b.W/2, b.Y + b.H/2} }
-
 // A renderer's type may be no larger than these, in pixels.
 const (
 	nameSize = 15
@@ -58,7 +32,7 @@ const (
 func textWidth(text string, size float64) (width float64) {
 	for _, r := range text {
 		switch {
-		case strings.ContainsRune("iljI.,:;'|!() -/", r), strings.ContainsRune("ftr", r):
+		case strings.ContainsRune("filjrtI.,:;'|!() -/", r):
 			width += 0.42
 		case strings.ContainsRune("mwMW@%", r), r > unicode.MaxLatin1:
 			width += 1.05

@@ -153,12 +153,15 @@ type Ref struct {
 	Name string `json:"name"`
 }
 
+// Ref names the node.
+func (n *Node) Ref() Ref { return Ref{n.ID, n.Name} }
+
 // Trail lists the nodes from the root down to n.
 func (n *Node) Trail() []Ref {
 	if n.Parent == nil {
-		return []Ref{{n.ID, n.Name}}
+		return []Ref{n.Ref()}
 	}
-	return append(n.Parent.Trail(), Ref{n.ID, n.Name})
+	return append(n.Parent.Trail(), n.Ref())
 }
 
 // standIn returns the node that stands for other in the level under n: a child of n,

@@ -9,6 +9,7 @@ import (
 	"corbel/engine/diagram"
 	"corbel/engine/index"
 	"corbel/engine/lens"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 )
 
@@ -57,7 +58,7 @@ func (l Link) String() string {
 
 // NewAtlas lays out the chosen flows for a screen, on which a large level can be scrolled.
 func NewAtlas(ctx context.Context, s *index.Snapshot, c Choice) (*Atlas, error) {
-	return atlasMaker{s: s, screen: screen{s.Gate}, room: point{X: 1320, Y: 720}, overflow: math.Inf(1)}.make(ctx, c, MaxNodes)
+	return atlasMaker{s: s, screen: screen{s.Gate}, room: point{X: 1320, Y: 720}, overflow: math.Inf(1)}.make(ctx, c, maxNodes)
 }
 
 type atlasMaker struct {
@@ -69,7 +70,7 @@ type atlasMaker struct {
 }
 
 func (m atlasMaker) make(ctx context.Context, c Choice, usualNodes int) (*Atlas, error) {
-	parts, err := c.parts(m.s, allFlows, usualNodes)
+	subtrees, err := c.subtrees(m.s, allFlows, usualNodes)
 	if err != nil {
 		return nil, err
 	}
@@ -78,15 +79,15 @@ func (m atlasMaker) make(ctx context.Context, c Choice, usualNodes int) (*Atlas,
 		return nil, err
 	}
 	a := &Atlas{Title: m.line(structure.Root.Name)}
-	for _, p := range parts {
-		chapter := &Chapter{Flow: m.id(p.top.Flow()), Title: "Structure"}
-		if p.top.Flow() != plan.Structure {
-			chapter.Title = m.line(lens.Name(m.s, p.top.Flow()))
+	for _, sub := range subtrees {
+		chapter := &Chapter{Flow: m.id(sub.top.Flow()), Title: "Structure"}
+		if sub.top.Flow() != plan.Structure {
+			chapter.Title = m.line(lens.Name(m.s, sub.top.Flow()))
 		}
-		if p.top.ID != "" {
-			chapter.Entries = append(chapter.Entries, m.entry(p.top, &diagram.Level{}))
+		if sub.top.ID != "" {
+			chapter.Entries = append(chapter.Entries, m.entry(sub.top, &diagram.Level{}))
 		}
-		if err := m.add(ctx, chapter, p.top, p.depth); err != nil {
+		if err := m.add(ctx, chapter, sub.top, sub.depth); err != nil {
 			return nil, err
 		}
 		a.Chapters = append(a.Chapters, chapter)
@@ -94,7 +95,7 @@ func (m atlasMaker) make(ctx context.Context, c Choice, usualNodes int) (*Atlas,
 	return a, nil
 }
 
-// add puts in the level under n, and some number less one of those below.
+// add puts in the level under n and those below it, down to a depth.
 func (m atlasMaker) add(ctx context.Context, chapter *Chapter, n *diagram.Node, depth int) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -122,7 +123,7 @@ func (m atlasMaker) pictures(l *diagram.Level) []*Picture {
 	if over <= m.overflow {
 		return []*Picture{whole}
 	}
-	cards := slices.DeleteFunc(slices.Clone(l.Cards), func(c *diagram.Card) bool { return c.Place == diagram.Outside })
+	cards := lists.Keep(l.Cards, func(c *diagram.Card) bool { return c.Place != diagram.Outside })
 	cards = byNeighbours(cards, l.Edges)
 	slices.SortStableFunc(cards, func(a, b *diagram.Card) int { return strings.Compare(a.Group, b.Group) })
 	count := 1
@@ -145,7 +146,7 @@ func (m atlasMaker) pictures(l *diagram.Level) []*Picture {
 	}
 }
 
-// joinedCards is the most that a part of a split level has, if there are edges that need room.
+// joinedCards is the most in one picture of a split level, if there are edges that need room.
 const joinedCards = 18
 
 // byNeighbours orders cards so that most follow one that they have an edge with.
@@ -177,16 +178,13 @@ func byNeighbours(cards []*diagram.Card, edges []*diagram.Edge) (ordered []*diag
 func (m atlasMaker) picture(l *diagram.Level, cards []*diagram.Card) (p *Picture, over float64) {
 	own := *l
 	own.Cards, own.Edges, own.Frames = copies(cards), copies(l.Edges), copies(l.Frames)
-	own.Keep(func(*diagram.Card) bool { return true })
+	own.Keep(func(*diagram.Card) bool { return true }) // this drops the other cards' edges and frames
 	own.Arrange(m.room, false)
 	return flatten(&own), max(own.Width/m.room.X, own.Height/m.room.Y)
 }
 
-func copies[T any](items []*T) (all []*T) {
-	for _, item := range items {
-		all = append(all, new(*item))
-	}
-	return all
+func copies[T any](items []*T) []*T {
+	return lists.Map(items, func(item *T) *T { return new(*item) })
 }
 
 // entry describes a node, with the edges that it has in a level.

@@ -12,11 +12,12 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lens"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 )
 
-// MaxNodes is the most nodes that are exported of one flow.
-const MaxNodes = 2000
+// maxNodes is the most nodes that are exported of one flow.
+const maxNodes = 2000
 
 // allFlows, among the flows, stands for every one.
 const allFlows = "all"
@@ -30,14 +31,14 @@ type Choice struct {
 	Depth int `json:"depth,omitempty"`
 }
 
-// part is some levels under one node.
-type part struct {
+// subtree is some levels under one node.
+type subtree struct {
 	top   *diagram.Node
 	depth int
 }
 
-// parts resolves a choice. With no depth, a derived flow gets as many levels as have usualNodes together, and a declared lens all.
-func (c Choice) parts(s *index.Snapshot, usualFlow string, usualNodes int) (parts []part, err error) {
+// subtrees resolves a choice. With no depth, a derived flow gets as many levels as have usualNodes together, and a declared lens all.
+func (c Choice) subtrees(s *index.Snapshot, usualFlow string, usualNodes int) (subtrees []subtree, err error) {
 	if c.Depth < 0 {
 		return nil, errors.New("depth must be 1 or more")
 	}
@@ -48,21 +49,21 @@ func (c Choice) parts(s *index.Snapshot, usualFlow string, usualNodes int) (part
 	for _, top := range tops {
 		most := usualNodes
 		if c.Depth > 0 || top.Flow() != plan.Structure && !lens.CanDerive(top.Flow()) {
-			most = MaxNodes
+			most = maxNodes
 		}
-		p, nodes := part{top: top}, 0
-		for level := top.Children; level != nil && (c.Depth == 0 || p.depth < c.Depth); p.depth++ {
-			if nodes += len(level); nodes > MaxNodes && (c.Depth > 0 || p.depth == 0) {
-				return nil, fmt.Errorf("the flow %s has %d nodes down to level %d, and the limit is %d; choose a node or a lower depth", top.Flow(), nodes, p.depth+1, MaxNodes)
-			} else if nodes > most && p.depth > 0 {
+		sub, nodes := subtree{top: top}, 0
+		for level := top.Children; level != nil && (c.Depth == 0 || sub.depth < c.Depth); sub.depth++ {
+			if nodes += len(level); nodes > maxNodes && (c.Depth > 0 || sub.depth == 0) {
+				return nil, fmt.Errorf("the flow %s has %d nodes down to level %d, and the limit is %d; choose a node or a lower depth", top.Flow(), nodes, sub.depth+1, maxNodes)
+			} else if nodes > most && sub.depth > 0 {
 				break
 			}
 			level = childrenOf(level)
 		}
-		p.depth = max(1, p.depth)
-		parts = append(parts, p)
+		sub.depth = max(1, sub.depth)
+		subtrees = append(subtrees, sub)
 	}
-	return parts, nil
+	return subtrees, nil
 }
 
 func childrenOf(nodes []*diagram.Node) (children []*diagram.Node) {
@@ -95,14 +96,12 @@ func (c Choice) tops(s *index.Snapshot, usualFlow string) (tops []*diagram.Node,
 		}
 		return []*diagram.Node{n}, err
 	}
-	for i, id := range ids {
-		if slices.Index(ids, id) == i {
-			tree, err := diagram.TreeOf(s, id)
-			if err != nil {
-				return nil, err
-			}
-			tops = append(tops, tree.Root)
+	for _, id := range lists.Distinct(ids) {
+		tree, err := diagram.TreeOf(s, id)
+		if err != nil {
+			return nil, err
 		}
+		tops = append(tops, tree.Root)
 	}
 	return tops, nil
 }

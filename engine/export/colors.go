@@ -34,8 +34,11 @@ var hues = map[string]string{
 // groupHues are dealt out to the groups that name no colour.
 var groupHues = []string{"blue", "teal", "purple", "orange", "green", "pink", "yellow"}
 
-// hueOf returns a record's colour as #rrggbb, or "".
+// hueOf returns a plan.Color as #rrggbb, or "" for none.
 func hueOf(name string) string {
+	if len(name) == len("#rgb") && name[0] == '#' {
+		name = string([]byte{'#', name[1], name[1], name[2], name[2], name[3], name[3]})
+	}
 	if _, err := strconv.ParseUint(strings.TrimPrefix(name, "#"), 16, 24); err == nil && len(name) == len("#rrggbb") {
 		return name
 	}

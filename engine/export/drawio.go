@@ -167,7 +167,7 @@ func (d *drawing) edge(n int, e *Edge) {
 			line = append(line, q)
 		}
 	}
-	d.Add(`<mxGeometry x="%v" relative="1" as="geometry"><Array as="points">`, 2*shareAt(line, e.caption.Box)-1)
+	d.Add(`<mxGeometry x="%v" relative="1" as="geometry"><Array as="points">`, 2*shareAt(line, e.caption.Center())-1)
 	for _, q := range line[1:max(1, len(line)-1)] {
 		d.Add(`<mxPoint x="%v" y="%v"/>`, q.X+svgMargin, q.Y+svgMargin)
 	}
@@ -182,9 +182,9 @@ func port(end string, c *Card, at point) string {
 	return fmt.Sprintf("%sX=%s;%[1]sY=%[3]s;%[1]sPerimeter=0;", end, number((at.X-c.X)/c.W), number((at.Y-c.Y)/c.H))
 }
 
-// shareAt returns how far along a line, from 0 to 1, it comes nearest to the middle of a box.
-func shareAt(line []point, b box) float64 {
-	x, y := b.X+b.W/2, b.Y+b.H/2
+// shareAt returns how far along a line, from 0 to 1, it comes nearest to a point.
+func shareAt(line []point, at point) float64 {
+	x, y := at.X, at.Y
 	total, best, least := 0.0, 0.0, math.Inf(1)
 	for i, from := range line[:len(line)-1] {
 		dx, dy := line[i+1].X-from.X, line[i+1].Y-from.Y

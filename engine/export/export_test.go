@@ -243,6 +243,16 @@ The merger is in May.
 	}
 }
 
+func TestAShortHexColourIsTheLongOne(t *testing.T) {
+	drawn := func(color string) string {
+		s := snapshot(t, "-- core/core.go --\npackage core\n-- .corbel/nodes/core.md --\n---\nscope: [core/]\ncolor: \""+color+"\"\n---\n# Core\n")
+		return writer(export.Mermaid).text(t, s, export.Choice{})
+	}
+	if short, long := drawn("#0a8"), drawn("#00aa88"); short != long || !strings.Contains(long, "style core fill:") {
+		t.Errorf("#0a8 gives\n%s\nand #00aa88\n%s", short, long)
+	}
+}
+
 func TestChoices(t *testing.T) {
 	s := snapshot(t, oddPlan(t))
 	for _, c := range []struct {

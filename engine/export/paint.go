@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"corbel/engine/diagram"
+	"corbel/engine/lists"
 	"corbel/engine/typeface"
 )
 
@@ -25,15 +26,18 @@ type font struct {
 // The sizes are those that the layout allows for.
 const lineHeight, baseline, cardPadding = 18, 13.5, 12
 
-func plain(c color) font  { return font{typeface.Style{Size: 13}, c} }
-func strong(c color) font { return font{typeface.Style{Size: 15, Bold: true}, c} }
+func regular(size float64, c color) font { return font{typeface.Style{Size: size}, c} }
+func bold(size float64, c color) font    { return font{typeface.Style{Size: size, Bold: true}, c} }
+
+// plain is for all of a picture but its names.
+func plain(c color) font { return regular(13, c) }
 
 // paint draws from the back to the front, so that no line crosses a card or a word.
 func (p *Picture) paint(to pen) {
 	if p.border != nil {
 		to.shape(rounded(*p.border, 16, 16), look{stroke: hairline, width: 1})
 	}
-	frames := slices.DeleteFunc(slices.Clone(p.frames), func(f *frame) bool { return f.W == 0 })
+	frames := lists.Keep(p.frames, func(f *frame) bool { return f.W > 0 })
 	paintFrames := func(parent *Card) {
 		for _, f := range frames {
 			if f.parent == parent {
@@ -54,7 +58,7 @@ func (p *Picture) paint(to pen) {
 		}
 	}
 	for _, f := range frames {
-		title := font{typeface.Style{Size: 13, Bold: true}, ink.tinted(f.hue, 0.55)}
+		title := bold(13, ink.tinted(f.hue, 0.55))
 		paintLabel(to, f.X+12, f.Y+4, title.Shorten(f.Name, f.W-24), title, 0, f.look().fill)
 	}
 	for _, caption := range p.captions {
@@ -65,16 +69,16 @@ func (p *Picture) paint(to pen) {
 	}
 	for _, e := range p.Edges {
 		if e.caption != nil && e.caption.Text != "" {
-			paintLabel(to, e.caption.X+e.caption.W/2, e.caption.Y, e.caption.Text, plain(e.lettering()), 0.5, p.groundAt(e.caption.Box))
+			paintLabel(to, e.caption.X+e.caption.W/2, e.caption.Y, e.caption.Text, plain(e.lettering()), 0.5, p.groundAt(e.caption.Center()))
 		}
 	}
 }
 
-// groundAt returns the colour behind the middle of a box.
-func (p *Picture) groundAt(b box) color {
+// groundAt returns the colour behind a point.
+func (p *Picture) groundAt(at point) color {
 	found, least := ground, math.Inf(1)
 	try := func(o box, fill color) {
-		if x, y := b.X+b.W/2, b.Y+b.H/2; o.X < x && x < o.X+o.W && o.Y < y && y < o.Y+o.H && o.W < least {
+		if o.X < at.X && at.X < o.X+o.W && o.Y < at.Y && at.Y < o.Y+o.H && o.W < least {
 			found, least = fill, o.W
 		}
 	}
@@ -113,7 +117,7 @@ type cardLine struct {
 
 func (c *Card) paint(to pen) {
 	if c.Inner != nil {
-		name, room := strong(ink), c.W-2*cardPadding
+		name, room := bold(15, ink), c.W-2*cardPadding
 		title := name.Shorten(c.Name, room)
 		paintLabel(to, c.X+cardPadding, c.Y+10, title, name, 0, c.look().fill)
 		if rest := dotted(c.size(), status(&c.Card)); rest != "" && name.Width(title)+cardPadding+plain(muted).Width(rest) < room {
@@ -144,7 +148,7 @@ func (c *Card) paint(to pen) {
 // lines fits the card's text to a width and a number of lines. The name comes before the purpose.
 func (c *Card) lines(width float64, room int, aligned bool) (lines []cardLine) {
 	var last []cardLine
-	name := strong(ink)
+	name := bold(15, ink)
 	switch c.Place {
 	case diagram.Outside:
 		name = plain(muted)

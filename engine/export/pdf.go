@@ -9,7 +9,7 @@ import (
 
 	"corbel/engine/diagram"
 	"corbel/engine/index"
-	"corbel/engine/typeface"
+	"corbel/engine/lists"
 )
 
 // An A4 page on its side, in points.
@@ -64,10 +64,6 @@ const (
 	contentsLines, contentsLeading = 33, 14
 )
 
-func points(size float64, bold bool, c color) font {
-	return font{typeface.Style{Size: size, Bold: bold}, c}
-}
-
 // number works out the pages, and makes the links, before anything refers to them.
 func (b *book) number() {
 	b.links[b.atlas] = b.pdf.AddLink()
@@ -121,14 +117,14 @@ func (c *Chapter) heading(p *Picture) heading {
 
 // place says which of its level's pictures p is, from 1.
 func (c *Chapter) place(p *Picture) (nth, total int) {
-	level := slices.DeleteFunc(slices.Clone(c.Pictures), func(other *Picture) bool { return other.ID != p.ID })
+	level := lists.Keep(c.Pictures, func(other *Picture) bool { return other.ID == p.ID })
 	return slices.Index(level, p) + 1, len(level)
 }
 
 // page starts one. Its foot has a note on the left.
 func (b *book) page(title, subtitle, note string) {
 	b.pdf.AddPage()
-	large, small := points(15, true, ink), points(8.5, false, muted)
+	large, small := bold(15, ink), regular(8.5, muted)
 	b.text(pageMargin, 44, large.Shorten(title, pageInside), large, 0)
 	b.text(pageMargin, 60, small.Shorten(subtitle, pageInside), small, 0)
 	b.shape(path{}.then('M', pageMargin, pageBottom+8).then('L', pageWidth-pageMargin, pageBottom+8), look{stroke: hairline, width: 0.6})
@@ -145,7 +141,8 @@ func (b *book) contents() {
 			b.page(b.atlas.Title, b.atlas.Chapters[0].Pictures[0].Purpose, "Contents")
 		}
 		left, y := pageMargin+float64(i/contentsLines%2)*(width+apart), pageTop+float64(1+i%contentsLines)*contentsLeading
-		t, indent := points(9, h.depth == 0, ink), 12*float64(min(h.depth, 12))
+		t, indent := regular(9, ink), 12*float64(min(h.depth, 12))
+		t.Bold = h.depth == 0
 		title := t.Shorten(h.title, width-indent-36)
 		b.text(left+indent, y, title, t, 0)
 		b.shape(path{}.then('M', left+indent+t.Width(title)+4, y).then('L', left+width-24, y), look{stroke: pencil, width: 0.4, dashes: []float64{0.6, 2.4}})
@@ -156,7 +153,7 @@ func (b *book) contents() {
 
 func (b *book) picture(chapter *Chapter, p *Picture) {
 	title, note := Path(p.Trail), chapter.Title
-	if points(15, true, ink).Width(title) > pageInside-80 {
+	if bold(15, ink).Width(title) > pageInside-80 {
 		title = "… › " + p.Title()
 	}
 	nth, total := chapter.place(p)

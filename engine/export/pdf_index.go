@@ -51,9 +51,9 @@ func (b *book) index() {
 	b.pdf.Bookmark("Node index", 0, 0)
 	for _, chapter := range b.atlas.Chapters {
 		c.need(8)
-		c.paragraph(chapter.Title, points(11, true, accent), indexWidth)
+		c.paragraph(chapter.Title, bold(11, accent), indexWidth)
 		if chapter.Deeper > 0 {
-			c.paragraph(fmt.Sprintf("Left out: %s at a greater depth.", phrase.Count(chapter.Deeper, "node")), points(7.5, false, muted), indexWidth)
+			c.paragraph(fmt.Sprintf("Left out: %s at a greater depth.", phrase.Count(chapter.Deeper, "node")), regular(7.5, muted), indexWidth)
 		}
 		c.y += indexLeading / 2
 		for _, e := range chapter.ByName() {
@@ -71,9 +71,9 @@ func (c *Chapter) ByName() []*Entry {
 func (c *column) entry(e *Entry) {
 	c.need(4)
 	c.pdf.SetLink(c.links[e.ID], c.y, -1)
-	body, aside, right := points(8, false, ink), points(7.5, false, muted), c.x+indexWidth
+	body, aside, right := regular(8, ink), regular(7.5, muted), c.x+indexWidth
 	reference := func(words string, p *Picture) {
-		t := points(7.5, false, accent)
+		t := regular(7.5, accent)
 		text := fmt.Sprint(words, c.pages[p])
 		c.text(right, c.y+indexLeading, text, t, 1)
 		c.link(box{X: right - t.Width(text), Y: c.y + 2, W: t.Width(text), H: indexLeading}, c.links[p])
@@ -85,7 +85,7 @@ func (c *column) entry(e *Entry) {
 	if p := c.shownIn[e.ID]; p != nil {
 		reference("p. ", p)
 	}
-	c.paragraph(e.Name, points(8.5, true, ink), right-c.x)
+	c.paragraph(e.Name, bold(8.5, ink), right-c.x)
 	c.paragraph(dotted(e.Facts, "node:"+e.ID), aside, indexWidth)
 	for _, text := range e.paragraphs() {
 		c.paragraph(text, body, indexWidth)

@@ -9,8 +9,7 @@ import (
 
 	"corbel/engine/diagram"
 	"corbel/engine/index"
-	"corbel/engine/phrase"
-	"corbel/engine/plan"
+	"corbel/engine/lists"
 )
 
 type (
@@ -87,7 +86,7 @@ func (p *Picture) Title() string { return p.Trail[len(p.Trail)-1].Name }
 
 // Undrawn returns the edges that the picture has no line for.
 func (p *Picture) Undrawn() []*Edge {
-	return slices.DeleteFunc(slices.Clone(p.Edges), func(e *Edge) bool { return e.points != nil })
+	return lists.Keep(p.Edges, func(e *Edge) bool { return e.points == nil })
 }
 
 // usualCards is how many a single picture has, unless a depth is chosen or one level has more.
@@ -95,12 +94,12 @@ const usualCards = 40
 
 // opened returns a picture of each chosen flow. prepare gets each level once it is screened, and may place it.
 func opened(ctx context.Context, s *index.Snapshot, c Choice, usualFlow string, prepare func(*diagram.Level)) (pictures []*Picture, err error) {
-	parts, err := c.parts(s, usualFlow, usualCards)
-	for _, p := range parts {
+	subtrees, err := c.subtrees(s, usualFlow, usualCards)
+	for _, sub := range subtrees {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		l := screen{s.Gate}.level(withOwnCard(p.top, p.top.Opened(p.depth)))
+		l := screen{s.Gate}.level(withOwnCard(sub.top, sub.top.Opened(sub.depth)))
 		prepare(l)
 		pictures = append(pictures, flatten(l))
 	}
@@ -126,15 +125,15 @@ func (p *Picture) add(l *diagram.Level, parent *Card, at point, byID map[string]
 	frames, here := map[string]*frame{}, map[string]*Card{l.ID: parent}
 	for _, f := range l.Frames {
 		placed := &frame{*f, parent, hueOf(cmp.Or(f.Color, groupHues[len(p.frames)%len(groupHues)]))}
-		placed.Box = moved(f.Box, at)
+		placed.Box = f.Box.Moved(at)
 		frames[f.ID], p.frames = placed, append(p.frames, placed)
 	}
 	for _, caption := range l.Captions {
-		p.captions = append(p.captions, diagram.Label{Text: caption.Text, Box: moved(caption.Box, at)})
+		p.captions = append(p.captions, diagram.Label{Text: caption.Text, Box: caption.Box.Moved(at)})
 	}
 	for _, card := range l.Cards {
 		c := &Card{Card: *card, own: card.ID == l.ID && parent != nil, parent: parent, frame: frames[card.Group], hue: hueOf(card.Color)}
-		if c.Box = moved(c.Box, at); c.frame != nil {
+		if c.Box = c.Box.Moved(at); c.frame != nil {
 			c.hue = cmp.Or(c.hue, c.frame.hue)
 		}
 		if here[c.ID], p.Cards = c, append(p.Cards, c); !c.own {
@@ -153,7 +152,7 @@ func (p *Picture) add(l *diagram.Level, parent *Card, at point, byID map[string]
 		for _, q := range edge.Points {
 			e.points = append(e.points, point{X: q.X + at.X, Y: q.Y + at.Y})
 		}
-		e.caption = &diagram.Label{Text: edge.Caption.Text, Box: moved(edge.Caption.Box, at)}
+		e.caption = &diagram.Label{Text: edge.Caption.Text, Box: edge.Caption.Box.Moved(at)}
 		if e.To != to {
 			e.points = extended(e.points, e.To.Box)
 		}
@@ -191,34 +190,6 @@ func direction(points []point) (dx, dy float64) {
 	return 0, 1
 }
 
-func moved(b box, by point) box { return box{X: b.X + by.X, Y: b.Y + by.Y, W: b.W, H: b.H} }
-
-// size says what a card is, and how large.
-func (c *Card) size() string {
-	if c.Files == 0 {
-		return c.Kind
-	}
-	return dotted(c.Kind, phrase.Count(c.Files, "file"))
-}
-
-// status is empty for a card that calls for no attention.
-func status(c *diagram.Card) string {
-	var words []string
-	if c.Violations > 0 {
-		words = append(words, "⊘ "+phrase.Count(c.Violations, "violation"))
-	}
-	if c.Stage != "" && c.Stage != plan.Approved {
-		words = append(words, "◌ "+c.Stage)
-	}
-	if c.Locked {
-		words = append(words, "■ locked")
-	}
-	if c.Pinned {
-		words = append(words, "⚑ pinned")
-	}
-	return dotted(words...)
-}
-
 // kindShapes is for the formats that people edit, whose cards show no kind in words.
 var kindShapes = map[string]string{
 	"data-store": "database", "database": "database", "store": "database", "cache": "database",
@@ -239,12 +210,4 @@ func nameOnly(l *diagram.Level, purposes map[string]string) {
 			c.Shape = cmp.Or(c.Shape, kindShapes[c.Kind])
 		}
 	}
-}
-
-// label tells a node's own files from the node.
-func (c *Card) label() string {
-	if c.own {
-		return c.Name + " (own files)"
-	}
-	return c.Name
 }

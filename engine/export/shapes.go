@@ -2,7 +2,7 @@ package export
 
 import "corbel/engine/diagram"
 
-// path is a list of strokes, each a start and then three points for each cubic Bézier piece, or one for each straight one.
+// path is an outline or a line, as SVG gives one.
 type path []step
 
 // step has the letter M, L, C or Z of SVG, and its points.
@@ -20,13 +20,13 @@ func (p path) then(letter byte, numbers ...float64) path {
 	return append(p, s)
 }
 
-// turn adds a quarter of an ellipse that ends at x, y. It starts out level, or else upright.
-func (p path) turn(level bool, x, y float64) path {
+// turn adds a quarter of an ellipse that ends at x, y. It starts out horizontal, or else vertical.
+func (p path) turn(horizontal bool, x, y float64) path {
 	const kappa = 0.5523
 	last := p[len(p)-1].points
 	from := last[len(last)-1]
 	dx, dy := (x-from.X)*kappa, (y-from.Y)*kappa
-	if level {
+	if horizontal {
 		return p.then('C', from.X+dx, from.Y, x, y-dy, x, y)
 	}
 	return p.then('C', from.X, from.Y+dy, x-dx, y, x, y)

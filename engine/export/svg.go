@@ -11,7 +11,6 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
-	"corbel/engine/typeface"
 )
 
 // svgMargin surrounds a picture, and leastWidth leaves room for its title and legend.
@@ -28,14 +27,14 @@ func SVG(ctx context.Context, s *index.Snapshot, c Choice, out io.Writer) error 
 		width = max(width, p.Width)
 	}
 	paragraph := func(text string, t font, indent float64) {
-		for i, line := range t.Wrap(text, width-indent, MaxNodes) {
+		for i, line := range t.Wrap(text, width-indent, maxNodes) {
 			pen.text(svgMargin+indent*float64(min(i, 1)), y+t.Size, line, t, 0)
 			y += t.Size + 6
 		}
 	}
 	for _, p := range pictures {
 		y += svgMargin
-		paragraph(Path(p.Trail), font{typeface.Style{Size: 20, Bold: true}, ink}, 0)
+		paragraph(Path(p.Trail), bold(20, ink), 0)
 		paragraph(p.Purpose, plain(muted), 0)
 		y += svgMargin
 		pen.picture(p, point{X: svgMargin + (width-p.Width)/2, Y: y})
@@ -43,7 +42,7 @@ func SVG(ctx context.Context, s *index.Snapshot, c Choice, out io.Writer) error 
 		y += p.paintLegend(pen, point{X: svgMargin, Y: y}, width)
 		if undrawn := p.Undrawn(); len(undrawn) > 0 {
 			y += lineHeight
-			paragraph("Not drawn above: "+phrase.Count(len(undrawn), "edge"), font{typeface.Style{Size: 13, Bold: true}, ink}, 0)
+			paragraph("Not drawn above: "+phrase.Count(len(undrawn), "edge"), bold(13, ink), 0)
 			for _, line := range bySource(undrawn) {
 				paragraph(line, plain(muted), svgMargin)
 			}

@@ -11,10 +11,10 @@ import (
 	"corbel/engine/lists"
 )
 
-// Format is the purpose of the commands that only the settings name.
-const Format inventory.Purpose = "format"
+// formatting is the purpose of the commands that only the settings name.
+const formatting inventory.Purpose = "format"
 
-var purposes = []inventory.Purpose{inventory.Install, inventory.Build, inventory.Lint, Format, inventory.Test}
+var purposes = []inventory.Purpose{inventory.Install, inventory.Build, inventory.Lint, formatting, inventory.Test}
 
 // Recipe is how to do one thing, as lines to type in the checkout's root.
 type Recipe struct {
@@ -36,7 +36,7 @@ func (r Recipe) String() string {
 // the root, or else of the product's other projects. A line that the gate blocks is left out.
 func Commands(s *index.Snapshot) map[inventory.Purpose]Recipe {
 	set := s.Settings.Commands
-	configured := map[inventory.Purpose][]string{inventory.Build: set.Build, inventory.Lint: set.Lint, Format: set.Format, inventory.Test: set.Test}
+	configured := map[inventory.Purpose][]string{inventory.Build: set.Build, inventory.Lint: set.Lint, formatting: set.Format, inventory.Test: set.Test}
 	inferred, recipes := productCommands(s), map[inventory.Purpose]Recipe{}
 	for _, purpose := range purposes {
 		var r Recipe

@@ -32,10 +32,6 @@ type composer struct {
 	onboardingPath, modulesPath string
 }
 
-func newComposer(s *index.Snapshot, onboardingPath, modulesPath string) *composer {
-	return &composer{layoutOf(s), onboardingPath, modulesPath}
-}
-
 func (c *composer) prose(text string) string { return prose(c.s.Gate, text) }
 
 func (c *composer) agents() string {

@@ -82,7 +82,7 @@ func Compose(ctx context.Context, s *index.Snapshot) (*Set, error) {
 	if err := plan.Of(shared).Whole(); err != nil {
 		return nil, err
 	}
-	c := newComposer(shared, set.Documents[1].Path, set.Documents[2].Path)
+	c := &composer{layoutOf(shared), set.Documents[1].Path, set.Documents[2].Path}
 	for i, compose := range []func() string{c.agents, c.onboarding, c.moduleMap} {
 		d := set.Documents[i]
 		d.Is = s.Gate.Redact(compose())

@@ -286,5 +286,5 @@ func (a *archiReader) edge(from *bundle.Node, to plan.Ref, e archiEdge) {
 		first.Label = short(strings.TrimPrefix(first.Label+"; "+edge.Label, "; "))
 	}
 	from.Edges[i].Evidence = append(from.Edges[i].Evidence, edge.Evidence...)
-	a.report.add("Joined into one, with all their labels: edges between the same two nodes", from.ID+" -> "+string(to))
+	a.report.add(joinedEdges, from.ID+" -> "+string(to))
 }

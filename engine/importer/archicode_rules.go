@@ -26,9 +26,6 @@ type archiConstraint struct {
 	IncludeRuntime                                                           bool
 }
 
-// archiFields has the plan's word for each field of a node that both can require.
-var archiFields = [][2]string{{"description", "doc"}, {"tech-stack", "stack"}, {"acceptance-criteria", "criteria"}, {"implementation-scope", "scope"}}
-
 func (a *archiReader) rules(rules []archiRule) {
 	ids, used := map[string]string{}, namer{}
 	for _, from := range rules {
@@ -84,8 +81,9 @@ func (a *archiReader) constrain(r *plan.Rule, c archiConstraint) bool {
 		}
 		return r.From != nil && len(r.Names)+min(len(r.To), 1) == 1 // a rule here has one demand
 	case "required-node-metadata":
-		if i := slices.IndexFunc(archiFields, func(pair [2]string) bool { return pair[0] == c.Field }); i >= 0 {
-			r.Check, r.Fields = "required-metadata", []string{archiFields[i][1]}
+		fields := map[string]string{"description": "doc", "tech-stack": "stack", "acceptance-criteria": "criteria", "implementation-scope": "scope"}
+		if field, known := fields[c.Field]; known {
+			r.Check, r.Fields = "required-metadata", []string{field}
 			return judgesItsNodes || c.Scope == "project"
 		}
 	case "node-relationship":

@@ -1,12 +1,7 @@
 package importer
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"corbel/engine/bundle"
 	"corbel/engine/graph"
@@ -70,33 +65,4 @@ func (c *checkout) joins(from string, to plan.Ref) bool {
 // hasCode reports whether a derived node rests on anything. The root of an empty repository does not.
 func (c *checkout) hasCode(id string) bool {
 	return id != graph.RootID || graph.Derived(c.s).Root.Size.Code > 0
-}
-
-// maxSlug leaves room in an id for a flow's slug and a number.
-const maxSlug = 48
-
-// slug makes a part of an id from a name. It is empty for a name without Latin letters or digits.
-func slug(name string) string {
-	words := strings.FieldsFunc(strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(name[:min(len(name), 8*maxSlug)])), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	joined := strings.Join(words, "-")
-	return strings.TrimSuffix(joined[:min(len(joined), maxSlug)], "-")
-}
-
-// namer hands out ids, each once.
-type namer map[string]int
-
-// unique returns id, or else id with the lowest number that is neither handed out nor taken.
-func (used namer) unique(id string, taken func(string) bool) string {
-	for name := id; ; name = fmt.Sprintf("%s-%d", id, used[id]) {
-		if used[name] == 0 && plan.CheckID(name) == nil && (taken == nil || !taken(name)) {
-			used[name] = 1
-			return name
-		}
-		used[id] = max(used[id], 1) + 1
-	}
 }

@@ -108,13 +108,6 @@ func (d *drawer) flow(p *page) bundle.Flow {
 	return bundle.Flow{ID: id, Title: p.title, Text: p.text, Declared: true}
 }
 
-func depthOf(b *box) (depth int) {
-	for ; b.parent != nil; b = b.parent {
-		depth++
-	}
-	return depth
-}
-
 func (d *drawer) page(p *page) {
 	flow := d.flow(p)
 	at := slices.IndexFunc(d.out.Flows, func(f bundle.Flow) bool { return f.ID == flow.ID })
@@ -198,12 +191,6 @@ func (d *drawer) knownIn(flow string, p *page) *titles {
 	return t
 }
 
-// title is the name of the node that a box becomes.
-func (b *box) title() string {
-	title, _ := titleOf(b.label)
-	return cmp.Or(title, "Unlabelled "+cmp.Or(b.shape, "shape"))
-}
-
 // find returns the node that a box stands for: one of its title under the same parent, or else the only one of its title.
 func (t *titles) find(title string, parent plan.Ref, used namer) *bundle.Node {
 	same := t.nodes[title]
@@ -215,16 +202,12 @@ func (t *titles) find(title string, parent plan.Ref, used namer) *bundle.Node {
 	return nil
 }
 
-var kindOfShape = [][2]string{{"database", "data-store"}, {"actor", "actor"}}
-
 func (d *drawer) node(b *box, flow string, known *titles) {
 	_, rest := titleOf(b.label)
 	n := bundle.Node{ID: b.id, Title: b.title(), Declared: true}
 	n.Text = strings.Join(slices.DeleteFunc(append([]string{strings.Join(rest, "\n")}, b.doc...), func(text string) bool { return text == "" }), "\n\n")
-	n.Flow, n.Kind, n.Shape, n.Color, n.Tags = plan.Ref(flow), b.kind, b.shape, b.color, b.tags
-	if i := slices.IndexFunc(kindOfShape, func(pair [2]string) bool { return pair[0] == b.shape }); i >= 0 && n.Kind == "" {
-		n.Kind = kindOfShape[i][1]
-	}
+	n.Flow, n.Shape, n.Color, n.Tags = plan.Ref(flow), b.shape, b.color, b.tags
+	n.Kind = cmp.Or(b.kind, map[string]string{"database": "data-store", "actor": "actor"}[b.shape])
 	if n.Kind == string(graph.Declared) { // it had none
 		n.Kind = ""
 	}

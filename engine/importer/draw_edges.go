@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"corbel/engine/bundle"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 )
 
@@ -18,7 +19,7 @@ func (d *drawer) arrows(p *page) {
 		if _, seen := labels[ends]; !seen {
 			order, labels[ends] = append(order, ends), nil
 		} else {
-			d.report.add("Joined into one, with all their labels: edges between the same two nodes", quote(a.from.title())+" -> "+quote(a.to.title()))
+			d.report.add(joinedEdges, quote(a.from.title())+" -> "+quote(a.to.title()))
 		}
 		if a.label != "" && !slices.Contains(labels[ends], a.label) {
 			labels[ends] = append(labels[ends], a.label)
@@ -85,7 +86,7 @@ func (d *drawer) edgesHere(p *page) (nearest, anywhere map[[2]string]int) {
 
 // relabels reports whether an edge stands for just one that is declared, so that its label is the drawing's to change. It then takes that one's kind.
 func (d *drawer) relabels(from string, e *bundle.Edge) bool {
-	others := slices.DeleteFunc(slices.Clone(d.here.node(from).Edges), func(other bundle.Edge) bool { return other.To != e.To })
+	others := lists.Keep(d.here.node(from).Edges, func(other bundle.Edge) bool { return other.To == e.To })
 	if len(others) != 1 || !others[0].Declared {
 		return false
 	}

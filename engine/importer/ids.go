@@ -2,7 +2,11 @@ package importer
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"corbel/engine/bundle"
 	"corbel/engine/plan"
@@ -93,5 +97,34 @@ func (all renames) inRule(r *plan.Rule) {
 				list[i] = plan.Pattern("node:" + all[plan.Ref(id)])
 			}
 		}
+	}
+}
+
+// maxSlug leaves room in an id for a flow's slug and a number.
+const maxSlug = 48
+
+// slug makes a part of an id from a name. It is empty for a name without Latin letters or digits.
+func slug(name string) string {
+	words := strings.FieldsFunc(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(name[:min(len(name), 8*maxSlug)])), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	joined := strings.Join(words, "-")
+	return strings.TrimSuffix(joined[:min(len(joined), maxSlug)], "-")
+}
+
+// namer hands out ids, each once.
+type namer map[string]int
+
+// unique returns id, or else id with the lowest number that is neither handed out nor taken.
+func (used namer) unique(id string, taken func(string) bool) string {
+	for name := id; ; name = fmt.Sprintf("%s-%d", id, used[id]) {
+		if used[name] == 0 && plan.CheckID(name) == nil && (taken == nil || !taken(name)) {
+			used[name] = 1
+			return name
+		}
+		used[id] = max(used[id], 1) + 1
 	}
 }

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
@@ -57,13 +56,7 @@ func textOfHTML(markup string) string {
 // linesOf returns the lines of a label that have something on them, without control characters and with accents composed.
 func linesOf(label string) (lines []string) {
 	for line := range strings.Lines(norm.NFC.String(cut(label, maxLabel))) {
-		line = phrase.Flat(strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return ' '
-			}
-			return r
-		}, line))
-		if line != "" {
+		if line = phrase.Plain(line); line != "" {
 			lines = append(lines, line)
 		}
 	}

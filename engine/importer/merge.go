@@ -12,6 +12,7 @@ import (
 	"corbel/engine/approval"
 	"corbel/engine/bundle"
 	"corbel/engine/graph"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/privacy"
@@ -63,10 +64,10 @@ func merge(here *checkout, in *bundle.Bundle, title string, r *report) (*approva
 // withDeclared returns a checkout as it would be with only what a bundle declares, or nil if that changes nothing that matters.
 // A declared node takes files from derived ones, and their imports with them.
 func withDeclared(here *checkout, in *bundle.Bundle) (*checkout, error) {
-	part := bundle.Bundle{Flows: slices.DeleteFunc(slices.Clone(in.Flows), func(f bundle.Flow) bool { return !f.Declared })}
+	part := bundle.Bundle{Flows: lists.Keep(in.Flows, func(f bundle.Flow) bool { return f.Declared })}
 	for _, n := range in.Nodes {
 		if n.Declared {
-			n.Edges = slices.DeleteFunc(slices.Clone(n.Edges), func(e bundle.Edge) bool { return !e.Declared })
+			n.Edges = lists.Keep(n.Edges, func(e bundle.Edge) bool { return e.Declared })
 			part.Nodes = append(part.Nodes, n)
 		}
 	}
@@ -243,11 +244,7 @@ func (m *merger) node(n bundle.Node, apart bool) (_ bundle.Node, hasEdgesLeft bo
 	switch {
 	case was == nil || !was.Declared && (n.Declared || !m.here.hasCode(n.ID) && (n.Title != was.Title || n.Text != was.Text)):
 		if together := !apart || n.Locked; together && n.Edges != nil {
-			var edges []plan.Edge
-			for _, e := range n.Edges {
-				edges = append(edges, e.Edge)
-			}
-			is.keys["edges"], _ = json.Marshal(edges) // they came from JSON or from text
+			is.keys["edges"], _ = json.Marshal(lists.Map(n.Edges, func(e bundle.Edge) plan.Edge { return e.Edge })) // they came from JSON or from text
 			n.Edges = nil
 		}
 		if was != nil && is.text == was.Text { // the code says so, and no doc need repeat it

@@ -83,7 +83,6 @@ func fencedBlocks(text string) (blocks []block) {
 	return blocks
 }
 
-// These are compiled on first use, as hooks start the program on every edit.
 var (
 	frontMatter = lazy(`^\s*---[ \t]*\n((?s:.*?)\n)??[ \t]*---[ \t]*\n`)
 	chartHeader = lazy(`^(?i:flowchart(-elk|-v2)?|graph)\b[ \t]*(?i:(?:TB|TD|BT|RL|LR|BR|v)\b|[<>^])?`)
@@ -111,6 +110,7 @@ func readFlowchart(b block, used *tally, r *report) (*page, error) {
 	return nil, errors.New("it is no draw.io file, Mermaid flowchart, Markdown with a mermaid block, bundle or ArchiCode project")
 }
 
+// lazy compiles a pattern on first use, as hooks start the program on every edit.
 func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

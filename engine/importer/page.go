@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -105,4 +106,17 @@ func colorOf(fill string) (color plan.Color) {
 		return ""
 	}
 	return color
+}
+
+func depthOf(b *box) (depth int) {
+	for ; b.parent != nil; b = b.parent {
+		depth++
+	}
+	return depth
+}
+
+// title is the name of the node that a box becomes.
+func (b *box) title() string {
+	title, _ := titleOf(b.label)
+	return cmp.Or(title, "Unlabelled "+cmp.Or(b.shape, "shape"))
 }

@@ -18,6 +18,9 @@ const (
 // lost starts a remark on what the proposal lacks.
 const lost = "Not carried over: "
 
+// joinedEdges is the remark on edges that run side by side.
+const joinedEdges = "Joined into one, with all their labels: edges between the same two nodes"
+
 // report gathers what a person should know of an import, with a line for each kind of thing.
 type report struct {
 	remarks []remark
@@ -31,9 +34,13 @@ type remark struct {
 	examples []string
 }
 
+func (r *report) find(text string) int {
+	return slices.IndexFunc(r.remarks, func(m remark) bool { return m.text == text })
+}
+
 // add counts a case of a remark. Its example may be empty.
 func (r *report) add(text, example string) {
-	i := slices.IndexFunc(r.remarks, func(m remark) bool { return m.text == text })
+	i := r.find(text)
 	if i < 0 && len(r.remarks) == maxRemarks {
 		r.further++
 		return
@@ -48,7 +55,7 @@ func (r *report) add(text, example string) {
 
 // once makes a remark that has no cases to count.
 func (r *report) once(text string) {
-	if !slices.ContainsFunc(r.remarks, func(m remark) bool { return m.text == text }) {
+	if r.find(text) < 0 {
 		r.remarks = append(r.remarks, remark{text: text})
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/inventory"
 	"corbel/engine/lang"
+	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
@@ -83,7 +84,7 @@ func productCode(s *index.Snapshot, n *graph.Node) []index.ID {
 	if n.Peripheral {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(n.Files), func(id index.ID) bool { return s.Files[id].Role != index.Source })
+	return lists.Keep(n.Files, func(id index.ID) bool { return s.Files[id].Role == index.Source })
 }
 
 // tests measures the code whose node has a test, or is imported by one.

@@ -2,10 +2,6 @@ package export
 
 import (
 	"fmt"
-	"html"
-	"math"
-	"reflect"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -75,43 +71,4 @@ func printable(r rune) rune {
 		return unicode.ReplacementChar
 	}
 	return r
-}
-
-// Markup builds XML or HTML.
-type Markup struct{ strings.Builder }
-
-// Add is like Printf, but escapes every string and rounds every float, for both of which the verb is %v.
-func (m *Markup) Add(format string, args ...any) {
-	safe := make([]any, len(args))
-	for i, arg := range args {
-		switch value := reflect.ValueOf(arg); value.Kind() {
-		case reflect.Float64:
-			safe[i] = number(value.Float())
-		default:
-			safe[i] = html.EscapeString(fmt.Sprint(arg))
-		}
-	}
-	fmt.Fprintf(m, format, safe...)
-}
-
-func number(x float64) string { return strconv.FormatFloat(math.Round(x*100)/100+0, 'f', -1, 64) }
-
-// dotted joins the words that are not empty.
-func dotted(words ...string) (line string) {
-	for _, word := range words {
-		if line != "" && word != "" {
-			line += " · "
-		}
-		line += word
-	}
-	return line
-}
-
-// Path gives the names of a trail as one line.
-func Path(trail []diagram.Ref) string {
-	var names []string
-	for _, ref := range trail {
-		names = append(names, ref.Name)
-	}
-	return strings.Join(names, " › ")
 }
