@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ type actAnswer struct {
 // act shows what a deciding command would do or, given the hash of that, does it. It is verbatim, as a person must see all of what they approve.
 func (c *call) act() (any, error) {
 	var in struct{ Hash string }
-	if err := json.NewDecoder(c.request.Body).Decode(&in); err != nil {
+	if err := c.body(&in); err != nil {
 		return nil, err
 	} else if !slices.Contains(acts, c.arg("command")) || c.arg("id") == "" {
 		return nil, fmt.Errorf("the viewer takes an id with one of these commands: %s", strings.Join(acts, ", "))

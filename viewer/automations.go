@@ -44,7 +44,7 @@ func (c *call) automations() (any, error) {
 
 func (c *call) automationEntry(a *automation.Automation) automationEntry {
 	out := automationEntry{
-		Name: a.Name, State: a.State(), Schedule: a.Schedule.String(), Work: c.titled(a.Order.Item().Why), Terms: a.Order.Terms(),
+		Name: a.Name, State: a.State(), Schedule: a.Schedule.String(), Work: c.withTodoTitles(a.Order.Item().Why), Terms: a.Order.Terms(),
 		Approved: a.Approved, Next: lists.Map(a.Next(comingTimes), a.Schedule.Local),
 	}
 	if out.State == automation.Paused {

@@ -32,7 +32,7 @@ type place struct {
 	Target string `json:"target,omitempty"`
 }
 
-func declared(s *index.Snapshot, symbol impact.Symbol) place {
+func placeOf(s *index.Snapshot, symbol impact.Symbol) place {
 	file := s.Files[symbol.File]
 	if symbol.ID == 0 {
 		return place{file.Path, 1, "", file.Path}
@@ -49,12 +49,12 @@ type use struct {
 }
 
 func (c *call) user(l impact.Link) use {
-	at := declared(c.Snapshot, l.From)
+	at := placeOf(c.Snapshot, l.From)
 	at.Line = max(1, l.Line)
 	return use{at, l.Relation, l.Guess}
 }
 
-func (c *call) used(l impact.Link) use { return use{declared(c.Snapshot, l.To), l.Relation, l.Guess} }
+func (c *call) used(l impact.Link) use { return use{placeOf(c.Snapshot, l.To), l.Relation, l.Guess} }
 
 type outlined struct {
 	place
@@ -99,7 +99,7 @@ func (c *call) code() (any, error) {
 	} else {
 		c.addImports(&a, t.File)
 	}
-	a.place = declared(c.Snapshot, self)
+	a.place = placeOf(c.Snapshot, self)
 	first := int(a.Line)
 	if t.Kind == target.Lines && t.First > maxSource {
 		first = int(t.First) - maxSource/2
@@ -109,8 +109,8 @@ func (c *call) code() (any, error) {
 		a.Source.Mark, a.Target = int(t.First), t.Name(c.Snapshot)
 	}
 	symbols := slices.DeleteFunc(g.Whole(t.File), func(s impact.Symbol) bool { return s.ID == 0 || g.Declaration(s).Kind == lang.Field })
-	a.Outline = lists.Map(symbols[:min(len(symbols), maxFiles)], func(s impact.Symbol) outlined {
-		return outlined{declared(c.Snapshot, s), g.Declaration(s).Kind.String(), g.Declaration(s).Parent != 0}
+	a.Outline = lists.Map(lists.First(symbols, maxFiles), func(s impact.Symbol) outlined {
+		return outlined{placeOf(c.Snapshot, s), g.Declaration(s).Kind.String(), g.Declaration(s).Parent != 0}
 	})
 	return a, err
 }

@@ -70,5 +70,5 @@ func (c *call) compare() (any, error) {
 	for _, r := range g.Rules {
 		add(step{r.How, "rule", r.ID, r.Fault, r.Keys, nil}, "", "")
 	}
-	return lists.MapPart(steps, maxSteps, func(s step) step { return s }), nil
+	return lists.PartOf(steps, maxSteps), nil
 }

@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -91,7 +90,7 @@ func focusOf(op plan.Op, snapshots ...*index.Snapshot) *diagram.Focus {
 
 func (c *call) decide() (any, error) {
 	var decision approval.Decision
-	if err := json.NewDecoder(c.request.Body).Decode(&decision); err != nil {
+	if err := c.body(&decision); err != nil {
 		return nil, err
 	}
 	decision.By = approval.Viewer
@@ -102,7 +101,7 @@ func (c *call) decide() (any, error) {
 // answer replies to a question in the name that git knows the person by.
 func (c *call) answer() (any, error) {
 	var in struct{ Text string }
-	if err := json.NewDecoder(c.request.Body).Decode(&in); err != nil {
+	if err := c.body(&in); err != nil {
 		return nil, err
 	}
 	name, _ := c.Repo.Run(c.ctx, "", "config", "user.name") // it may be unset

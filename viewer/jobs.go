@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -71,7 +70,7 @@ func (c *call) jobEntry(j *drive.Job) jobEntry {
 		shown.Why = ""
 	}
 	return jobEntry{
-		ID: j.ID, Task: c.titled(j.Order.Work()), State: j.State, Standing: shown.Standing(), Result: j.Result, By: j.By,
+		ID: j.ID, Task: c.withTodoTitles(j.Order.Work()), State: j.State, Standing: shown.Standing(), Result: j.Result, By: j.By,
 		Executor: cmp.Or(j.Executor, j.Order.Executor), Model: j.Model, Round: j.Round, Usage: j.Usage, Queued: j.Queued, Ended: j.Ended, Withheld: withheld,
 	}
 }
@@ -117,7 +116,7 @@ type jobDetail struct {
 	Origin string `json:"origin,omitempty"`
 }
 
-type treeDetail struct {
+type worktreeDetail struct {
 	ID      string    `json:"id"`
 	Path    string    `json:"path"`
 	Gone    bool      `json:"gone"`
@@ -130,8 +129,8 @@ type treeDetail struct {
 // job says how a run is driven, and where it works. An ordinary run has neither.
 func (c *call) job() (any, error) {
 	var a struct {
-		Job      *jobDetail  `json:"job,omitempty"`
-		Worktree *treeDetail `json:"worktree,omitempty"`
+		Job      *jobDetail      `json:"job,omitempty"`
+		Worktree *worktreeDetail `json:"worktree,omitempty"`
 	}
 	if j, err := c.board().Get(c.ctx, c.arg("id")); err == nil {
 		a.Job = c.jobDetail(j)
@@ -143,7 +142,7 @@ func (c *call) job() (any, error) {
 		if t == nil || err != nil {
 			return err
 		}
-		a.Worktree = &treeDetail{ID: t.ID, Path: t.Path, Gone: t.Gone, Applied: t.Applied}
+		a.Worktree = &worktreeDetail{ID: t.ID, Path: t.Path, Gone: t.Gone, Applied: t.Applied}
 		last, err := t.Latest(tx)
 		if !t.Gone && t.From(c.Repo) && (last == nil || last.Finished()) && (a.Job == nil || a.Job.State == drive.Finished) {
 			a.Worktree.Idle, a.Worktree.Due = true, last != nil && t.Due(last)
@@ -206,15 +205,15 @@ func (c *call) trace() (any, error) {
 	}), next}, err
 }
 
-// said returns the words that a person has sent.
-func (c *call) said() (string, error) {
+// words returns what a person has typed for the agent.
+func (c *call) words() (string, error) {
 	var in struct{ Text string }
-	err := json.NewDecoder(c.request.Body).Decode(&in)
+	err := c.body(&in)
 	return strings.TrimSpace(in.Text), err
 }
 
 func (c *call) steer() (any, error) {
-	text, err := c.said()
+	text, err := c.words()
 	if err == nil {
 		_, err = c.board().Steer(c.ctx, c.arg("id"), text)
 	}
@@ -223,7 +222,7 @@ func (c *call) steer() (any, error) {
 
 // retry has the daemon start a driver. The click is the person's approval.
 func (c *call) retry() (any, error) {
-	text, err := c.said()
+	text, err := c.words()
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"corbel/engine/change"
 	"corbel/engine/diagram"
 	"corbel/engine/index"
-	"corbel/engine/lens"
 	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/proposal"
@@ -118,7 +117,7 @@ func (cache *layoutCache) arrange(l *diagram.Level, room diagram.Point, all bool
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
 	if cache.levels[key] == nil {
-		if len(cache.levels) == 0 || len(cache.levels) >= maxLayouts {
+		if cache.levels == nil || len(cache.levels) >= maxLayouts {
 			cache.levels = map[string]*diagram.Level{}
 		}
 		l.Arrange(room, all)
@@ -151,7 +150,7 @@ func (c *call) edge() (any, error) {
 	}
 	return edgeAnswer{
 		e, [2]diagram.Ref{{ID: e.From, Name: l.Card(e.From).Name}, {ID: e.To, Name: l.Card(e.To).Name}},
-		lists.Map(e.Evidence(maxEvidence), func(at lens.Evidence) excerpt { return c.around(s, at.Path, at.Line, at.What) }),
+		lists.Map(e.Evidence(maxEvidence), c.evidenceIn(s)),
 		lists.MapPart(e.Violations(), maxListed, violationIn(s)),
 	}, nil
 }

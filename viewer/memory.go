@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,9 +32,9 @@ type memoryRow struct {
 
 func (c *call) headline(m *memory.Memory) string {
 	// A secret may run over several lines, so the whole is screened first.
-	screened := memory.Memory{Header: plan.Header{Title: c.own(m.Title)}}
+	screened := memory.Memory{Header: plan.Header{Title: c.screenShelved(m.Title)}}
 	if m.Title == "" {
-		screened.Text = c.own(m.Text)
+		screened.Text = c.screenShelved(m.Text)
 	}
 	return cmp.Or(phrase.Cut(screened.Headline(), maxHeadline), m.ID)
 }
@@ -132,7 +131,7 @@ func (c *call) memory() (any, error) {
 	}
 	m := e.Record
 	a := memoryAnswer{
-		memoryRow: c.memoryRow(e), Title: m.Title, Text: proseOf(c.own(m.Text)), Nodes: c.refsOf(lists.Strings(m.Nodes)), Tests: lists.Strings(m.Tests),
+		memoryRow: c.memoryRow(e), Title: m.Title, Text: proseOf(c.screenShelved(m.Text)), Nodes: c.refsOf(lists.Strings(m.Nodes)), Tests: lists.Strings(m.Tests),
 		Source: m.Source, Created: m.Created, Similar: lists.Map(memory.Similar(set, m), c.mentionMemory),
 	}
 	if a.Takers = c.takersOf("memory:"+m.ID, a.shelved); c.paired {
@@ -147,7 +146,7 @@ func (c *call) memory() (any, error) {
 // saveMemory changes the fields that are given of a memory, or adds one if there is no id.
 func (c *call) saveMemory() (any, error) {
 	var in memoryFields
-	if err := json.NewDecoder(c.request.Body).Decode(&in); err != nil {
+	if err := c.body(&in); err != nil {
 		return nil, err
 	} else if in.Place != "" && in.Place != shelf.Shared && in.Place != shelf.Local {
 		return nil, fmt.Errorf("a memory is %s or %s, unless its visibility hides it", shelf.Shared, shelf.Local)

@@ -8,7 +8,6 @@ import (
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/inventory"
-	"corbel/engine/lens"
 	"corbel/engine/lists"
 	"corbel/engine/note"
 	"corbel/engine/plan"
@@ -66,14 +65,14 @@ func (c *call) node() (any, error) {
 	}
 	a := nodeAnswer{
 		Card: n.Card(st.board), Trail: n.Trail(), Roles: filesByRole(s, n), Pending: st.Pending[n.ID],
-		Children: lists.Map(n.Children, func(child *diagram.Node) diagram.Ref { return diagram.Ref{ID: child.ID, Name: child.Name} }),
+		Children: lists.Map(n.Children, (*diagram.Node).Ref),
 		Rules:    lists.Map(rule.For(s, nil, []string{n.ID}), func(r *plan.Rule) diagram.Ref { return diagram.Ref{ID: r.ID, Name: r.Name()} }),
 		Broken:   lists.MapPart(n.Violations(), maxListed, violationIn(s)),
 		Notes:    lists.Map(note.On(s, n.ID), c.thread),
 	}
 	a.Doc = []prose{{Tag: "p", Text: a.Purpose}}
 	if n.Lens != nil {
-		a.Evidence = lists.MapPart(n.Lens.Evidence, maxListed, func(at lens.Evidence) excerpt { return c.around(s, at.Path, at.Line, at.What) })
+		a.Evidence = lists.MapPart(n.Lens.Evidence, maxListed, c.evidenceIn(s))
 	}
 	if r := n.Record; r != nil {
 		a.Record, a.Criteria, a.Scope, a.Tags, a.Stack, a.Attachments = r.Path, r.Criteria, r.Scope, r.Tags, r.Stack, r.Attachments
@@ -102,7 +101,7 @@ func entryPoints(s *index.Snapshot, n *diagram.Node) (places []place) {
 	}
 	files := n.Files()
 	for _, e := range inventory.EntryPoints(s) {
-		if id, ok := s.ID(e.Path); ok && slices.Contains(files, id) && len(places) < maxListed {
+		if id, ok := s.ID(e.Path); ok && lists.InSorted(files, id) && len(places) < maxListed {
 			places = append(places, place{Path: e.Path, Line: max(1, e.Line), Name: e.Path})
 		}
 	}
@@ -138,7 +137,7 @@ func driftOf(s *index.Snapshot, whole *drift.Report, n *diagram.Node) (lines []s
 	for _, e := range report.Edges {
 		lines = append(lines, e.String())
 	}
-	for _, u := range report.Unowned[:min(maxListed, len(report.Unowned))] {
+	for _, u := range lists.First(report.Unowned, maxListed) {
 		lines = append(lines, u.Path+" is in no scope")
 	}
 	return lines

@@ -17,10 +17,10 @@ type thread struct {
 	Pinned   bool        `json:"pinned"`
 	Resolved bool        `json:"resolved"`
 	Answered bool        `json:"answered"`
-	Notes    []entry     `json:"notes"`
+	Notes    []noteEntry `json:"notes"`
 }
 
-type entry struct {
+type noteEntry struct {
 	Kind    string  `json:"kind"`
 	Author  string  `json:"author"`
 	Created string  `json:"created"`
@@ -36,11 +36,11 @@ func (c *call) nodeOf(t note.Thread) diagram.Ref {
 }
 
 func (c *call) thread(t note.Thread) thread {
-	return thread{t.ID, c.nodeOf(t), cmp.Or(t.Priority, "normal"), t.IsPinned(), t.Resolved, t.Answered(), lists.Map(t.Notes(), func(n *plan.Note) entry {
+	return thread{t.ID, c.nodeOf(t), cmp.Or(t.Priority, "normal"), t.IsPinned(), t.Resolved, t.Answered(), lists.Map(t.Notes(), func(n *plan.Note) noteEntry {
 		text := strings.TrimSpace(n.Title + "\n\n" + n.Text)
 		if n.Withheld {
 			text = "[withheld: a never-send file]"
 		}
-		return entry{cmp.Or(n.Kind, note.Remark), n.Author, n.Created, c.prose(text)}
+		return noteEntry{cmp.Or(n.Kind, note.Remark), n.Author, n.Created, c.prose(text)}
 	})}
 }

@@ -52,10 +52,11 @@ func (c *call) rules() (any, error) {
 		if i := slices.IndexFunc(report.Outcomes, func(o rule.Outcome) bool { return o.Rule.ID == r.ID }); i >= 0 {
 			a.State = report.Outcomes[i].State
 		}
-		for isNew, list := range map[bool]*lists.Part[violation]{true: &a.New, false: &a.Old} {
-			own := slices.DeleteFunc(slices.Clone(report.Violations), func(v rule.Violation) bool { return v.Rule != r.ID || v.New != isNew })
-			*list = lists.MapPart(own, maxViolations, violationIn(c.Snapshot))
+		violations := func(isNew bool) lists.Part[violation] {
+			own := lists.Keep(report.Violations, func(v rule.Violation) bool { return v.Rule == r.ID && v.New == isNew })
+			return lists.MapPart(own, maxViolations, violationIn(c.Snapshot))
 		}
+		a.New, a.Old = violations(true), violations(false)
 		return a
 	})
 	slices.SortStableFunc(answers, func(a, b ruleAnswer) int {

@@ -19,10 +19,6 @@ import (
 // maxRuns is how many are listed, and maxFindings how many of one's findings.
 const maxRuns, maxFindings = 100, 200
 
-func (c *call) keeper() run.Keeper {
-	return run.Keeper{Desk: c.desk(), History: c.w.History, Shelf: c.w.Shelf}
-}
-
 type runEntry struct {
 	ID      string        `json:"id"`
 	Task    string        `json:"task"`

@@ -2,13 +2,11 @@ package viewer
 
 import (
 	"encoding/json"
-	"strings"
 
-	"corbel/engine/index"
 	"corbel/engine/privacy"
 )
 
-// verbatim is an answer that skips the privacy gate. Only a paired browser may get one.
+// verbatim is an answer that skips the privacy gate for a paired browser. Any other gets it screened.
 type verbatim struct{ value any }
 
 // screenAll passes every string of an answer through the gate, since an agent can follow a link too.
@@ -31,40 +29,11 @@ func (c *call) screenAll(result any) (any, error) {
 
 func (c *call) screen(text string) string { return privacy.Shown(c.Gate.Screen(text)) }
 
-// excerpt is some lines of a file.
-type excerpt struct {
-	Path     string `json:"path"`
-	Language string `json:"language"`
-	// First is the number of the first line, and Mark that of the one that matters, if any.
-	First int    `json:"first"`
-	Mark  int    `json:"mark,omitempty"`
-	Text  string `json:"text"`
-	// Note says what is there, or why there is no text.
-	Note string `json:"note,omitempty"`
-}
-
-func (c *call) excerpt(s *index.Snapshot, path string, first, last int) excerpt {
-	e, file := excerpt{Path: path, First: max(1, first)}, s.File(path)
-	switch {
-	case file == nil:
-	case file.Skipped != "":
-		e.Note = file.Skipped
-	default:
-		source, err := s.Source(file)
-		if err != nil {
-			e.Note = err.Error()
-			break
-		}
-		e.Language, e.Text = file.Language, strings.TrimRight(privacy.Shown(c.Gate.ScreenLines(source, e.First, min(last, int(file.Lines)))), "\n")
+// screenShelved is screen for the words of a todo or a memory. A paired browser gets them as they
+// are, since a hidden one may hold a secret, and since an edit of a redacted text would store that.
+func (c *call) screenShelved(text string) string {
+	if c.paired {
+		return text
 	}
-	return e
-}
-
-// around returns a line with those next to it.
-func (c *call) around(s *index.Snapshot, path string, line int32, what string) excerpt {
-	e := c.excerpt(s, path, int(line)-1, int(line)+1)
-	if e.Mark = int(line); e.Note == "" {
-		e.Note = what
-	}
-	return e
+	return c.screen(text)
 }

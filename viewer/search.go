@@ -2,10 +2,8 @@ package viewer
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"corbel/engine/impact"
 	"corbel/engine/lists"
@@ -26,14 +24,6 @@ type hit struct {
 	Detail string `json:"detail"`
 }
 
-func (c *call) query() (string, error) {
-	query := strings.TrimSpace(c.arg("q"))
-	if len(query) > search.MaxQuery {
-		return "", fmt.Errorf("a search takes up to %d bytes", search.MaxQuery)
-	}
-	return query, nil
-}
-
 func (c *call) search() (any, error) {
 	hits := []hit{}
 	query, err := c.query()
@@ -41,7 +31,7 @@ func (c *call) search() (any, error) {
 		return hits, err
 	}
 	add := func(h hit) {
-		alike := slices.DeleteFunc(slices.Clone(hits), func(other hit) bool { return other.Kind != h.Kind })
+		alike := lists.Keep(hits, func(other hit) bool { return other.Kind == h.Kind })
 		if len(alike) < perKind && !slices.ContainsFunc(alike, func(other hit) bool { return other.ID == h.ID }) {
 			hits = append(hits, h)
 		}
@@ -63,7 +53,7 @@ func (c *call) search() (any, error) {
 	}
 	for _, s := range lists.First(scope.Symbols(query), perKind) {
 		id, _ := c.ID(s.File.Path)
-		at := declared(c.Snapshot, impact.Symbol{File: int(id), ID: s.ID})
+		at := placeOf(c.Snapshot, impact.Symbol{File: int(id), ID: s.ID})
 		add(hit{"symbol", at.Target, at.Name, at.Path})
 	}
 	for _, f := range lists.First(scope.Paths(query), perKind) {

@@ -44,7 +44,7 @@ func (c *call) sessions() (any, error) {
 
 func (c *call) nameTodos(s *session.Session) {
 	if s.Summary.Composed {
-		s.Summary.Done, s.Summary.Decided = c.titled(s.Summary.Done), c.titled(s.Summary.Decided)
+		s.Summary.Done, s.Summary.Decided = c.withTodoTitles(s.Summary.Done), c.withTodoTitles(s.Summary.Decided)
 	}
 }
 
@@ -83,12 +83,8 @@ func (c *call) session() (any, error) {
 			a.Touched = append(a.Touched, *found)
 		}
 	}
-	a.Files = lists.MapPart(a.Session.Files, maxListed, func(path string) string {
-		if c.File(path) == nil {
-			a.Gone = append(a.Gone, path)
-		}
-		return path
-	})
+	a.Files = lists.PartOf(a.Session.Files, maxListed)
+	a.Gone = c.gone(a.Files.Items)
 	if a.Artifacts, err = c.artifactsOf("session:" + a.ID); err != nil {
 		return nil, err
 	}

@@ -4,41 +4,15 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"sync"
 
-	"corbel/engine/approval"
-	"corbel/engine/index"
 	"corbel/engine/memory"
 	"corbel/engine/shelf"
-	"corbel/engine/store"
 	"corbel/engine/todo"
 )
 
 // reader lets only a paired browser see the hidden todos and memories.
 func (c *call) reader() shelf.Reader { return shelf.Reader(c.paired) }
-
-// exclusive carries out what prepare returns, as the only writer, on the files as they are by then.
-func (c *call) exclusive(prepare func(*store.Tx, *index.Snapshot) (approval.Effect, error)) error {
-	return c.desk().Exclusive(c.ctx, func(tx *store.Tx) error {
-		now, err := c.w.Index.Snapshot(c.ctx)
-		if err != nil {
-			return err
-		}
-		effect, err := prepare(tx, now)
-		if err != nil {
-			return err
-		}
-		return c.desk().Apply(c.ctx, tx, effect)
-	})
-}
-
-// own is screen for the words of a todo or a memory. A paired browser gets them as they
-// are, since a hidden one may hold a secret, and since an edit of a redacted text would store that.
-func (c *call) own(text string) string {
-	if c.paired {
-		return text
-	}
-	return c.screen(text)
-}
 
 // shelved is what a todo and a memory have alike.
 type shelved struct {
@@ -70,7 +44,7 @@ type mention struct {
 }
 
 func (c *call) mentionTodo(e *todo.Entry) mention {
-	return mention{"todo", e.ID(), c.own(cmp.Or(e.Record.Title, e.ID())), string(e.Record.State())}
+	return mention{"todo", e.ID(), c.screenShelved(cmp.Or(e.Record.Title, e.ID())), string(e.Record.State())}
 }
 
 func (c *call) mentionMemory(e *memory.Entry) mention {
@@ -94,11 +68,11 @@ func (c *call) memorySet() *memory.Set {
 	return c.knownMemory
 }
 
-var todoName = regexp.MustCompile(`\btodo:[\w.-]*\w`)
+var todoName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\btodo:[\w.-]*\w`) })
 
-// titled puts each todo's title in the place of its id, which is all that a run stores of it.
-func (c *call) titled(text string) string {
-	return todoName.ReplaceAllStringFunc(text, func(name string) string {
+// withTodoTitles puts each todo's title in the place of its id, which is all that a run stores of it.
+func (c *call) withTodoTitles(text string) string {
+	return todoName().ReplaceAllStringFunc(text, func(name string) string {
 		if found, _ := c.lookUp(name); found != nil {
 			return found.Title
 		}

@@ -32,8 +32,8 @@ type standing struct {
 	drift *drift.Report
 }
 
-// knownBoard spares a call the comparison of the checkout with HEAD and with the plan, which takes longer than all else that it does.
-type knownBoard struct {
+// knownSignals spares a call the comparison of the checkout with HEAD and with the plan, which takes longer than all else that it does.
+type knownSignals struct {
 	sync.Mutex
 	// basis is what the board rests on, besides its snapshot.
 	basis string
@@ -41,13 +41,13 @@ type knownBoard struct {
 	drift *drift.Report
 }
 
-var boards = index.PerSnapshot(func(*index.Snapshot) *knownBoard { return new(knownBoard) })
+var signalsOf = index.PerSnapshot(func(*index.Snapshot) *knownSignals { return new(knownSignals) })
 
 func (c *call) standing() (standing, error) {
 	outlook, _ := proposal.OutlookOf(c.ctx, c.desk(), c.Snapshot) // the inbox says why it cannot be read
 	standings, _ := run.Keeper{Desk: c.desk()}.Standings(c.ctx, c.Snapshot)
 	local := standings.Local(outlook.Pending)
-	known, basis := boards(c.Snapshot), fmt.Sprint(headStamp(c.Repo), local)
+	known, basis := signalsOf(c.Snapshot), fmt.Sprint(headStamp(c.Repo), local)
 	known.Lock()
 	defer known.Unlock()
 	if known.basis != basis {

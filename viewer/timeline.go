@@ -53,26 +53,9 @@ func (c *call) eventsOf(q timeline.Query) (eventPage, error) {
 			continue
 		}
 		if e.Kind == timeline.Run {
-			e.Summary = c.titled(e.Summary)
+			e.Summary = c.withTodoTitles(e.Summary)
 		}
-		out := event{Event: e, Nodes: c.refsOf(e.Nodes), About: about}
-		for _, path := range e.Paths {
-			if c.File(path) == nil {
-				out.Gone = append(out.Gone, path)
-			}
-		}
-		events = append(events, out)
+		events = append(events, event{e, c.refsOf(e.Nodes), c.gone(e.Paths), about})
 	}
 	return eventPage{events, page.Next}, err
-}
-
-// refsOf names the nodes that exist among some ids.
-func (c *call) refsOf(ids []string) []diagram.Ref {
-	refs := []diagram.Ref{}
-	for _, id := range ids {
-		if n := diagram.Find(c.Snapshot, id); n != nil {
-			refs = append(refs, diagram.Ref{ID: n.ID, Name: n.Name})
-		}
-	}
-	return refs
 }

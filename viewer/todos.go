@@ -2,7 +2,6 @@ package viewer
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -159,7 +158,7 @@ func (c *call) todo() (any, error) {
 	}
 	t := e.Record
 	a := todoAnswer{
-		todoCard: c.todoCard(board, e), Created: t.Created, Text: proseOf(c.own(t.Description())), Plan: proseOf(c.own(t.Plan())),
+		todoCard: c.todoCard(board, e), Created: t.Created, Text: proseOf(c.screenShelved(t.Description())), Plan: proseOf(c.screenShelved(t.Plan())),
 		Blockers: []mention{}, Waiting: lists.MapPart(todo.Waiting(board.Set, t.ID), maxListed, c.mentionTodo),
 	}
 	for _, id := range t.Blockers {
@@ -186,7 +185,7 @@ func (c *call) todo() (any, error) {
 // saveTodo changes the fields that are given of a todo, or adds one if there is no id.
 func (c *call) saveTodo() (_ any, err error) {
 	var in todo.Fields
-	if err := json.NewDecoder(c.request.Body).Decode(&in); err != nil {
+	if err := c.body(&in); err != nil {
 		return nil, err
 	}
 	var e *todo.Entry

@@ -38,7 +38,7 @@ func (c *call) trash() (any, error) {
 		return err
 	})
 	return verbatim{lists.MapPart(all, maxTrashed, func(t shelf.Trashed) trashed {
-		return trashed{t.ID, cmp.Or(c.own(t.Title), t.ID), t.At, t.Place == shelf.Hidden}
+		return trashed{t.ID, cmp.Or(c.screenShelved(t.Title), t.ID), t.At, t.Place == shelf.Hidden}
 	})}, err
 }
 

@@ -18,10 +18,7 @@ import (
 	"corbel/engine/audit"
 	"corbel/engine/drive"
 	"corbel/engine/git"
-	"corbel/engine/index"
-	"corbel/engine/memory"
 	"corbel/engine/process"
-	"corbel/engine/todo"
 	"corbel/engine/workspace"
 )
 
@@ -142,20 +139,3 @@ func (v *Viewer) Close() error {
 	}
 	return v.server.Close()
 }
-
-// call is one request of a page, with the snapshot that answers it.
-type call struct {
-	*index.Snapshot
-	ctx     context.Context
-	request *http.Request
-	viewer  *Viewer
-	w       *workspace.Workspace
-	paired  bool
-	// knownTodos and knownMemory are nil until they are first needed.
-	knownTodos  *todo.Set
-	knownMemory *memory.Set
-}
-
-func (c *call) arg(name string) string { return c.request.URL.Query().Get(name) }
-
-func (c *call) desk() approval.Desk { return c.viewer.host.Desk(c.w) }

@@ -147,6 +147,14 @@ func TestTheViewerReachesIntoAWorktree(t *testing.T) {
 	contains(t, get("inbox"), "By how much?", "plan-review")
 	contains(t, get("runs"), id)
 	contains(t, get("run?id="+id), "Raise it.")
+	contains(t, get("timeline?run="+id), `"run":"`+id+`"`)
+	answer := w.run("call", "--json", "propose", `{"title": "Tax", "ops": [
+		{"op": "create", "type": "node", "id": "tax", "title": "Levies", "fields": {"scope": ["tax/"]}}, {"op": "create", "type": "edge", "id": "tax", "to": "core"}]}`)
+	var proposed struct{ Request struct{ ID string } }
+	p.must(json.Unmarshal([]byte(answer), &proposed))
+	for _, route := range []string{"level?", "node?id=tax&", "edge?from=tax&to=core&"} {
+		contains(t, get(route+"request="+proposed.Request.ID), `"name":"Levies"`)
+	}
 
 	contains(t, p.run("call", "note", `{"action": "add", "id": "`+asked+`", "text": "By one."}`), "checkout: "+w.Root)
 	if status := p.Git("status", "--porcelain"); status != "" {
