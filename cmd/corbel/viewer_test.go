@@ -86,6 +86,12 @@ func TestViewerExplores(t *testing.T) {
 	b.sees(card("mail") + ".dim")
 	b.lacks(card("orders") + ".dim")
 	b.until(`$$("aside a.editor").some(a => a.href === %s)`, "vscode://file"+p.Root+"/payments/card.go:6")
+	for editor, want := range map[string]string{"VS Code": "vscode://file/C:/my%20shop/a/b.go:6", "JetBrains": "idea://open?file=C:/my%20shop/a/b.go&line=6"} {
+		const onWindows = `import("./js/links.js").then(({editorAddress}) => editorAddress(%s, %s, 6))`
+		if got := evaluate[string](b, onWindows, editor, `C:\my shop/a/b.go`); got != want {
+			t.Errorf("on Windows a link is %s, want %s", got, want)
+		}
+	}
 	b.until(`navigator.clipboard.writeText = async text => window.copied = text`)
 	b.click(".prompts button", "Build")
 	b.until(`copied.startsWith("Build the node payments")`)

@@ -1,9 +1,10 @@
 // A deciding command in a dialog: it shows what the command would do, and does exactly that.
 
 import { post, refresh } from "./api.js";
-import { count, h, messageOf, replace } from "./dom.js";
-import { diff, spelled } from "./source.js";
-import { notice, sentence } from "./widgets.js";
+import { h, openDialog, replace, unlessBusy } from "./dom.js";
+import { diff } from "./source.js";
+import { count, messageOf, sentence, spelled } from "./text.js";
+import { notice } from "./widgets.js";
 
 /** A part of a review with more lines than this is drawn only once it is opened. */
 const mostLines = 2000;
@@ -71,19 +72,10 @@ export function openAct(command, id, label) {
     replace(status, shownHash === before ? notice("bad", refusal) : notice("warn", "This changed while you were reading. Here it is as it stands now."));
   }
 
-  /** @param {() => Promise<unknown>} work */
-  async function busy(work) {
-    if (form.ariaBusy === "true") return;
-    form.ariaBusy = "true";
-    await work();
-    form.ariaBusy = "false";
-  }
-
-  const form = h("form", { onsubmit: (event) => (event.preventDefault(), shownHash && busy(submit)) },
+  /** @type {HTMLFormElement} */
+  const form = h("form", { onsubmit: (event) => (event.preventDefault(), shownHash && unlessBusy(form, submit)) },
     content, h("div", { class: "actions footer" }, status, h("button", { type: "button", onclick: () => dialog.close() }, "Close"), button));
   /** @type {HTMLDialogElement} */
-  const dialog = h("dialog", { class: `form act${command === "apply" ? " broad" : ""}`, "aria-label": label, onclose: () => dialog.remove() }, form);
-  document.body.append(dialog);
-  dialog.showModal();
-  busy(load);
+  const dialog = openDialog({ class: `form act${command === "apply" ? " broad" : ""}`, "aria-label": label }, form);
+  unlessBusy(form, load);
 }

@@ -72,6 +72,46 @@ export function replace(container, ...children) {
   if (heir instanceof HTMLTextAreaElement && focused instanceof HTMLTextAreaElement) heir.setSelectionRange(focused.selectionStart, focused.selectionEnd);
 }
 
+/**
+ * Makes an element all that a container holds. One that is there already stays, with its focus and scroll.
+ * @param {Element} container
+ * @param {Element} child
+ */
+export function mount(container, child) {
+  if (container.firstChild !== child) container.replaceChildren(child);
+}
+
+/**
+ * Marks an element as busy during some work, and drops work that comes meanwhile, as from a second click.
+ * @param {Element} element
+ * @param {() => Promise<unknown>} work
+ */
+export async function unlessBusy(element, work) {
+  if (element.ariaBusy === "true") return;
+  element.ariaBusy = "true";
+  await work();
+  element.ariaBusy = "false";
+}
+
+/**
+ * Shows a modal dialog, which is removed once it is closed.
+ * @param {Attributes} attributes
+ * @param {Element} content
+ */
+export function openDialog(attributes, content) {
+  const dialog = h("dialog", attributes, content);
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Reports whether a key is an Escape that no dialog or popover takes.
+ * @param {KeyboardEvent} event
+ */
+export const isFreeEscape = ({ key }) => key === "Escape" && !document.querySelector(":modal, :popover-open");
+
 /** Reports whether the focus is on nothing that a key could work. */
 export function focusLost() {
   const active = document.activeElement;
@@ -88,15 +128,6 @@ export function place(element, box) {
   Object.assign(element.style, { left: `${box.x}px`, top: `${box.y}px`, width: `${box.w}px`, height: `${box.h}px` });
   return element;
 }
-
-/**
- * @param {number} n
- * @param {string} noun
- */
-export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
 let press = Promise.resolve();
 addEventListener("pointerdown", () => {

@@ -3,18 +3,16 @@
 /** @import {Event, Params} from "./types.js" */
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { changedLink } from "./links.js";
 import { href } from "./route.js";
 import { mentionLink } from "./shelf.js";
-import { placeLink, spelled } from "./source.js";
-import { badge, nodeLink, when, withCode } from "./widgets.js";
+import { byDay, sessionName, spelled, when } from "./text.js";
+import { badge, nodeLink, runLink, withCode } from "./widgets.js";
 
 /** Each kind's icon. @type {Record<string, string>} */
 export const kinds = { session: "chat", edit: "pencil", command: "prompt", test: "flask", index: "search", note: "question", decision: "check", run: "play", todo: "list" };
 
 const mostLinks = 4;
-
-/** Shortens a session's id, which is a client's name and a long random part. @param {string} session */
-export const sessionName = (session) => session.replace(/^([^:]*):(.{0,8}).*/s, "$1 $2");
 
 /**
  * @template T
@@ -34,14 +32,14 @@ function some(items, link, more = 0) {
  */
 function drawEvent(e, time, known) {
   const request = e.target?.match(/^request:(.+)/)?.[1];
-  const paths = some(e.paths ?? [], (path) => (e.gone?.includes(path) ? h("span", { class: "path" }, path) : placeLink(path)), e.morePaths);
+  const paths = some(e.paths ?? [], (path) => changedLink(path, e.gone), e.morePaths);
   return h("li", { class: "event" },
     h("span", { class: `kind${e.failed ? " failed" : ""}` }, icon(e.failed ? "close" : kinds[e.kind]), e.kind),
     h("div", { class: "what" },
       h("div", { class: "line" }, e.summary && (["command", "test"].includes(e.kind) ? h("code", {}, spelled(e.summary)) : h("span", {}, withCode(spelled(e.summary)))), e.about && mentionLink(e.about), paths, e.failed && !/^(failed|rejected)/.test(e.summary) && badge("failed", "bad")),
       h("div", { class: "line muted" }, h("span", {}, e.actor),
         e.session && e.session !== known.session && h("a", { href: href("timeline", { session: e.session }), title: e.session }, sessionName(e.session)),
-        e.run && e.run !== known.run && h("a", { href: href("runs", { run: e.run }) }, `run ${e.run}`),
+        e.run && e.run !== known.run && runLink(e.run),
         request && h("a", { href: href("inbox", { request }) }, `request ${request}`),
         some(e.nodes.filter(({ id }) => id !== known.node), nodeLink))),
     h("time", { class: "muted", datetime: e.at, title: new Date(e.at).toLocaleString() }, time));
@@ -56,8 +54,7 @@ const clock = (date) => date.toLocaleTimeString(undefined, { timeStyle: "short" 
  * @param {Params} known
  */
 export function eventsByDay(events, known) {
-  const days = Map.groupBy(events, (e) => new Date(e.at).toLocaleDateString(undefined, { dateStyle: "full" }));
-  return [...days].map(([day, own]) => h("section", {}, h("h3", {}, day), h("ol", { class: "box events" }, own.map((e) => drawEvent(e, clock(new Date(e.at)), known)))));
+  return byDay(events, (e) => e.at).map(([day, own]) => h("section", {}, h("h3", {}, day), h("ol", { class: "box events" }, own.map((e) => drawEvent(e, clock(new Date(e.at)), known)))));
 }
 
 /**

@@ -2,10 +2,12 @@
 
 /** @import {Answers, ChangedFile, Params, Part} from "./types.js" */
 import { get } from "./api.js";
-import { count, h, messageOf, replace } from "./dom.js";
+import { h, replace } from "./dom.js";
+import { editorLink } from "./links.js";
 import { href } from "./route.js";
-import { diff, editorLink, spelled } from "./source.js";
-import { badge, mark, nodeLink } from "./widgets.js";
+import { diff } from "./source.js";
+import { count, messageOf, spelled } from "./text.js";
+import { badge, cutNote, mark, nodeLink } from "./widgets.js";
 
 /** @param {{added: number, removed: number}} lines */
 export const lineCounts = ({ added, removed }) =>
@@ -62,20 +64,13 @@ export class ChangedFiles {
      * @param {Part<ChangedFile>} files
      * @param {string} node
      */
-    const drawFiles = ({ items, total }, node) => [...(items ?? []).map((file) => drawFile(file, node)), cut(items?.length ?? 0, total, "file")];
+    const drawFiles = ({ items, total }, node) => [...(items ?? []).map((file) => drawFile(file, node)), cutNote(items?.length ?? 0, total, "file")];
     const why = changes.flow === "structure" ? "No node's scope names these, though the plan speaks for their part of the map." : "No node of this flow holds these.";
     return [
       ...(changes.nodes.items ?? []).map((node) => h("div", { class: "box group" },
         h("h4", { class: "line" }, node.gone ? node.name : nodeLink(node), h("span", { class: "muted" }, count(node.files.total, "file")), lineCounts(node)), drawFiles(node.files, node.id))),
-      cut(changes.nodes.items?.length ?? 0, changes.nodes.total, "node"),
+      cutNote(changes.nodes.items?.length ?? 0, changes.nodes.total, "node"),
       changes.unmapped.total > 0 && h("div", { class: "box group unmapped" }, h("h4", { class: "line" }, "Unmapped", h("span", { class: "muted" }, why)), drawFiles(changes.unmapped, "")),
     ];
   }
 }
-
-/**
- * @param {number} shown
- * @param {number} total
- * @param {string} noun
- */
-const cut = (shown, total, noun) => shown < total && h("p", { class: "muted" }, `${shown} of ${count(total, noun)} shown`);

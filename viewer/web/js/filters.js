@@ -4,14 +4,29 @@
 import { h, replace } from "./dom.js";
 import { icon } from "./icons.js";
 import { adjust } from "./route.js";
+import { sessionName } from "./text.js";
+
+/** Changes a filter, and returns to the list's first page. @param {Params} changes */
+export const narrow = (changes) => adjust({ ...changes, before: undefined });
+
+/**
+ * Leaves a menu alone unless it differs, as it may be open.
+ * @param {HTMLSelectElement} select
+ * @param {string[][]} choices each a value and its label
+ * @param {string} chosen
+ */
+export function offer(select, choices, chosen) {
+  const offered = JSON.stringify([choices, chosen]);
+  if (select.dataset.offered !== offered) replace(select, choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
+  select.dataset.offered = offered;
+}
 
 /**
  * @param {string} name of a param
  * @param {string} label
  */
 export function chooser(name, label) {
-  const element = h("select", { name, "aria-label": label, onchange: (event) => adjust({ [name]: event.target.value }) });
-  let offered = "";
+  const element = h("select", { name, "aria-label": label, onchange: (event) => narrow({ [name]: event.target.value }) });
   return {
     element,
     /**
@@ -21,9 +36,7 @@ export function chooser(name, label) {
      */
     draw(choices, { [name]: chosen = "" }) {
       const all = choices.some(([value]) => value === chosen) ? choices : [...choices, [chosen, chosen]];
-      if (offered === JSON.stringify([all, chosen])) return;
-      offered = JSON.stringify([all, chosen]);
-      replace(element, all.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
+      offer(element, all, chosen);
       element.hidden = all.length < 2;
     },
   };
@@ -45,7 +58,6 @@ export function finder(label) {
  * A filter that came from a link, and can only be taken off.
  * @param {string} name
  * @param {string | undefined} value
- * @param {string | undefined} label
  */
-export const filterChip = (name, value, label = value) =>
-  value ? h("button", { type: "button", "data-key": name, title: `Stop filtering by ${value}`, onclick: () => adjust({ [name]: undefined }) }, h("span", { class: "muted" }, name), label, icon("close")) : null;
+export const filterChip = (name, value) =>
+  value ? h("button", { type: "button", "data-key": name, title: `Stop filtering by ${value}`, onclick: () => narrow({ [name]: undefined }) }, h("span", { class: "muted" }, name), name === "session" ? sessionName(value) : value, icon("close")) : null;

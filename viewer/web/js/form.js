@@ -1,8 +1,9 @@
 // A dialog in which a record is written. It lies outside what a page draws again, so no change in the repository disturbs the typing.
 
 import { refresh } from "./api.js";
-import { h, messageOf, replace } from "./dom.js";
+import { h, openDialog, replace, unlessBusy } from "./dom.js";
 import { icon } from "./icons.js";
+import { messageOf } from "./text.js";
 import { notice } from "./widgets.js";
 
 /**
@@ -98,10 +99,7 @@ export function openForm({ title, fields, values, latest, save }) {
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
-    if (form.ariaBusy === "true") return;
-    form.ariaBusy = "true";
-    await submit().catch((error) => replace(status, notice("bad", messageOf(error))));
-    form.ariaBusy = "false";
+    await unlessBusy(form, () => submit().catch((error) => replace(status, notice("bad", messageOf(error)))));
     status.scrollIntoView({ block: "nearest" });
   }
 
@@ -121,7 +119,5 @@ export function openForm({ title, fields, values, latest, save }) {
       status),
     h("div", { class: "actions footer" }, h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"), button));
   /** @type {HTMLDialogElement} */
-  const dialog = h("dialog", { class: "form", "aria-label": title, oncancel, onclose: () => dialog.remove() }, form);
-  document.body.append(dialog);
-  dialog.showModal();
+  const dialog = openDialog({ class: "form", "aria-label": title, oncancel }, form);
 }

@@ -2,8 +2,9 @@
 
 /** @import {Answers, Page} from "./types.js" */
 import { get, pair, refresh } from "./api.js";
-import { count, focusLost, h, messageOf, released, replace } from "./dom.js";
+import { focusLost, h, isFreeEscape, mount, released, replace } from "./dom.js";
 import { icon } from "./icons.js";
+import { checkout } from "./links.js";
 import { listen } from "./live.js";
 import { automationsPage } from "./pages/automations.js";
 import { changesPage } from "./pages/changes.js";
@@ -27,7 +28,7 @@ import { clearSelection } from "./panel/inspector.js";
 import { current, href } from "./route.js";
 import { searchDialog } from "./search.js";
 import { settings } from "./settings.js";
-import { checkout } from "./source.js";
+import { count, messageOf } from "./text.js";
 import { badge, empty, notice, withCode } from "./widgets.js";
 
 /**
@@ -101,11 +102,6 @@ function drawHeader(project) {
   replace(access, !project.paired && h("a", { href: href("inbox"), title: "Run corbel open in your own terminal to pair this browser" }, badge("read-only", "plain", "eye")));
 }
 
-/** @param {HTMLElement} element */
-function mount(element) {
-  if (main.firstChild !== element) main.replaceChildren(element);
-}
-
 async function show() {
   const turn = ++latest;
   const { page: id, params } = current();
@@ -123,12 +119,12 @@ async function show() {
     await released();
     if (turn !== latest) return;
     const held = document.activeElement !== document.body;
-    mount(page.element);
+    mount(main, page.element);
     draw();
     if (held && focusLost()) (/** @type {HTMLElement | null} */ (main.querySelector(".stage[tabindex]")) ?? main).focus({ preventScroll: true });
   } catch (error) {
     if (turn !== latest) return;
-    mount(empty("This cannot be shown", withCode(messageOf(error)), h("br"), h("a", { href: href("map") }, "Go to the top of the map")));
+    mount(main, empty("This cannot be shown", withCode(messageOf(error)), h("br"), h("a", { href: href("map") }, "Go to the top of the map")));
   }
   main.setAttribute("aria-busy", "false");
 }
@@ -150,7 +146,7 @@ function hear(message) {
     if (!latest) show(); // its error says why
   } else if (kind === "progress" && !made.size) {
     const bar = h("progress", Number(total) ? { max: total, value: done } : {});
-    mount(empty("Indexing", Number(total) ? `${Number(done).toLocaleString("en")} of ${count(Number(total), "file")} read.` : "Listing the files.", h("br"), bar));
+    mount(main, empty("Indexing", Number(total) ? `${Number(done).toLocaleString("en")} of ${count(Number(total), "file")} read.` : "Listing the files.", h("br"), bar));
   } else if (kind === "changed") {
     replace(connection);
     refresh();
@@ -166,6 +162,6 @@ document.body.replaceChildren(
 );
 addEventListener("hashchange", show);
 addEventListener("refresh", show);
-addEventListener("keydown", ({ key }) => key === "Escape" && current().params.card && !document.querySelector(":modal, :popover-open") && clearSelection());
+addEventListener("keydown", (event) => isFreeEscape(event) && current().params.card && clearSelection());
 // Nothing is asked until changes are heard of, so none can be missed.
 listen(hear);

@@ -2,9 +2,10 @@
 
 /** @import {Hit} from "./types.js" */
 import { get } from "./api.js";
-import { h, messageOf, released, replace } from "./dom.js";
+import { h, released, replace } from "./dom.js";
 import { icon } from "./icons.js";
 import { href } from "./route.js";
+import { messageOf } from "./text.js";
 
 /** @type {Record<string, (id: string) => string>} */
 const destinations = {

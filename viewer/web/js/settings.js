@@ -3,7 +3,7 @@
 import { refresh } from "./api.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { chosenEditor, editorKey, editors } from "./source.js";
+import { chosenEditor, editorKey, editors } from "./links.js";
 
 const themeKey = "corbel.theme";
 

@@ -1,13 +1,14 @@
-// What todos and memories have alike: their visibility, their links, and the panel that shows one.
+// What todos and memories have alike: their visibility, their links and their forms.
 
 /** @import {Mention, Part, Problem, Shelved, Taker} from "./types.js" */
-/** @import {Child} from "./dom.js" */
+/** @import {Outcome} from "./outcome.js" */
 /** @import {Field} from "./form.js" */
-import { get, post, refresh } from "./api.js";
-import { h, messageOf, replace } from "./dom.js";
-import { adjust, href } from "./route.js";
-import { editorLink, placeLink, spelled } from "./source.js";
-import { badge, fact, iconButton, notice, problem, section } from "./widgets.js";
+import { get, post } from "./api.js";
+import { h } from "./dom.js";
+import { editorLink, placeLink } from "./links.js";
+import { href } from "./route.js";
+import { labelOf, spelled } from "./text.js";
+import { badge, fact, notice, problem, section } from "./widgets.js";
 
 /** Each visibility's meaning. @type {Record<string, string>} */
 const visibilities = {
@@ -30,9 +31,6 @@ export const visibilityField = {
   hint: "The last three are kept outside the checkout. What was committed before stays in git's history.",
 };
 
-/** @param {string} word */
-export const labelOf = (word) => word[0].toUpperCase() + word.slice(1).replaceAll("-", " ");
-
 /** @param {string[]} words */
 export const choicesOf = (words) => words.map((word) => [word, labelOf(word)]);
 
@@ -51,26 +49,17 @@ export const storageFacts = ({ id, revision, place, visibility, path }) => [
 ];
 
 /** @param {{kind: string, id: string}} record */
-export const addressOf = ({ kind, id }) => (kind === "todo" ? href("todos", { todo: id }) : href("memory", { memory: id }));
+export const recordAddress = ({ kind, id }) => (kind === "todo" ? href("todos", { todo: id }) : href("memory", { memory: id }));
 
 /** @param {Mention} record */
-export const mentionLink = (record) => h("a", { href: addressOf(record) }, spelled(record.title));
+export const mentionLink = (record) => h("a", { href: recordAddress(record) }, spelled(record.title));
+
+/** @param {string} status a todo's */
+export const statusBadge = (status) => badge(status.replace("-", " "), status === "done" ? "good" : "plain");
 
 /** @param {Mention} record */
 export const mentionEntry = (record) =>
-  h("a", { class: "entry", href: addressOf(record) }, h("span", {}, spelled(record.title)), record.status && badge(record.status.replace("-", " "), record.status === "done" ? "good" : "plain"));
-
-/**
- * Names an item of a pack, with a link if it has a page.
- * @param {{kind: string, name: string, title?: string}} item
- */
-export function itemName({ kind, name, title }) {
-  const id = name.startsWith(`${kind}:`) && name.slice(kind.length + 1);
-  const address = id && { node: href("map", { node: id, card: id }), rule: href("rules", { rule: id }), todo: addressOf({ kind, id }), memory: addressOf({ kind, id }) }[kind];
-  if (address) return [h("a", { href: address, title: name }, spelled(title || id))];
-  const isRest = /^\d+ more$/.test(name);
-  return [isRest ? name : ["file", "test", "convention"].includes(kind) ? placeLink(name) : h("code", {}, spelled(name)), title && h("span", {}, spelled(title))];
-}
+  h("a", { class: "entry", href: recordAddress(record) }, h("span", {}, spelled(record.title)), record.status && statusBadge(record.status));
 
 /** A workstream gathers todos, sessions and memory. @param {string} workstream */
 export const workstreamLinks = (workstream) => [h("b", {}, workstream), ...["todos", "sessions", "memory"].map((page) => h("a", { href: href(page, { workstream }) }, page))];
@@ -82,25 +71,6 @@ export const faults = ({ problems, gap }) => [
     h("summary", { "data-key": "summary faults" }, "Mistakes in the files", h("span", { class: "tally" }, problems.total)), problems.items?.map(problem)),
 ];
 
-/** Carries out changes, and says how the last one went. */
-export class Outcome {
-  element = h("div", { class: "outcome" });
-
-  /**
-   * @param {Promise<unknown>} change
-   * @param {() => Child} [then] runs after a success, and may give something to say
-   */
-  async of(change, then) {
-    const said = await change.then(() => then?.(), (error) => notice("bad", messageOf(error)));
-    replace(this.element, said);
-    refresh();
-  }
-
-  clear() {
-    replace(this.element);
-  }
-}
-
 /**
  * The runs that a human-only record can be attached to.
  * @param {string} kind
@@ -111,36 +81,3 @@ export const attachments = (kind, { id, revision, takers }, outcome) =>
   section("Send it to a run's agent", takers.map(({ id: run, task, attached }) =>
     h("div", { class: "taker" }, h("a", { class: "task", href: href("runs", { run }) }, spelled(task)), attached && badge("attached", "good", "check"),
       h("button", { "data-key": `attach ${run}`, onclick: () => outcome.of(post(attached ? "detach" : "attach", { run, name: `${kind}:${id}`, revision }, {})) }, attached ? "Take off" : "Attach"))));
-
-/** The panel beside a list, for the record that a param names. */
-export class RecordPanel {
-  element = h("aside", { class: "panel record", tabindex: -1, hidden: true });
-  /** @type {string | undefined} */
-  shown;
-
-  /** @param {"todo" | "memory" | "sent"} param */
-  constructor(param) {
-    this.element.ariaLabel = labelOf(param);
-    this.close = () => adjust({ [param]: undefined });
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.element.checkVisibility() && !document.querySelector(":modal, :popover-open") && this.close());
-  }
-
-  /**
-   * The focus goes into the panel when it is opened from a link, and back to the list when it closes.
-   * @param {string | undefined} id
-   * @param {Child[] | undefined} children
-   */
-  draw(id, children = []) {
-    const { element, shown } = this;
-    const held = element.contains(document.activeElement);
-    element.hidden = !id;
-    this.shown = id;
-    replace(element, id && iconButton("close", "Close the panel", this.close), ...children);
-    if (id === shown) return;
-    element.scrollTop = 0;
-    const row = element.parentElement?.querySelector(`[data-record="${CSS.escape(id ?? shown ?? "")}"]`);
-    row?.scrollIntoView({ block: "nearest", inline: "nearest" });
-    if (id && !document.activeElement?.matches("input")) element.focus();
-    else if (held && row instanceof HTMLElement) row.focus();
-  }
-}

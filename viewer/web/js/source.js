@@ -1,44 +1,9 @@
-// Shows code, and links to it in the code map and in the reader's editor.
+// Shows code and diffs.
 
 /** @import {Excerpt} from "./types.js" */
 import { h } from "./dom.js";
-import { icon } from "./icons.js";
-import { href } from "./route.js";
-
-/** @type {Record<string, (path: string, line: number) => string>} */
-export const editors = {
-  "VS Code": (path, line) => `vscode://file${path}:${line}`,
-  Cursor: (path, line) => `cursor://file${path}:${line}`,
-  Zed: (path, line) => `zed://file${path}:${line}`,
-  JetBrains: (path, line) => `idea://open?file=${path}&line=${line}`,
-};
-
-export const editorKey = "corbel.editor";
-export const chosenEditor = () => Object.keys(editors).find((name) => name === localStorage.getItem(editorKey)) ?? "VS Code";
-
-/** The absolute path that the checkout's files are under. */
-export const checkout = { path: "" };
-
-/**
- * @param {string} path
- * @param {number} line
- */
-export function editorLink(path, line = 1) {
-  const absolute = `${checkout.path}/${path}`.split("/").map(encodeURIComponent).join("/");
-  const label = `Open ${path} in ${chosenEditor()}`;
-  return h("a", { class: "editor", href: editors[chosenEditor()](absolute, line), title: label, "aria-label": label }, icon("out"));
-}
-
-/**
- * @param {string} path
- * @param {number} [line]
- * @param {string} [text]
- */
-export function placeLink(path, line, text) {
-  const target = line ? `${path}:${line}` : path;
-  const link = path.startsWith(".corbel/") ? null : href("code", { target });
-  return h("a", { class: "path", href: link, title: text && target }, text ?? target);
-}
+import { editorLink, placeLink } from "./links.js";
+import { spelled } from "./text.js";
 
 // One rough lexer serves every language: it colours, and nothing depends on its being right.
 const keywords = new Set(
@@ -83,13 +48,6 @@ export const excerpt = (e) =>
   h("figure", { class: "excerpt" },
     h("figcaption", { class: "line" }, placeLink(e.path, e.mark), editorLink(e.path, e.mark)),
     e.text ? listing(e) : e.note && h("p", { class: "muted" }, e.note));
-
-/**
- * Spells out the characters that hide or reorder text, which could make a change look like another. Those that emoji and scripts are joined with stay.
- * @param {string} text
- */
-export const spelled = (text) =>
-  text.replace(/(?![\t\n\r]|\u200c|\u200d|\ufe0f)[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu, (c) => `‹U+${c.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`);
 
 /**
  * A unified diff, in which a line with no sign names a file.

@@ -62,9 +62,10 @@
  *   tree_after: string, edited?: string[], output?: string, report?: {commit: string, passed: number, failed: number}}} Proof
  * @typedef {{purpose: string, command?: string, files?: string[], criterion?: {node: string, text: string}, unfit?: string, state: string, proof?: Proof, outcome?: string}} Check
  * @typedef {{guard: string, action?: string, path?: string, line?: number, message: string, fix?: string, accepted?: boolean}} Finding
+ * @typedef {{at: string, note: string, run?: string}} Checkpoint
  * @typedef {{id: string, task: string, state: string, hold?: string, started: string, ended?: string, nodes: Ref[], request?: string}} RunEntry
  * @typedef {RunEntry & {todo?: Mention, goal?: string, artifacts?: Artifact[], why?: string, next: string, branch?: string, plan?: Prose[], planApproved: boolean, boundary: {paths?: string[], firm?: boolean}, comment?: string,
- *   checkpoints?: {at: string, note: string}[], failure?: {family: string, code: string, detail?: string},
+ *   checkpoints?: Checkpoint[], failure?: {family: string, code: string, detail?: string},
  *   outcome?: {files: string[] | null, implemented?: string[], pending?: string[], docs?: {path: string, why: string}[], unmet?: {node: string, text: string}[]},
  *   verdict?: string, risk?: {level: string, reasons?: string[]}, findings: Part<Finding>, changes?: Changes, checks?: Check[], gap?: string, events: {events: Event[]}}} Run
  */
@@ -76,7 +77,7 @@
  * @typedef {Shelved & {title: string, kind: string, status: string, priority: string, workstream?: string, nodes: Ref[], blocked?: boolean,
  *   claim?: {holder: string, session?: string, seen: string, worktree?: string, abandoned?: string, finished?: boolean}}} TodoCard
  * @typedef {Shelved & {headline: string, kind: string, status: string, stale?: string[], scope?: string[], workstream?: string, origin: string, changed?: string}} MemoryRow
- * @typedef {{id: string, started: string, seen: string, ended?: string, branch?: string, workstream?: string, checkpoints?: {at: string, note: string, run?: string}[],
+ * @typedef {{id: string, started: string, seen: string, ended?: string, branch?: string, workstream?: string, checkpoints?: Checkpoint[],
  *   summary?: {done?: string, decided?: string, next?: string, at?: string, later?: string}}} Session
  * @typedef {{id: string, task: string, attached: boolean}} Taker
  * @typedef {{id: string, title: string, at: string, lines: number}} Artifact

@@ -2,10 +2,11 @@
 
 /** @import {Card, Part, Problem, Prose, Ref, Thread, Violation} from "./types.js" */
 /** @import {Child} from "./dom.js" */
-import { count, h } from "./dom.js";
+import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { editorLink, placeLink } from "./links.js";
 import { go, href } from "./route.js";
-import { editorLink, placeLink } from "./source.js";
+import { count, when } from "./text.js";
 
 /**
  * @param {string} text
@@ -63,6 +64,23 @@ export const iconButton = (symbol, label, onclick) =>
   h("button", { class: "quiet square", "aria-label": label, title: label, "data-key": label, onclick }, icon(symbol));
 
 /**
+ * @param {string} address
+ * @param {string} label
+ */
+export const backLink = (address, label) => h("a", { class: "back", href: address }, icon("back"), label);
+
+/**
+ * Says that a list is cut, if it is.
+ * @param {number} shown
+ * @param {number} total
+ * @param {string} [noun]
+ */
+export const cutNote = (shown, total, noun) => shown < total && h("p", { class: "muted" }, `${shown} of ${noun ? count(total, noun) : total.toLocaleString("en")} shown`);
+
+/** Ends a list that has only the latest. @param {"run" | "session"} kind */
+export const earlierNote = (kind) => h("p", { class: "muted" }, `Earlier ${kind}s are in `, h("a", { href: href("timeline", { kind }) }, "the timeline"), ".");
+
+/**
  * A section with a heading, or nothing if it has no content.
  * @param {string} title
  * @param {Child[] | false | null | undefined} items
@@ -70,8 +88,7 @@ export const iconButton = (symbol, label, onclick) =>
  */
 export function section(title, items, total) {
   if (!items || !items.length) return null;
-  const cut = total && total > items.length && h("p", { class: "muted" }, `${items.length} of ${total.toLocaleString("en")} shown`);
-  return h("section", {}, h("h3", {}, title, total ? h("span", { class: "tally" }, total) : null), h("ul", { class: "list" }, items.map((item) => h("li", {}, item))), cut || null);
+  return h("section", {}, h("h3", {}, title, total ? h("span", { class: "tally" }, total) : null), h("ul", { class: "list" }, items.map((item) => h("li", {}, item))), cutNote(items.length, total ?? 0));
 }
 
 /**
@@ -95,9 +112,6 @@ export const fact = (name, value) => (value ? [h("dt", {}, name), h("dd", {}, va
  * @param {...Child} text
  */
 export const empty = (title, ...text) => h("div", { class: "empty" }, h("h2", {}, title), h("p", {}, ...text));
-
-/** Starts a text with a capital. @param {string} text */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Sets what stands between backticks as code. @param {string} text */
 export const withCode = (text) => text.split("`").map((piece, i) => (i % 2 ? h("code", {}, piece) : piece));
@@ -136,9 +150,12 @@ export const prose = (pieces) => h("div", { class: "prose" }, pieces.map(proseNo
 /** @param {Ref} node */
 export const nodeLink = ({ id, name }) => h("a", { href: href("map", { node: id, card: id === "root" ? undefined : id }) }, name);
 
+/** @param {string} run */
+export const runLink = (run) => h("a", { href: href("runs", { run }) }, `run ${run}`);
+
 /** @param {Violation} v */
 export const violation = (v) =>
-  h("div", { class: "violation" },
+  h("div", {},
     h("div", { class: "line" }, v.new ? badge(`new ${v.severity}`, v.severity === "error" ? "bad" : "warn", "stop") : badge("baseline"), placeLink(v.path, v.line), editorLink(v.path, v.line)),
     h("div", {}, v.message),
     v.chain && h("ol", { class: "chain" }, v.chain.map((step) => h("li", {}, placeLink(step.path, step.line), ` imports ${step.to}`))));
@@ -148,12 +165,6 @@ export const violationWithRule = (v) => [h("a", { href: href("rules", { rule: v.
 
 /** @param {Problem} p */
 export const problem = (p) => h("p", { class: "notice bad" }, h("code", {}, `${p.path}:${p.line}`), ` ${p.reason}`);
-
-/** @param {string} time */
-export function when(time) {
-  const date = new Date(time);
-  return Number.isNaN(date.getTime()) ? time : date.toLocaleString(undefined, time.includes("T") ? { dateStyle: "medium", timeStyle: "short" } : { dateStyle: "medium", timeZone: "UTC" });
-}
 
 /** @param {Thread} t */
 export const thread = (t) =>

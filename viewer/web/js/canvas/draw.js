@@ -1,8 +1,9 @@
 // Turns a placed level into elements.
 
 /** @import {Card, Edge, Level} from "../types.js" */
-import { count, h, place, svg } from "../dom.js";
+import { h, place, svg } from "../dom.js";
 import { icon } from "../icons.js";
+import { count, dotted } from "../text.js";
 import { badgesOf } from "../widgets.js";
 import { bridge, curve, outlines } from "./shapes.js";
 
@@ -33,7 +34,7 @@ function hueOf(level, group) {
 }
 
 /** @param {Card} card */
-export const sizeOf = (card) => [card.kind, card.files && count(card.files, "file")].filter(Boolean).join(" · ");
+export const sizeOf = (card) => dotted(card.kind, card.files && count(card.files, "file"));
 
 /**
  * @param {Edge} edge

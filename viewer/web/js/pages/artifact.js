@@ -2,11 +2,11 @@
 
 /** @import {Artifact} from "../types.js" */
 import { get } from "../api.js";
-import { count, h } from "../dom.js";
+import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { current, href } from "../route.js";
-import { spelled } from "../source.js";
-import { section, when } from "../widgets.js";
+import { count, spelled, when } from "../text.js";
+import { backLink, section } from "../widgets.js";
 
 /** @param {Artifact} artifact */
 const about = ({ lines, at }) => `${count(lines, "line")} · ${when(at)}`;
@@ -22,7 +22,7 @@ export const artifactList = (artifacts) =>
 export async function artifactSheet(id) {
   const artifact = await get("artifact", { id });
   return [
-    h("a", { class: "back", href: here(undefined) }, icon("back"), "Back"),
+    backLink(here(undefined), "Back"),
     h("h2", {}, spelled(artifact.title)),
     h("p", { class: "muted" }, about(artifact)),
     h("pre", { class: "box pack" }, spelled(artifact.text)),

@@ -4,10 +4,9 @@
 import { actAtOnce, openAct } from "../act.js";
 import { get } from "../api.js";
 import { h, replace } from "../dom.js";
-import { href } from "../route.js";
-import { Outcome } from "../shelf.js";
-import { spelled } from "../source.js";
-import { badge, empty, fact, notice, sentence, when, withCode } from "../widgets.js";
+import { Outcome } from "../outcome.js";
+import { sentence, spelled, when } from "../text.js";
+import { badge, empty, fact, notice, runLink, withCode } from "../widgets.js";
 import { jobBadge } from "./job.js";
 
 /** @type {Record<string, [string, string]>} */
@@ -16,14 +15,14 @@ const looks = { active: ["good", "clock"], paused: ["warn", "stop"], ended: ["pl
 /** @param {Firing} firing */
 const drawFiring = ({ local, outcome, run, why, missed, repeats, job }) =>
   h("li", { class: "line" }, h("span", { class: "muted" }, local),
-    run ? [outcome, h("a", { href: href("runs", { run }) }, `run ${run}`)] : [badge(outcome, outcome === "failed" ? "bad" : "plain"), h("span", {}, why)],
+    run ? [outcome, runLink(run)] : [badge(outcome, outcome === "failed" ? "bad" : "plain"), h("span", {}, why)],
     job && jobBadge(job),
     missed && h("span", { class: "muted" }, missed >= 1000 ? "once for over 1,000 missed times" : `once for ${missed + 1} missed times`),
     repeats && h("span", { class: "muted" }, `${repeats + 1} times in a row`));
 
 /** @returns {Page} */
 export function automationsPage() {
-  const element = h("div", { class: "sheet automations" });
+  const element = h("div", { class: "sheet" });
   const outcome = new Outcome();
   /** @type {string | undefined} */
   let shown;

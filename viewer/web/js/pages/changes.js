@@ -2,10 +2,19 @@
 
 /** @import {Page} from "../types.js" */
 import { get } from "../api.js";
-import { count, h, messageOf, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { ChangedFiles, lineCounts } from "../files.js";
+import { offer } from "../filters.js";
 import { adjust, href } from "../route.js";
+import { count, messageOf } from "../text.js";
 import { empty, notice } from "../widgets.js";
+
+/**
+ * The branches that the one which is checked out may have left from.
+ * @param {string[]} refs
+ * @param {string} branch
+ */
+export const trunksAmong = (refs, branch) => ["main", "master", "trunk"].filter((name) => refs.includes(name) && name !== branch);
 
 /** @returns {Page} */
 export function changesPage() {
@@ -14,25 +23,13 @@ export function changesPage() {
   const total = h("span", { class: "line" });
   const list = h("div", { class: "sheet" });
 
-  /**
-   * Leaves a menu alone unless it differs, as it may be open.
-   * @param {HTMLSelectElement} select
-   * @param {string[][]} options
-   * @param {string} chosen
-   */
-  function offer(select, options, chosen) {
-    const state = JSON.stringify([options, chosen]);
-    if (select.dataset.state !== state) replace(select, options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
-    select.dataset.state = state;
-  }
-
   return {
     element: h("div", { class: "page" }, h("div", { class: "bar filters" }, h("label", {}, "Show", ranges), h("label", {}, "by", flows), total), list),
     async show({ range = "", flow }, project) {
       const [refs, changes] = await Promise.all([get("refs"), get("changes", { range, flow }).catch(messageOf)]);
       const groups = typeof changes === "string" ? notice("bad", changes) : await files.draw(changes, { range });
       const known = typeof changes === "string" ? null : changes;
-      const trunks = ["main", "master", "trunk"].filter((name) => refs.includes(name) && name !== project.branch);
+      const trunks = trunksAmong(refs, project.branch);
       const options = new Map([[range, range], ["", "Uncommitted changes"], ...trunks.map((name) => /** @type {const} */ ([`${name}...WORKTREE`, `All since ${name}`]))]);
       return () => {
         offer(ranges, [...options].sort(), range);

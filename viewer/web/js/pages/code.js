@@ -3,14 +3,13 @@
 /** @import {Child} from "../dom.js" */
 /** @import {Answers, NodeDetail, Page, Params, Use} from "../types.js" */
 import { get } from "../api.js";
-import { count, h, messageOf, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { icon } from "../icons.js";
+import { editorLink } from "../links.js";
 import { adjust, href } from "../route.js";
-import { editorLink, listing } from "../source.js";
+import { listing } from "../source.js";
+import { count, fileName, messageOf } from "../text.js";
 import { badge, breadcrumbs, empty, notice, partSection, prose, section } from "../widgets.js";
-
-/** @param {string} path */
-const fileName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
 /**
  * @param {Use} use

@@ -2,16 +2,15 @@
 
 /** @import {Page, Step} from "../types.js" */
 import { get } from "../api.js";
-import { h, messageOf, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { icon } from "../icons.js";
-import { adjust, go } from "../route.js";
+import { go } from "../route.js";
+import { messageOf } from "../text.js";
 import { mark, notice } from "../widgets.js";
-import { backToStep, changesView } from "./steps.js";
+import { trunksAmong } from "./changes.js";
+import { stepsView, stepTo } from "./steps.js";
 
-const worktree = "WORKTREE";
-
-/** @param {number} i */
-const stepTo = (i) => adjust({ ...backToStep, step: String(i + 1) });
+const workingTree = "WORKTREE";
 
 /**
  * @param {Step} step
@@ -32,7 +31,7 @@ function drawStep(step, i, chosen) {
 
 /** @returns {Page} */
 export function comparePage() {
-  const view = changesView();
+  const view = stepsView();
   const names = h("datalist", { id: "refs" });
   const [base, head] = ["From", "To"].map(() => h("input", { type: "text", list: "refs", required: true, autocomplete: "off", spellcheck: "false" }));
   const form = h("form", { class: "range", onsubmit: (event) => (event.preventDefault(), go("compare", { range: `${base.value.trim()}...${head.value.trim()}` })) },
@@ -44,16 +43,16 @@ export function comparePage() {
     element: h("div", { class: "page" }, view.element),
     async show(params, project) {
       const refs = await get("refs");
-      const trunk = ["main", "master", "trunk"].find((name) => refs.includes(name) && name !== project.branch) ?? "HEAD";
-      const range = params.range ?? `${trunk}...${worktree}`;
+      const trunk = trunksAmong(refs, project.branch)[0] ?? "HEAD";
+      const range = params.range ?? `${trunk}...${workingTree}`;
       const steps = await get("compare", { range }).catch(messageOf);
       const items = typeof steps === "string" ? [] : (steps.items ?? []);
       const chosen = Math.max(0, Math.min(items.length, Number(params.step) || 1) - 1);
       const drawCanvas = await view.show(typeof steps === "string" ? {} : { range }, params, items[chosen]?.focus);
       return () => {
-        if (range !== shownRange) [base.value, head.value = worktree] = range.split(/\.\.\.?/);
+        if (range !== shownRange) [base.value, head.value = workingTree] = range.split(/\.\.\.?/);
         shownRange = range;
-        replace(names, [worktree, "HEAD", ...refs].map((value) => h("option", { value })));
+        replace(names, [workingTree, "HEAD", ...refs].map((value) => h("option", { value })));
         replace(list,
           typeof steps === "string" ? notice("bad", steps) : !items.length && h("p", { class: "muted" }, "The graph is the same at both ends. Choose two branches, tags or commits; they are compared from their merge base."),
           h("ol", { class: "items" }, items.map((step, i) => drawStep(step, i, chosen))));

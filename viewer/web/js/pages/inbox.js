@@ -2,10 +2,11 @@
 
 /** @import {Page, Thread} from "../types.js" */
 import { get, post, refresh } from "../api.js";
-import { count, h, messageOf, replace } from "../dom.js";
+import { h, mount, replace } from "../dom.js";
 import { icon } from "../icons.js";
 import { href } from "../route.js";
-import { badge, empty, notice, section, thread, unpaired, when } from "../widgets.js";
+import { count, messageOf, when } from "../text.js";
+import { badge, empty, notice, section, thread, unpaired } from "../widgets.js";
 import { commentBox, requestPage } from "./request.js";
 
 /** @returns {Page} */
@@ -37,22 +38,19 @@ export function inboxPage() {
     return [h("div", { class: "reply" }, box, button), status];
   }
 
-  /** @param {HTMLElement} child */
-  const mount = (child) => element.firstChild === child || element.replaceChildren(child);
-
   return {
     element,
     async show(params, project) {
       if (params.request) {
         const draw = await request.show(params, project);
-        return () => (mount(request.element), draw());
+        return () => (mount(element, request.element), draw());
       }
       const { requests, questions } = await get("inbox");
       /** @param {boolean} answered */
       const asked = (answered) => questions.filter((question) => question.answered === answered).map((question) =>
         h("div", { class: "box" }, h("a", { href: href("map", { node: question.node.id, card: question.node.id }) }, question.node.name), thread(question), project.paired && !answered && answerForm(question)));
       return () => {
-        mount(list);
+        mount(element, list);
         replace(list,
           !project.paired && unpaired(),
           !requests.length && !questions.length && empty("Nothing waits for you", "An agent's proposals and questions appear here, and the tab's title counts them."),

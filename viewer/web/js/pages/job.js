@@ -3,11 +3,11 @@
 /** @import {Answers, Job, JobEntry, Worktree} from "../types.js" */
 import { openAct } from "../act.js";
 import { post } from "../api.js";
-import { count, h } from "../dom.js";
+import { h, unlessBusy } from "../dom.js";
+import { Outcome } from "../outcome.js";
 import { href } from "../route.js";
-import { Outcome } from "../shelf.js";
-import { spelled } from "../source.js";
-import { badge, fact, notice, sentence, unpaired, when } from "../widgets.js";
+import { count, dotted, sentence, spelled, when } from "../text.js";
+import { badge, fact, notice, unpaired } from "../widgets.js";
 import { Trace, usageOf } from "./trace.js";
 
 /** @type {Record<string, [string, string]>} */
@@ -20,7 +20,7 @@ const looks = {
 export const jobBadge = ({ state, result = state }) => badge(result, ...(looks[result] ?? ["plain", "clock"]));
 
 /** @param {JobEntry} job */
-export const isActive = ({ state }) => state !== "finished" && state !== "interrupted";
+const isActive = ({ state }) => state !== "finished" && state !== "interrupted";
 
 /** @param {JobEntry} job */
 function orderedBy({ by }) {
@@ -36,17 +36,17 @@ const span = (seconds) => (seconds < 120 ? `${seconds} s` : `${Math.round(second
 /** @param {Job} job */
 const jobFacts = (job) => [
   fact("State", job.standing !== (job.result ?? job.state) && sentence(job.standing)),
-  fact("Executor", [job.executor ?? "that of its profile", job.model, job.profile && `profile ${job.profile}`].filter(Boolean).join(" · ")),
+  fact("Executor", dotted(job.executor ?? "that of its profile", job.model, job.profile && `profile ${job.profile}`)),
   fact("Started by", [orderedBy(job), job.origin && `in ${job.origin}`]),
-  fact("Used", job.round > 0 && [count(job.round, "round"), job.seconds > 0 && span(job.seconds), usageOf(job.usage)].filter(Boolean).join(" · ")),
+  fact("Used", job.round > 0 && dotted(count(job.round, "round"), job.seconds > 0 && span(job.seconds), usageOf(job.usage))),
   fact("Limits", job.limits),
   fact("Refused tools", job.refused?.map((tool) => h("code", {}, spelled(tool)))),
   fact("Hooks", job.round > 0 && !job.hookFired && job.state !== "running" && "None fired, so no edit was checked as it was made."),
   fact("Yet to be told", job.state !== "finished" && job.unsent?.map((words) => h("q", { class: "verbatim" }, spelled(words)))),
 ];
 
-/** @param {Worktree} tree */
-const treeFact = ({ path, gone, applied, due }) =>
+/** @param {Worktree} worktree */
+const worktreeFact = ({ path, gone, applied, due }) =>
   fact("Worktree", [gone ? "It has been removed." : h("code", {}, path), !due && applied && badge(`applied ${when(applied)}`, "good", "check")]);
 
 /** It lasts as long as one run is shown to one reader, so that neither the trace nor what is being typed is lost in a redraw. */
@@ -72,13 +72,10 @@ export class Driving {
    */
   button(step, label) {
     const speaks = step === "steer" || step === "retry";
-    const onclick = async () => {
-      if (this.controls.ariaBusy === "true") return;
-      this.controls.ariaBusy = "true";
+    const onclick = () => unlessBusy(this.controls, () => {
       const text = speaks ? this.words.value : "";
-      await this.outcome.of(post(step, { id: this.id }, { text }), () => void (this.words.value === text && (this.words.value = "")));
-      this.controls.ariaBusy = "false";
-    };
+      return this.outcome.of(post(step, { id: this.id }, { text }), () => void (this.words.value === text && (this.words.value = "")));
+    });
     return h("button", { "data-key": step, onclick }, label);
   }
 
@@ -112,7 +109,7 @@ export class Driving {
           h("button", { class: worktree.due ? "primary" : null, "data-key": "apply", onclick: () => openAct("apply", worktree.id, "Apply") }, "Review and apply"),
           h("button", { "data-key": "discard", onclick: () => openAct("discard", worktree.id, "Discard") }, "Discard"),
         ]),
-      (job || worktree) && h("dl", { class: "box facts" }, job && jobFacts(job), worktree && treeFact(worktree)),
+      (job || worktree) && h("dl", { class: "box facts" }, job && jobFacts(job), worktree && worktreeFact(worktree)),
       job?.withheld ? notice("info", "Only a paired browser sees what was said in this run.") : job?.begun && this.trace.element,
       open && this.paired && this.offer(job),
       !this.paired && (worktree?.due || (job && job.state !== "finished")) && unpaired(),

@@ -4,9 +4,10 @@
 import { getLevel } from "../api.js";
 import { Canvas } from "../canvas/canvas.js";
 import { innerEdges } from "../canvas/draw.js";
-import { count, h, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { Inspector } from "../panel/inspector.js";
 import { adjust, go, href } from "../route.js";
+import { count } from "../text.js";
 import { badge, breadcrumbs, empty, flowSwitcher } from "../widgets.js";
 
 /**

@@ -4,6 +4,7 @@
 import { describeEdge } from "../canvas/draw.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { edgeLooks } from "../panel/edge.js";
 import { href } from "../route.js";
 import { empty } from "../widgets.js";
 import { levelPage } from "./level.js";
@@ -28,9 +29,6 @@ function ordered(level) {
   return [...done, ...level.cards.filter((card) => card.place === "outside")];
 }
 
-/** @type {Record<string, string>} */
-const symbols = { violating: "stop", confirmed: "check", undeclared: "warning", absent: "clock", inferred: "question" };
-
 export const matrixPage = () => levelPage("matrix", (level, select, selection) => {
   const cards = ordered(level);
   if (!level.edges.length) return [empty("No edges here", "Nothing in this level uses anything else that corbel knows of.")];
@@ -42,7 +40,7 @@ export const matrixPage = () => levelPage("matrix", (level, select, selection) =
     if (!edge) return h("td", { class: from === to ? "self" : null });
     const label = describeEdge(edge, level);
     const link = h("a", { class: edge.state, href: select({ card: from.id, to: to.id }), title: label, "aria-label": label, "aria-current": (selection.card === from.id && selection.to === to.id) || null },
-      edge.state in symbols && icon(symbols[edge.state]), edge.count || "");
+      edge.state in edgeLooks && icon(edgeLooks[edge.state][1]), edge.count || "");
     link.style.setProperty("--weight", `${Math.round(12 + (38 * Math.log1p(edge.count)) / Math.log1p(most))}%`);
     return h("td", { class: edges.has(`${to.id} ${from.id}`) && cards.indexOf(to) < cards.indexOf(from) ? "cycle" : null }, link);
   };

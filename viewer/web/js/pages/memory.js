@@ -2,14 +2,16 @@
 
 /** @import {MemoryRow, Page, Params} from "../types.js" */
 import { get } from "../api.js";
-import { h, messageOf, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { chooser, finder } from "../filters.js";
 import { icon } from "../icons.js";
+import { Outcome } from "../outcome.js";
 import { editMemory, kinds, memoryBadges, memoryPanel, origins } from "../panel/memory.js";
+import { RecordPanel } from "../panel/record.js";
 import { href } from "../route.js";
-import { Outcome, RecordPanel, faults, labelOf } from "../shelf.js";
-import { spelled } from "../source.js";
-import { empty, notice, partSection, when, withCode } from "../widgets.js";
+import { faults } from "../shelf.js";
+import { dotted, labelOf, messageOf, spelled, when } from "../text.js";
+import { empty, notice, partSection, withCode } from "../widgets.js";
 import { trashList } from "./trash.js";
 
 /**
@@ -19,7 +21,7 @@ import { trashList } from "./trash.js";
 const row = (memory, params) =>
   h("a", { class: "box entry", href: href("memory", { ...params, memory: memory.id }), "data-key": memory.id, "data-record": memory.id, "aria-current": memory.id === params.memory ? "true" : null },
     h("span", {}, h("b", { class: "task" }, withCode(spelled(memory.headline))),
-      h("span", { class: "muted task" }, memory.stale?.join("; ") ?? [memory.scope?.join(", ") ?? "the whole project", origins[memory.origin], memory.changed && when(memory.changed)].filter(Boolean).join(" · "))),
+      h("span", { class: "muted task" }, memory.stale?.join("; ") ?? dotted(memory.scope?.join(", ") ?? "the whole project", origins[memory.origin], memory.changed && when(memory.changed)))),
     memoryBadges(memory));
 
 /** @returns {Page} */

@@ -2,10 +2,11 @@
 
 /** @import {Card} from "../types.js" */
 import { sizeOf } from "../canvas/draw.js";
-import { count, h } from "../dom.js";
+import { h } from "../dom.js";
 import { edgeBadge } from "../panel/edge.js";
 import { href } from "../route.js";
-import { badge, badgesOf, empty, section } from "../widgets.js";
+import { count } from "../text.js";
+import { badge, badgesOf, empty, fact, section } from "../widgets.js";
 import { levelPage } from "./level.js";
 
 export const outlinePage = () => levelPage("outline", (level, select) => {
@@ -15,7 +16,7 @@ export const outlinePage = () => levelPage("outline", (level, select) => {
       const links = level.edges.filter((edge) => edge[own] === card.id).map((edge) =>
         h("li", {}, h("a", { href: select({ card: edge.from, to: edge.to }) }, level.cards.find(({ id }) => id === edge[other])?.name),
           h("span", { class: "muted" }, [edge.label, edge.count].filter(Boolean).map((word) => ` ${word}`)), edge.state !== "observed" && edgeBadge(edge.state)));
-      return links.length > 0 && [h("dt", {}, title), h("dd", {}, h("ul", { class: "inline" }, links))];
+      return fact(title, links.length > 0 && h("ul", { class: "inline" }, links));
     });
     const group = level.frames.find(({ id }) => id === card.group);
     return h("article", { class: "box" },

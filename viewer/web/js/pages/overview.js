@@ -4,8 +4,9 @@
 import { get } from "../api.js";
 import { Camera } from "../canvas/camera.js";
 import { sizeOf } from "../canvas/draw.js";
-import { count, h, replace, svg } from "../dom.js";
+import { h, replace, svg } from "../dom.js";
 import { go, href } from "../route.js";
+import { count } from "../text.js";
 import { breadcrumbs, empty, flowSwitcher } from "../widgets.js";
 
 const [planeDepth, planeGap, left] = [170, 56, 90];

@@ -2,12 +2,25 @@
 
 /** @import {Answers, Page, Params} from "../types.js" */
 import { get } from "../api.js";
-import { count, h, messageOf, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
+import { placeLink } from "../links.js";
 import { go, href } from "../route.js";
-import { itemName } from "../shelf.js";
-import { spelled } from "../source.js";
+import { recordAddress } from "../shelf.js";
+import { count, messageOf, spelled } from "../text.js";
 import { empty, notice, withCode } from "../widgets.js";
 import { sentPage } from "./sent.js";
+
+/**
+ * Names an item of a pack, with a link if it has a page.
+ * @param {{kind: string, name: string, title?: string}} item
+ */
+function itemName({ kind, name, title }) {
+  const id = name.startsWith(`${kind}:`) && name.slice(kind.length + 1);
+  const address = id && { node: href("map", { node: id, card: id }), rule: href("rules", { rule: id }), todo: recordAddress({ kind, id }), memory: recordAddress({ kind, id }) }[kind];
+  if (address) return [h("a", { href: address, title: name }, spelled(title || id))];
+  const isRest = /^\d+ more$/.test(name);
+  return [isRest ? name : ["file", "test", "convention"].includes(kind) ? placeLink(name) : h("code", {}, spelled(name)), title && h("span", {}, spelled(title))];
+}
 
 /** @param {Answers["preview"]} preview */
 function account({ text, tokens, items }) {

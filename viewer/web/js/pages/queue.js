@@ -2,12 +2,12 @@
 
 /** @import {JobEntry, Page} from "../types.js" */
 import { get, post } from "../api.js";
-import { count, h, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { icon } from "../icons.js";
+import { Outcome } from "../outcome.js";
 import { href } from "../route.js";
-import { Outcome } from "../shelf.js";
-import { spelled } from "../source.js";
-import { badge, empty, section, when, withCode } from "../widgets.js";
+import { count, dotted, spelled, when } from "../text.js";
+import { badge, earlierNote, empty, section, withCode } from "../widgets.js";
 import { jobBadge } from "./job.js";
 import { costOf } from "./trace.js";
 
@@ -15,15 +15,15 @@ import { costOf } from "./trace.js";
 function row(job) {
   const { id, task, state, result, standing, executor, round, usage, due } = job;
   const ended = state === "finished";
-  const facts = [id, executor, standing !== (result ?? state) && standing, ended && round > 0 && count(round, "round"), costOf(usage), job.ended && when(job.ended)];
+  const facts = dotted(id, executor, standing !== (result ?? state) && standing, ended && round > 0 && count(round, "round"), costOf(usage), job.ended && when(job.ended));
   return h("a", { class: "box entry", href: href("runs", { run: id }) },
-    h("span", {}, h("b", { class: "task" }, spelled(task)), h("span", { class: "muted" }, facts.filter(Boolean).join(" · "))),
+    h("span", {}, h("b", { class: "task" }, spelled(task)), h("span", { class: "muted" }, facts)),
     due && badge("to apply", "warn", "diff"), jobBadge(job), icon("next"));
 }
 
 /** @returns {Page} */
 export function queuePage() {
-  const element = h("div", { class: "sheet queue" });
+  const element = h("div", { class: "sheet" });
   const outcome = new Outcome();
   /** @param {JobEntry} job */
   const dequeue = ({ id }) => h("button", { "data-key": `dequeue ${id}`, "aria-label": `Dequeue run ${id}`, onclick: () => outcome.of(post("dequeue", { id }, {})) }, "Dequeue");
@@ -39,7 +39,7 @@ export function queuePage() {
         section("Queued", by.get("queued")?.map((job) => h("div", { class: "beside" }, row(job), paired && dequeue(job)))),
         outcome.element,
         section("Finished", by.get("finished")?.map(row)),
-        more && h("p", { class: "muted" }, "Earlier runs are in ", h("a", { href: href("timeline", { kind: "run" }) }, "the timeline"), "."));
+        more && earlierNote("run"));
     },
   };
 }

@@ -2,12 +2,13 @@
 
 /** @import {Item, Page, Request} from "../types.js" */
 import { get, post, refresh } from "../api.js";
-import { count, h, messageOf, replace } from "../dom.js";
+import { h, mount, replace } from "../dom.js";
 import { icon } from "../icons.js";
-import { adjust, href } from "../route.js";
-import { diff, spelled } from "../source.js";
-import { badge, notice, unpaired, when } from "../widgets.js";
-import { backToStep, changesView } from "./steps.js";
+import { href } from "../route.js";
+import { diff } from "../source.js";
+import { count, messageOf, spelled, when } from "../text.js";
+import { backLink, badge, notice, unpaired } from "../widgets.js";
+import { stepsView, stepTo } from "./steps.js";
 
 /** What the reader has chosen so far. It holds only for the request as it was shown, with this hash. */
 class Draft {
@@ -55,7 +56,7 @@ const isProposal = (request) => request.kind === "proposal";
 
 /** @returns {Page} */
 export function requestPage() {
-  const view = changesView();
+  const view = stepsView();
   const wide = h("div", { class: "panel changes wide" });
   /** @type {Map<string, Draft>} */
   const drafts = new Map();
@@ -98,7 +99,7 @@ export function requestPage() {
     function drawItem(item, i) {
       const answer = request.decision?.answers[i];
       return h("li", { class: "item", "aria-current": i === step ? "step" : null },
-        h("button", { class: "summary", "data-key": `item ${i}`, onclick: () => adjust({ ...backToStep, step: String(i + 1) }) }, h("span", { class: "number" }, i + 1), spelled(item.summary)),
+        h("button", { class: "summary", "data-key": `item ${i}`, onclick: () => stepTo(i) }, h("span", { class: "number" }, i + 1), spelled(item.summary)),
         item.why && (isProposal(request) ? h("p", { class: "muted" }, spelled(item.why)) : h("blockquote", { class: "verbatim" }, spelled(item.why))),
         item.destructive && notice("bad", `Destructive: ${item.destructive}`),
         item.stale && notice("warn", `Stale, so it cannot be accepted: ${item.stale}`),
@@ -114,7 +115,7 @@ export function requestPage() {
     const [open, accepted] = [undefined, true].map((value) => draft.accepted.filter((given) => given === value).length);
     replace(isProposal(request) ? view.list : wide,
       h("div", { class: "scroll", "data-key": `items ${request.id}` },
-        h("a", { class: "back", href: href("inbox") }, icon("back"), "Inbox"),
+        backLink(href("inbox"), "Inbox"),
         h("h2", {}, spelled(request.title)),
         h("p", { class: "muted" }, `${request.kind} ${request.id} · ${count(request.items.length, "item")} · ${when(request.created)}`,
           request.run && [" · ", h("a", { href: href("runs", { run: request.run }) }, "See the run, with its checks")]),
@@ -142,7 +143,7 @@ export function requestPage() {
       const step = Number(params.step ?? 1) - 1;
       if (!isProposal(request)) {
         return () => {
-          if (element.firstChild !== wide) element.replaceChildren(wide);
+          mount(element, wide);
           drawList(request, step, project.paired);
         };
       }

@@ -2,10 +2,11 @@
 
 /** @import {Page, Rule} from "../types.js" */
 import { get } from "../api.js";
-import { count, h, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
+import { editorLink, placeLink } from "../links.js";
 import { href } from "../route.js";
-import { editorLink, placeLink } from "../source.js";
-import { badge, empty, partSection, problem, prose, section, violation, withCode } from "../widgets.js";
+import { count, dotted } from "../text.js";
+import { badge, empty, fact, partSection, problem, prose, section, violation, withCode } from "../widgets.js";
 
 const lists = /** @type {const} */ (["from", "except", "to", "allow", "imports", "names", "companions", "fields", "exempt"]);
 
@@ -18,23 +19,24 @@ function standing(rule) {
   return rule.state ? badge(rule.old.total ? "nothing new" : "kept", "good", "check") : null;
 }
 
+/** @param {string[] | undefined} values */
+const codes = (values) => values?.map((value) => h("code", {}, value));
+
 /**
  * @param {Rule} rule
  * @param {boolean} chosen
  */
 function drawRule(rule, chosen) {
-  const kind = [rule.kind, rule.severity, rule.kind === "policy" && (rule.enforcement ?? "enforced")].filter(Boolean).join(" · ");
-  /** @type {(name: string, values: string[] | undefined) => (HTMLElement[] | undefined)} */
-  const fact = (name, values) => values && [h("dt", {}, name), h("dd", {}, values.map((value) => h("code", {}, value)))];
+  const kind = dotted(rule.kind, rule.severity, rule.kind === "policy" && (rule.enforcement ?? "enforced"));
   return h("details", { class: "box rule", "data-key": `rule ${rule.id} ${chosen}`, "aria-current": chosen || null, open: chosen || rule.new.total > 0 || rule.problems.length > 0 },
     h("summary", { "data-key": `summary ${rule.id}` }, h("span", {}, h("b", {}, rule.name), h("br"), h("span", { class: "muted" }, kind)), rule.old.total ? badge(`${rule.old.total} in the baseline`) : null, standing(rule)),
     rule.problems.map(problem),
     prose(rule.reason),
     h("dl", { class: "facts" },
-      fact("check", rule.check ? [rule.check] : undefined), lists.map((name) => fact(name, rule[name])), rule.layers?.map((layer, i) => fact(layer.name ?? `layer ${i + 1}`, layer.paths)),
-      rule.nodes && [h("dt", {}, "nodes"), h("dd", {}, rule.nodes.map((node) => h("a", { href: href("map", { node }) }, node)))],
-      rule.supersededBy && [h("dt", {}, "superseded by"), h("dd", {}, h("a", { href: href("rules", { rule: rule.supersededBy }) }, rule.supersededBy))],
-      h("dt", {}, "record"), h("dd", {}, placeLink(rule.record), editorLink(rule.record))),
+      fact("check", rule.check && h("code", {}, rule.check)), lists.map((name) => fact(name, codes(rule[name]))), rule.layers?.map((layer, i) => fact(layer.name ?? `layer ${i + 1}`, codes(layer.paths))),
+      fact("nodes", rule.nodes?.map((node) => h("a", { href: href("map", { node }) }, node))),
+      fact("superseded by", rule.supersededBy && h("a", { href: href("rules", { rule: rule.supersededBy }) }, rule.supersededBy)),
+      fact("record", [placeLink(rule.record), editorLink(rule.record)])),
     section("Alternatives", rule.alternatives), section("Consequences", rule.consequences),
     partSection("New violations", rule.new, violation), partSection("Accepted in the baseline", rule.old, violation));
 }

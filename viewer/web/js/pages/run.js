@@ -1,17 +1,18 @@
 // One run: where it stands, what it has changed, and what proves it.
 
-/** @import {Answers, Check, Finding, RunEntry} from "../types.js" */
+/** @import {Answers, Check, Checkpoint, Finding, RunEntry} from "../types.js" */
 /** @import {ChangedFiles} from "../files.js" */
 /** @import {Driving} from "./job.js" */
 import { get } from "../api.js";
-import { count, h } from "../dom.js";
+import { h } from "../dom.js";
 import { recentEvents } from "../events.js";
 import { lineCounts } from "../files.js";
 import { icon } from "../icons.js";
+import { placeLink } from "../links.js";
 import { href } from "../route.js";
 import { mentionLink } from "../shelf.js";
-import { placeLink, spelled } from "../source.js";
-import { badge, fact, nodeLink, notice, prose, section, when, withCode } from "../widgets.js";
+import { count, dotted, spelled, when } from "../text.js";
+import { backLink, badge, cutNote, fact, nodeLink, notice, prose, runLink, section, withCode } from "../widgets.js";
 import { artifactList } from "./artifact.js";
 import { jobBadge } from "./job.js";
 
@@ -33,8 +34,13 @@ const stateBadges = (run) => [run.hold && status(run.hold), status(run.state)];
 /** @param {RunEntry} run */
 export const runRow = (run) =>
   h("a", { class: "box entry", href: href("runs", { run: run.id }) },
-    h("span", {}, h("b", { class: "task" }, run.task), h("span", { class: "muted" }, [run.id, run.nodes.map(({ name }) => name).join(", "), when(run.ended ?? run.started)].filter(Boolean).join(" · "))),
+    h("span", {}, h("b", { class: "task" }, run.task), h("span", { class: "muted" }, dotted(run.id, run.nodes.map(({ name }) => name).join(", "), when(run.ended ?? run.started)))),
     stateBadges(run), icon("next"));
+
+/** @param {Checkpoint[] | undefined} checkpoints */
+export const checkpointList = (checkpoints) =>
+  section("Checkpoints", checkpoints?.toReversed().map(({ at, note, run }) =>
+    h("div", { class: "box" }, h("div", { class: "line muted" }, when(at), run && runLink(run)), h("div", { class: "verbatim" }, spelled(note)))));
 
 /** @type {Record<string, string>} */
 const meanings = { missing: "it has not been run", stale: "the code has changed since it ran", empty: "it ran no test, so it proves nothing" };
@@ -48,7 +54,7 @@ function drawCheck({ purpose, command, criterion, state, proof, outcome, unfit, 
   return h("details", { class: "box rule check", "data-key": key, open: state === "failed" },
     h("summary", { "data-key": `summary ${key}` },
       h("span", {}, command ? h("code", {}, spelled(command)) : h("b", {}, "Any command that tests, builds or runs the code"), h("br"),
-        h("span", { class: "muted" }, [criterion?.text.replace(/\.$/, "") ?? purpose, proof?.report && "from CI", meanings[state] ?? outcome].filter(Boolean).join(" · "))),
+        h("span", { class: "muted" }, dotted(criterion?.text.replace(/\.$/, "") ?? purpose, proof?.report && "from CI", meanings[state] ?? outcome))),
       status(state)),
     unfit && notice("warn", `corbel does not run this unasked: ${unfit}`),
     proof?.output && h("pre", { class: "output", "data-key": `output ${key}`, tabindex: 0 }, proof.output),
@@ -84,7 +90,7 @@ function verdict({ verdict: action, risk, findings }) {
     h("h3", { class: "line" }, "Latest verdict", status(action)),
     risk?.level && h("p", { class: "risk" }, h("b", {}, `Risk: ${risk.level}`), risk.reasons && h("span", { class: "muted" }, ` · ${risk.reasons.join("; ")}`)),
     h("ul", { class: "list" }, items.map((f) => h("li", {}, drawFinding(f)))),
-    findings.total > items.length && h("p", { class: "muted" }, `${items.length} of ${findings.total} findings shown`));
+    cutNote(items.length, findings.total, "finding"));
 }
 
 /**
@@ -92,7 +98,7 @@ function verdict({ verdict: action, risk, findings }) {
  * @param {boolean} headless
  */
 const heading = (task, headless) => [
-  h("a", { class: "back", href: href(headless ? "queue" : "runs") }, icon("back"), headless ? "Queue" : "Runs"),
+  backLink(href(headless ? "queue" : "runs"), headless ? "Queue" : "Runs"),
   h("h2", { class: "task", title: task }, spelled(task)),
 ];
 
@@ -118,7 +124,7 @@ export async function runSheet(id, files, driving) {
   const steered = job && job.state !== "interrupted";
   return [
     ...heading(run.task, Boolean(job)),
-    h("p", { class: "line muted" }, job && jobBadge(job), !steered && stateBadges(run), [`run ${run.id}`, run.branch, `started ${when(run.started)}`, run.ended && `ended ${when(run.ended)}`].filter(Boolean).join(" · ")),
+    h("p", { class: "line muted" }, job && jobBadge(job), !steered && stateBadges(run), dotted(`run ${run.id}`, run.branch, `started ${when(run.started)}`, run.ended && `ended ${when(run.ended)}`)),
     run.request && !job?.requests?.includes(run.request) && h("p", { class: "notice warn" }, "This run waits for you. ", h("a", { href: href("inbox", { request: run.request }) }, "Open its request")),
     steered ? failureNotice(job.failure, job.result) : failureNotice(run.failure, run.state),
     ...drive,
@@ -142,7 +148,7 @@ export async function runSheet(id, files, driving) {
     section("Still pending", outcome?.pending),
     section("Criteria with no check and no reason", outcome?.unmet?.map(({ node, text }) => `${node}: ${text}`)),
     section("Docs that it outdated", outcome?.docs?.map(({ path, why }) => h("div", { class: "line" }, placeLink(path), h("span", { class: "muted" }, why)))),
-    section("Checkpoints", run.checkpoints?.toReversed().map(({ at, note }) => h("div", { class: "box" }, h("div", { class: "muted" }, when(at)), h("div", { class: "verbatim" }, spelled(note))))),
+    checkpointList(run.checkpoints),
     artifactList(run.artifacts),
     recentEvents("Events", run.events.events, { run: id }),
   ];

@@ -4,8 +4,7 @@
 import { get } from "../api.js";
 import { h, replace } from "../dom.js";
 import { ChangedFiles } from "../files.js";
-import { href } from "../route.js";
-import { empty, section, withCode } from "../widgets.js";
+import { earlierNote, empty, section, withCode } from "../widgets.js";
 import { artifactSheet } from "./artifact.js";
 import { Driving } from "./job.js";
 import { runRow, runSheet } from "./run.js";
@@ -25,7 +24,7 @@ export function runsPage() {
       !runs.length && empty("No runs yet", withCode("A run is one piece of work that must prove itself. An agent starts one with the prompt `build` or `debug`.")),
       section("Unfinished", runs.filter((run) => !run.ended).map(runRow)),
       section("Finished", runs.filter((run) => run.ended).map(runRow)),
-      more && h("p", { class: "muted" }, "Earlier runs are in ", h("a", { href: href("timeline", { kind: "run" }) }, "the timeline"), "."),
+      more && earlierNote("run"),
     ];
   }
 

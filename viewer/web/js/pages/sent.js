@@ -2,13 +2,13 @@
 
 /** @import {Page, Params, Sent} from "../types.js" */
 import { ask, refresh } from "../api.js";
-import { count, h, replace } from "../dom.js";
-import { sessionName } from "../events.js";
+import { h, replace } from "../dom.js";
 import { filterChip } from "../filters.js";
+import { checkout } from "../links.js";
+import { RecordPanel } from "../panel/record.js";
 import { adjust, href } from "../route.js";
-import { RecordPanel } from "../shelf.js";
-import { checkout, spelled } from "../source.js";
-import { badge, empty, fact, notice, section, when, withCode } from "../widgets.js";
+import { byDay, count, sessionName, spelled, when } from "../text.js";
+import { badge, empty, fact, notice, section, withCode } from "../widgets.js";
 
 /**
  * @param {Sent} sent
@@ -56,12 +56,11 @@ export function sentPage() {
         panel.draw(report && id, one && detail(one.sent[0]));
         if (!report) return replace(list, empty("Only a paired browser sees what was sent", withCode("An answer may hold what you have hidden since. To pair this one, run `corbel open` in your own terminal.")));
         if (document.activeElement !== words) words.value = q ?? "";
-        replace(rest, filterChip("session", session, session && sessionName(session)));
-        const days = Map.groupBy(report.sent, ({ at }) => new Date(at).toLocaleDateString(undefined, { dateStyle: "full" }));
+        replace(rest, filterChip("session", session));
         replace(list,
           report.damaged ? notice("warn", `${count(report.damaged, "line")} of the log could not be read.`) : null,
-          [...days].map(([day, own]) => section(day, own.map((sent) => row(sent, params)))),
-          !days.size && (report.from ? empty("No answer matches", `The log goes back to ${when(report.from)}.`) : empty("Nothing has been sent yet", "Each answer of a tool, a resource or a hook appears here.")),
+          byDay(report.sent, ({ at }) => at).map(([day, own]) => section(day, own.map((sent) => row(sent, params)))),
+          !report.sent.length && (report.from ? empty("No answer matches", `The log goes back to ${when(report.from)}.`) : empty("Nothing has been sent yet", "Each answer of a tool, a resource or a hook appears here.")),
           report.more && h("p", { class: "muted" }, withCode("There are earlier ones. Narrow the list, or use `corbel audit`.")));
       };
     },

@@ -2,13 +2,14 @@
 
 /** @import {Page, Service} from "../types.js" */
 import { ask, get, post } from "../api.js";
-import { h, messageOf, replace } from "../dom.js";
+import { h, replace, unlessBusy } from "../dom.js";
 import { icon } from "../icons.js";
+import { Outcome } from "../outcome.js";
 import { href } from "../route.js";
-import { labelOf, mentionLink, Outcome } from "../shelf.js";
-import { spelled } from "../source.js";
+import { mentionLink } from "../shelf.js";
 import { Tail } from "../tail.js";
-import { badge, empty, fact, notice, section, sentence, webLink, when, withCode } from "../widgets.js";
+import { dotted, labelOf, messageOf, sentence, spelled, when } from "../text.js";
+import { backLink, badge, empty, fact, notice, section, webLink, withCode } from "../widgets.js";
 
 /** Each state's tone, icon and steps. @type {Record<string, [string, string, string[]]>} */
 const states = {
@@ -23,7 +24,7 @@ const stateBadge = ({ state }) => badge(state, states[state][0], states[state][1
 const row = (service) =>
   h("a", { class: "box entry", href: href("services", { service: service.name }) },
     h("span", {}, h("span", { class: "task" }, h("b", {}, service.name), " ", h("code", { class: "muted" }, spelled(service.start))),
-      h("span", { class: "muted" }, [service.url, service.why, service.outdated && `${service.outdated} has changed since it started`].filter(Boolean).join(" · "))),
+      h("span", { class: "muted" }, dotted(service.url, service.why, service.outdated && `${service.outdated} has changed since it started`))),
     stateBadge(service), icon("next"));
 
 /** @param {string | undefined} text */
@@ -75,7 +76,7 @@ class Log {
 
 /** @returns {Page} */
 export function servicesPage() {
-  const element = h("div", { class: "sheet services" });
+  const element = h("div", { class: "sheet" });
   const outcome = new Outcome();
   /** @type {Log | undefined} */
   let log;
@@ -85,12 +86,9 @@ export function servicesPage() {
    * @param {string} step
    */
   async function take(name, step) {
-    if (element.ariaBusy === "true") return;
-    element.ariaBusy = "true";
     let request = "";
     await outcome.of(post("service", { name, step }, {}).then((answer) => (request = answer.request)), () =>
       Boolean(request) && h("p", { class: "notice warn", role: "status" }, "A command lacks its grant. ", h("a", { href: href("inbox", { request }) }, "Decide its request"), `, then ${step} it.`));
-    element.ariaBusy = "false";
   }
 
   /**
@@ -102,9 +100,9 @@ export function servicesPage() {
     const own = (log = log?.name === name ? log : new Log(name));
     await own.tail.follow(state === "starting" || state === "running");
     return [
-      h("a", { class: "back", href: href("services") }, icon("back"), "Services"),
+      backLink(href("services"), "Services"),
       h("div", { class: "line" }, h("h2", {}, name), stateBadge(service),
-        paired && h("span", { class: "actions last" }, states[state][2].map((step) => h("button", { "data-key": step === "stop" ? step : "start", onclick: () => take(name, step) }, labelOf(step))))),
+        paired && h("span", { class: "actions last" }, states[state][2].map((step) => h("button", { "data-key": step === "stop" ? step : "start", onclick: () => unlessBusy(element, () => take(name, step)) }, labelOf(step))))),
       outcome.element,
       why && notice(states[state][0], sentence(why)),
       outdated && notice("warn", `${sentence(outdated)} has changed since it started.`),

@@ -2,16 +2,17 @@
 
 /** @import {Answers, Page, Params, Session} from "../types.js" */
 import { get } from "../api.js";
-import { count, h, replace } from "../dom.js";
-import { recentEvents, sessionName } from "../events.js";
+import { h, replace } from "../dom.js";
+import { recentEvents } from "../events.js";
 import { chooser, filterChip } from "../filters.js";
 import { icon } from "../icons.js";
+import { changedLink } from "../links.js";
 import { href } from "../route.js";
 import { mentionEntry, workstreamLinks } from "../shelf.js";
-import { placeLink, spelled } from "../source.js";
-import { badge, empty, fact, section, when, withCode } from "../widgets.js";
+import { byDay, count, dotted, sessionName, spelled, when } from "../text.js";
+import { backLink, badge, earlierNote, empty, fact, section, withCode } from "../widgets.js";
 import { artifactList, artifactSheet } from "./artifact.js";
-import { runRow } from "./run.js";
+import { checkpointList, runRow } from "./run.js";
 
 /** A session that was killed has no end either. @param {Session} session */
 const lastOf = ({ ended, seen }) => (ended ? `ended ${when(ended)}` : `last seen ${when(seen)}`);
@@ -26,19 +27,18 @@ function entry(session) {
   return h("a", { class: "box entry", href: href("sessions", { session: id }) },
     h("span", {}, h("b", { class: "task" }, withCode(spelled(gist))),
       summary?.next && h("span", { class: "task" }, "Next: ", withCode(spelled(summary.next))),
-      h("span", { class: "muted" }, [sessionName(id), lastOf(session), session.branch, session.workstream, changed && count(changed, "file")].filter(Boolean).join(" · "))),
+      h("span", { class: "muted" }, dotted(sessionName(id), lastOf(session), session.branch, session.workstream, changed && count(changed, "file")))),
     summaryBadge(session), icon("next"));
 }
 
 /** @param {Params} params */
 async function list({ all, workstream }) {
   const { sessions, more } = await get("sessions", { all, workstream });
-  const days = Map.groupBy(sessions, ({ seen }) => new Date(seen).toLocaleDateString(undefined, { dateStyle: "full" }));
   return [
     !sessions.length && (workstream ? empty("No session worked in this workstream", h("a", { href: href("sessions") }, "Show the others"))
       : empty(all ? "No sessions yet" : "No session has done any work yet", withCode("Conversations appear here once `corbel init` has installed the hooks. The prompt `wrap-up` has an agent sum one up."))),
-    [...days].map(([day, own]) => section(day, own.map(entry))),
-    more && h("p", { class: "muted" }, "Earlier sessions are in ", h("a", { href: href("timeline", { kind: "session" }) }, "the timeline"), "."),
+    byDay(sessions, ({ seen }) => seen).map(([day, own]) => section(day, own.map(entry))),
+    more && earlierNote("session"),
   ];
 }
 
@@ -58,19 +58,18 @@ async function sheet(id, paired) {
   const session = await get("session", { id });
   const { files, gone, touched } = session;
   return [
-    h("a", { class: "back", href: href("sessions") }, icon("back"), "Sessions"),
+    backLink(href("sessions"), "Sessions"),
     h("h2", { title: id }, sessionName(id)),
-    h("p", { class: "line muted" }, summaryBadge(session), [session.branch, `started ${when(session.started)}`, lastOf(session)].filter(Boolean).join(" · "),
+    h("p", { class: "line muted" }, summaryBadge(session), dotted(session.branch, `started ${when(session.started)}`, lastOf(session)),
       paired && h("a", { class: "last", href: href("preview", { view: "sent", session: id }) }, "What it was sent")),
     session.workstream && h("p", { class: "line" }, h("span", { class: "muted" }, "Workstream"), workstreamLinks(session.workstream)),
     drawSummary(session),
     section("Runs", session.runs.map(runRow)),
     section("Todos", touched.filter(({ kind }) => kind === "todo").map(mentionEntry)),
     section("Memory", touched.filter(({ kind }) => kind === "memory").map(mentionEntry)),
-    section("Checkpoints", session.checkpoints?.toReversed().map(({ at, note, run }) =>
-      h("div", { class: "box" }, h("div", { class: "line muted" }, when(at), run && h("a", { href: href("runs", { run }) }, `run ${run}`)), h("div", { class: "verbatim" }, spelled(note))))),
+    checkpointList(session.checkpoints),
     artifactList(session.artifacts),
-    section("Files that it changed", files.items?.map((path) => (gone?.includes(path) ? h("span", { class: "path" }, path) : placeLink(path))), files.total),
+    section("Files that it changed", files.items?.map((path) => changedLink(path, gone)), files.total),
     recentEvents("Events", session.events, { session: id }),
   ];
 }

@@ -10,9 +10,12 @@ import { breadcrumbs } from "../widgets.js";
 import { hiddenEdges } from "./map.js";
 
 /** The params that leave a level which was reached by hand, for that of a step. */
-export const backToStep = { flow: undefined, node: undefined, card: undefined, to: undefined };
+const backToStep = { flow: undefined, node: undefined, card: undefined, to: undefined };
 
-export function changesView() {
+/** @param {number} i */
+export const stepTo = (i) => adjust({ ...backToStep, step: String(i + 1) });
+
+export function stepsView() {
   const inspector = new Inspector();
   const canvas = new Canvas({
     steady: true,

@@ -2,13 +2,15 @@
 
 /** @import {Answers, Page, Params, TodoCard} from "../types.js" */
 import { get, post } from "../api.js";
-import { h, messageOf, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { chooser, filterChip, finder } from "../filters.js";
 import { icon } from "../icons.js";
+import { Outcome } from "../outcome.js";
+import { RecordPanel } from "../panel/record.js";
 import { editTodo, todoBadges, todoPanel } from "../panel/todo.js";
 import { href } from "../route.js";
-import { Outcome, RecordPanel, faults, labelOf } from "../shelf.js";
-import { spelled } from "../source.js";
+import { faults } from "../shelf.js";
+import { dotted, labelOf, messageOf, spelled } from "../text.js";
 import { badge, empty, notice, withCode } from "../widgets.js";
 import { trashList } from "./trash.js";
 
@@ -62,7 +64,7 @@ export function todosPage() {
       },
       h("b", { class: "task" }, spelled(todo.title)),
       h("span", { class: "line" }, todo.id === board.next && badge("next", "good", "play"), todoBadges(todo)),
-      h("span", { class: "muted" }, [todo.nodes.map(({ name }) => name).join(", "), todo.workstream].filter(Boolean).join(" · ")));
+      h("span", { class: "muted" }, dotted(todo.nodes.map(({ name }) => name).join(", "), todo.workstream)));
     return h("div", { class: "board", "data-key": "board" }, (views[params.view ?? ""] ?? views[""]).map((status) => {
       const { total, items } = board.columns[status];
       const cards = items ?? [];

@@ -2,10 +2,10 @@
 
 /** @import {Traced, Usage} from "../types.js" */
 import { ask } from "../api.js";
-import { count, h, messageOf, replace } from "../dom.js";
+import { h, replace } from "../dom.js";
 import { icon } from "../icons.js";
-import { spelled } from "../source.js";
 import { Tail } from "../tail.js";
+import { count, dotted, messageOf, spelled } from "../text.js";
 import { notice, withCode } from "../widgets.js";
 
 /** How many events are drawn at first, and how many more at a click. */
@@ -21,7 +21,7 @@ export const costOf = ({ cost }) => cost && (cost < 0.01 ? "under $0.01" : `$${c
 export function usageOf(usage) {
   const { input, cached, output } = usage;
   const tokens = `${count(input + cached, "token")} in${cached ? ` (${cached.toLocaleString("en")} cached)` : ""}, ${output.toLocaleString("en")} out`;
-  return [input + cached + output > 0 && tokens, costOf(usage)].filter(Boolean).join(" · ");
+  return dotted(input + cached + output > 0 && tokens, costOf(usage));
 }
 
 /** @param {Traced} e */

@@ -1,11 +1,11 @@
 // The todos or the memories that were deleted.
 
-/** @import {Outcome} from "../shelf.js" */
+/** @import {Outcome} from "../outcome.js" */
 import { get, post } from "../api.js";
 import { h } from "../dom.js";
 import { adjust } from "../route.js";
-import { spelled } from "../source.js";
-import { badge, empty, partSection, when } from "../widgets.js";
+import { spelled, when } from "../text.js";
+import { badge, empty, partSection } from "../widgets.js";
 
 /**
  * @param {"todos" | "memory"} folder

@@ -7,11 +7,11 @@ import { excerpt } from "../source.js";
 import { badge, mark, partSection, section, violationWithRule } from "../widgets.js";
 import { promptButtons } from "./prompts.js";
 
-/** @type {Record<string, [string, string]>} */
-const looks = { confirmed: ["good", "check"], undeclared: ["warn", "warning"], absent: ["warn", "clock"], inferred: ["info", "question"], violating: ["bad", "stop"] };
+/** The tone and the icon of each state but observed. @type {Record<string, [string, string]>} */
+export const edgeLooks = { confirmed: ["good", "check"], undeclared: ["warn", "warning"], absent: ["warn", "clock"], inferred: ["info", "question"], violating: ["bad", "stop"] };
 
 /** @param {string} state */
-export const edgeBadge = (state) => badge(state, ...(looks[state] ?? ["plain", "eye"]));
+export const edgeBadge = (state) => badge(state, ...(edgeLooks[state] ?? ["plain", "eye"]));
 
 /** @param {Answers["edge"]} edge */
 export function edgePanel(edge) {

@@ -3,8 +3,9 @@
 /** @import {Level, Params} from "../types.js" */
 /** @import {Selection} from "../canvas/draw.js" */
 import { get } from "../api.js";
-import { h, messageOf, released, replace } from "../dom.js";
+import { h, released, replace } from "../dom.js";
 import { adjust, current, href } from "../route.js";
+import { messageOf } from "../text.js";
 import { iconButton, notice } from "../widgets.js";
 import { edgePanel } from "./edge.js";
 import { nodePanel } from "./node.js";

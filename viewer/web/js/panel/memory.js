@@ -1,17 +1,17 @@
 // One memory, and the form that changes it.
 
 /** @import {Answers, MemoryRow, Params} from "../types.js" */
-/** @import {Outcome} from "../shelf.js" */
+/** @import {Outcome} from "../outcome.js" */
 import { ask, get, post } from "../api.js";
 import { h } from "../dom.js";
-import { sessionName } from "../events.js";
 import { openForm } from "../form.js";
 import { icon } from "../icons.js";
+import { placeLink } from "../links.js";
 import { trashed } from "../pages/trash.js";
 import { adjust, href } from "../route.js";
-import { attachments, choicesOf, isHidden, labelOf, mentionEntry, nodeChoices, storageFacts, visibilityBadge, visibilityField, workstreamLinks } from "../shelf.js";
-import { placeLink, spelled } from "../source.js";
-import { badge, fact, nodeLink, prose, section, when, withCode } from "../widgets.js";
+import { attachments, choicesOf, isHidden, mentionEntry, nodeChoices, storageFacts, visibilityBadge, visibilityField, workstreamLinks } from "../shelf.js";
+import { labelOf, sessionName, spelled, when } from "../text.js";
+import { badge, fact, nodeLink, prose, runLink, section, withCode } from "../widgets.js";
 
 export const kinds = choicesOf(["gotcha", "command", "term", "known-issue", "doc"]);
 
@@ -89,7 +89,7 @@ function scopeLink(name, { nodes }) {
 function sourceLink(source) {
   const [, kind, id] = source.match(/^(run|session):(.+)/) ?? [];
   if (!kind) return h("code", {}, source);
-  return kind === "run" ? h("a", { href: href("runs", { run: id }) }, `run ${id}`) : h("a", { href: href("sessions", { session: id }) }, sessionName(id));
+  return kind === "run" ? runLink(id) : h("a", { href: href("sessions", { session: id }) }, sessionName(id));
 }
 
 /**

@@ -2,18 +2,17 @@
 
 /** @import {Edge, Level, NodeDetail} from "../types.js" */
 import { sizeOf } from "../canvas/draw.js";
-import { count, h } from "../dom.js";
+import { h } from "../dom.js";
 import { recentEvents } from "../events.js";
 import { icon } from "../icons.js";
+import { editorLink, placeLink } from "../links.js";
 import { href } from "../route.js";
 import { mentionEntry } from "../shelf.js";
-import { editorLink, excerpt, placeLink } from "../source.js";
-import { badge, badgesOf, partSection, prose, section, thread, violationWithRule, webLink } from "../widgets.js";
+import { excerpt } from "../source.js";
+import { count, dotted, fileName, sentence } from "../text.js";
+import { badge, badgesOf, cutNote, fact, partSection, prose, section, thread, violationWithRule, webLink } from "../widgets.js";
 import { edgeBadge } from "./edge.js";
 import { promptButtons } from "./prompts.js";
-
-/** @param {string} word */
-const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 /**
  * @param {NodeDetail} node
@@ -32,17 +31,14 @@ function edgeLists(node, level, hrefOf) {
 
 /** @param {NodeDetail["roles"][number]} files */
 function fileList({ role, total, items }) {
-  const rows = (items ?? []).map((path) => h("li", { class: "line" }, placeLink(path, undefined, path.slice(path.lastIndexOf("/") + 1)), editorLink(path)));
+  const rows = (items ?? []).map((path) => h("li", { class: "line" }, placeLink(path, undefined, fileName(path)), editorLink(path)));
   return h("details", { "data-key": `role ${role}`, open: role === "core" && total <= 15 },
-    h("summary", { "data-key": `summary ${role}` }, `${capital(role)} files`, h("span", { class: "tally" }, total)),
-    h("ul", { class: "list" }, rows), total > rows.length && h("p", { class: "muted" }, `${rows.length} of ${total} shown`));
+    h("summary", { "data-key": `summary ${role}` }, `${sentence(role)} files`, h("span", { class: "tally" }, total)),
+    h("ul", { class: "list" }, rows), cutNote(rows.length, total));
 }
 
-/**
- * @param {string} name
- * @param {string[] | undefined} values
- */
-const fact = (name, values) => values && [h("dt", {}, name), h("dd", {}, values.map((value) => badge(value)))];
+/** @param {string[] | undefined} values */
+const badges = (values) => values?.map((value) => badge(value));
 
 /**
  * @param {NodeDetail} node
@@ -61,7 +57,7 @@ export function nodePanel(node, level, links) {
     partSection("Violations", node.broken, violationWithRule),
     section("Drift", node.drift),
     section("Criteria", node.criteria?.map(({ text, check }) => h("div", { class: "criterion" }, text, check && h("code", {}, check)))),
-    section("Pending changes", node.pending?.map(({ summary, why, comment }) => [summary, h("div", { class: "muted" }, [why, comment].filter(Boolean).join(" · "))])),
+    section("Pending changes", node.pending?.map(({ summary, why, comment }) => [summary, h("div", { class: "muted" }, dotted(why, comment))])),
     section("Notes", node.notes.map((t) => [thread(t), !t.resolved && !t.answered && t.notes[0].kind === "question" && h("a", { href: href("inbox") }, "Answer in the inbox")])),
     node.todos.total > 0 && [partSection("Open todos", node.todos, mentionEntry), h("p", {}, h("a", { href: href("todos", { node: node.id }) }, "On the board"))],
     partSection("Memory", node.memory, mentionEntry),
@@ -72,7 +68,7 @@ export function nodePanel(node, level, links) {
     recentEvents("Recent events", node.events, { node: node.id }),
     section("Rules", node.rules.map((rule) => h("a", { href: href("rules", { rule: rule.id }) }, rule.name))),
     section("Attachments", node.attachments?.map((item) => (/:\/\/|\.\.\//.test(item) ? webLink(item, item) : h("div", { class: "line" }, placeLink(item), editorLink(item))))),
-    h("dl", { class: "facts" }, fact("Id", [node.id]), fact("Scope", node.scope), fact("Tags", node.tags), fact("Stack", node.stack),
-      node.record && [h("dt", {}, "Record"), h("dd", { class: "line" }, placeLink(node.record), editorLink(node.record))]),
+    h("dl", { class: "facts" }, fact("Id", badge(node.id)), fact("Scope", badges(node.scope)), fact("Tags", badges(node.tags)), fact("Stack", badges(node.stack)),
+      fact("Record", node.record && [placeLink(node.record), editorLink(node.record)])),
   ];
 }

@@ -2,18 +2,17 @@
 
 /** @import {Answers, Params, TodoCard} from "../types.js" */
 /** @import {Values} from "../form.js" */
-/** @import {Outcome} from "../shelf.js" */
+/** @import {Outcome} from "../outcome.js" */
 import { ask, get, post } from "../api.js";
 import { h } from "../dom.js";
-import { sessionName } from "../events.js";
 import { openForm } from "../form.js";
 import { icon } from "../icons.js";
 import { runRow } from "../pages/run.js";
 import { trashed } from "../pages/trash.js";
 import { adjust, href } from "../route.js";
-import { attachments, choicesOf, isHidden, mentionEntry, nodeChoices, storageFacts, visibilityBadge, visibilityField, workstreamLinks } from "../shelf.js";
-import { spelled } from "../source.js";
-import { badge, fact, nodeLink, notice, partSection, prose, section, when } from "../widgets.js";
+import { attachments, choicesOf, isHidden, mentionEntry, nodeChoices, statusBadge, storageFacts, visibilityBadge, visibilityField, workstreamLinks } from "../shelf.js";
+import { sessionName, spelled, when } from "../text.js";
+import { badge, fact, nodeLink, notice, partSection, prose, section } from "../widgets.js";
 import { copyButtons } from "./prompts.js";
 
 const statuses = choicesOf(["idea", "ready", "in-progress", "done", "rejected", "archived"]);
@@ -98,7 +97,7 @@ export function todoPanel(todo, outcome) {
   const start = `Start todo:${id} with corbel's todo tool, follow the run that it opens, and finish with corbel's verify tool.`;
   return [
     h("h2", {}, spelled(todo.title)),
-    h("p", { class: "line" }, !todo.form && badge(status.replace("-", " "), status === "done" ? "good" : "plain"), todoBadges(todo)),
+    h("p", { class: "line" }, !todo.form && statusBadge(status), todoBadges(todo)),
     todo.form && actions(todo, outcome),
     claim?.abandoned && notice("warn", `${claim.finished ? "It needs no more work" : "Its claim can be released"}: ${claim.abandoned}.`),
     todo.text.length > 0 && prose(todo.text),
