@@ -125,15 +125,15 @@ func (p *Picture) add(l *diagram.Level, parent *Card, at point, byID map[string]
 	frames, here := map[string]*frame{}, map[string]*Card{l.ID: parent}
 	for _, f := range l.Frames {
 		placed := &frame{*f, parent, hueOf(cmp.Or(f.Color, groupHues[len(p.frames)%len(groupHues)]))}
-		placed.Box = f.Box.Moved(at)
+		placed.Box = f.Moved(at)
 		frames[f.ID], p.frames = placed, append(p.frames, placed)
 	}
 	for _, caption := range l.Captions {
-		p.captions = append(p.captions, diagram.Label{Text: caption.Text, Box: caption.Box.Moved(at)})
+		p.captions = append(p.captions, diagram.Label{Text: caption.Text, Box: caption.Moved(at)})
 	}
 	for _, card := range l.Cards {
 		c := &Card{Card: *card, own: card.ID == l.ID && parent != nil, parent: parent, frame: frames[card.Group], hue: hueOf(card.Color)}
-		if c.Box = c.Box.Moved(at); c.frame != nil {
+		if c.Box = c.Moved(at); c.frame != nil {
 			c.hue = cmp.Or(c.hue, c.frame.hue)
 		}
 		if here[c.ID], p.Cards = c, append(p.Cards, c); !c.own {
@@ -152,7 +152,7 @@ func (p *Picture) add(l *diagram.Level, parent *Card, at point, byID map[string]
 		for _, q := range edge.Points {
 			e.points = append(e.points, point{X: q.X + at.X, Y: q.Y + at.Y})
 		}
-		e.caption = &diagram.Label{Text: edge.Caption.Text, Box: edge.Caption.Box.Moved(at)}
+		e.caption = &diagram.Label{Text: edge.Caption.Text, Box: edge.Caption.Moved(at)}
 		if e.To != to {
 			e.points = extended(e.points, e.To.Box)
 		}
