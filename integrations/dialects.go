@@ -1,8 +1,6 @@
 package integrations
 
 import (
-	"encoding/json"
-	"errors"
 	"slices"
 
 	"corbel/engine/hook"
@@ -22,8 +20,7 @@ func ReadEvent(client string, data []byte) (payload.Dialect, hook.Event) {
 	dialect := dialects[slices.IndexFunc(dialects, func(d payload.Dialect) bool { return d.Name == client })]
 	var p payload.Payload
 	text, _ := store.Text(data)
-	err := json.Unmarshal([]byte(text), &p)
-	if _, oneField := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !oneField {
+	if !payload.Decode([]byte(text), &p) {
 		return dialect, hook.Event{}
 	}
 	if i := slices.IndexFunc(dialects, func(d payload.Dialect) bool { return d.Sent != nil && d.Sent(&p) }); i >= 0 {

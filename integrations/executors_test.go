@@ -9,6 +9,7 @@ import (
 
 	"corbel/engine/executor"
 	"corbel/engine/trace"
+	"corbel/integrations/setup"
 )
 
 // replay has a template print a client's stream.
@@ -116,5 +117,13 @@ func TestAnUnknownExecutor(t *testing.T) {
 		if _, err := Executor(name, settings); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestAClientsFolderComesFromTheTasksEnvironment(t *testing.T) {
+	t.Setenv("CODEX_HOME", t.TempDir())
+	want := t.TempDir()
+	if got := setup.SiteOf(executor.Task{Dir: want, Env: []string{"CODEX_HOME=" + want}}).ClientFolder("CODEX_HOME", ".codex"); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

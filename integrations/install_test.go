@@ -233,3 +233,15 @@ func TestChoose(t *testing.T) {
 		t.Errorf("an unknown client gave %v", err)
 	}
 }
+
+func TestARelativeStateFolderIsPassedOver(t *testing.T) {
+	m := newMachine(t)
+	r := m.repo("-- a.txt --\n")
+	t.Chdir(r.Root)
+	t.Setenv("XDG_STATE_HOME", "state")
+	_, err := m.site(r.Root).Install(t.Context(), Clients()[:1], nil, false)
+	m.must(err)
+	if setup.Exists(r.Path("state")) || !setup.Exists(filepath.Join(m.home, ".local/state/corbel/setup/ledger.json")) {
+		t.Error("the ledger is not in the home folder")
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"corbel/engine/lists"
 	"corbel/integrations/claude"
 	"corbel/integrations/codex"
 	"corbel/integrations/cursor"
@@ -24,11 +25,7 @@ func Clients() []setup.Client {
 
 // Names returns the clients' names.
 func Names() []string {
-	var names []string
-	for _, c := range Clients() {
-		names = append(names, c.Name)
-	}
-	return names
+	return lists.Map(Clients(), func(c setup.Client) string { return c.Name })
 }
 
 // Choose returns the clients to set up: the named ones, else those set up here
@@ -47,7 +44,7 @@ func Choose(site *setup.Site, names []string) ([]setup.Client, error) {
 		func(c setup.Client) bool { _, ok := site.Remembered()[c.Name]; return ok },
 		site.Uses,
 	} {
-		if picked := slices.DeleteFunc(Clients(), func(c setup.Client) bool { return !pick(c) }); len(picked) > 0 {
+		if picked := lists.Keep(Clients(), pick); len(picked) > 0 {
 			return picked, nil
 		}
 	}

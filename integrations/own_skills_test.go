@@ -17,7 +17,7 @@ const (
 
 func (m machine) installSkills(root string) []setup.Change {
 	m.Helper()
-	report, err := m.site(root).InstallSkills(m.Context(), Clients(), false)
+	report, err := m.site(root).InstallSkills(m.Context(), Clients())
 	m.must(err)
 	return report.Changes
 }

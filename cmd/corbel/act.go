@@ -17,8 +17,13 @@ func (a *app) actCommand(act tools.Act) *cobra.Command {
 		ValidArgsFunction: a.completeAct(act),
 		RunE:              func(cmd *cobra.Command, words []string) error { return a.act(cmd.Context(), act.Name, words) },
 	}
-	if act.Name == tools.TrashAct {
-		a.listWithoutWords(cmd)
+	switch act.Name {
+	case tools.TrashAct:
+		a.alsoShowTrash(cmd)
+	case tools.Visibility:
+		a.alsoShowRecords(cmd)
+	case tools.AutomationAct:
+		a.alsoShowAutomations(cmd)
 	}
 	return cmd
 }
@@ -50,22 +55,31 @@ func (a *app) act(ctx context.Context, name string, words []string) error {
 		}
 		r := shown.Requests[0]
 		if len(r.Items) == 0 {
-			return a.print(map[string]bool{"changed": false}, "There is nothing to change.")
+			return a.print(actResult{}, "There is nothing to change.")
 		}
 		p.say("This will %s.", r.Title)
 		p.showDiff(r.Items[0].Diff)
-		if choice, _, err := p.choose("Go ahead? [y]es or [n]o:", "yes", "no"); err != nil || choice == "no" {
-			return errUndecided
+		if err := p.confirm("Go ahead?"); err != nil {
+			return err
 		}
 		done, err := a.deciding(ctx, tools.Deciding{Act: name, Words: words, Hash: r.Hash()})
 		switch {
 		case err != nil:
 			return err
 		case done.Made != "":
-			return a.print(map[string]any{"changed": true, "record": done.Made}, "Saved "+done.Made+".")
+			return a.print(actResult{true, done.Made}, "Saved "+done.Made+".")
 		case !done.Changed:
-			return a.print(map[string]bool{"changed": true}, "Done.")
+			return a.print(actResult{Changed: true}, "Done.")
 		}
 		p.say("\nSomething changed while you were reading, so here it is again.")
 	}
+}
+
+func (a *app) deciding(ctx context.Context, step tools.Deciding) (tools.Docket, error) {
+	defer a.bar.clear()
+	waiting := a.bar.waiting()
+	if step.Decision != nil || step.Hash != "" { // the index is ready, and a bar would speak of it
+		waiting.Report = nil
+	}
+	return a.client().Decide(ctx, "", step, waiting)
 }

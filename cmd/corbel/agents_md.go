@@ -20,8 +20,8 @@ func (a *app) agentsMDCommand() *cobra.Command {
 	}
 	check := cmd.Flags().Bool("check", false, "write nothing; show what is out of date, and exit with 1 if anything is")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		answer, err := a.client().Call(cmd.Context(), tools.AgentsMD.Name, fmt.Appendf(nil, `{"check": %t}`, *check), true, a.bar.waiting())
-		if a.bar.clear(); err != nil {
+		answer, err := a.call(cmd.Context(), tools.AgentsMD.Name, fmt.Sprintf(`{"check": %t}`, *check), true)
+		if err != nil {
 			return err
 		}
 		var guides tools.Guides
@@ -34,7 +34,7 @@ func (a *app) agentsMDCommand() *cobra.Command {
 		if err := a.output("-", answer); err != nil || guides.OK {
 			return err
 		}
-		return verdict(exitRefused)
+		return quietExit(exitRefused)
 	}
 	return cmd
 }

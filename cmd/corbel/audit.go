@@ -39,12 +39,12 @@ func (a *app) auditCommand() *cobra.Command {
 		case *wipe && (len(words) > 0 || q.Session+q.ID+*since != ""):
 			return errors.New("--clear deletes the whole log, and takes nothing else")
 		case *wipe:
-			if choice, _, err := p.choose("Delete the log of what was sent, for good? [y]es or [n]o:", "yes", "no"); err != nil || choice == "no" {
-				return errUndecided
+			if err := p.confirm("Delete the log of what was sent, for good?"); err != nil {
+				return err
 			} else if err := audit.Clear(repo); err != nil {
 				return err
 			}
-			return a.print(map[string]bool{"changed": true}, "Done.")
+			return a.print(actResult{Changed: true}, "Done.")
 		case *since != "":
 			if q.Since, err = timeline.Moment(*since, time.Now()); err != nil {
 				return err

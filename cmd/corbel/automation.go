@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -48,11 +47,7 @@ func (a *app) alsoShowAutomations(cmd *cobra.Command) {
 }
 
 func (a *app) showAutomation(ctx context.Context, name string) error {
-	arguments, err := json.Marshal(map[string]string{"target": automation.Prefix + automation.Name(name)})
-	if err != nil {
-		return err
-	}
-	return a.printAnswer(ctx, "inspect", string(arguments))
+	return a.ask(ctx, "inspect", map[string]string{"target": automation.Prefix + automation.Name(name)})
 }
 
 func completeAutomation(_ *cobra.Command, words []string, _ string) ([]string, cobra.ShellCompDirective) {

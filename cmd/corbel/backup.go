@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,7 +28,7 @@ func (a *app) backupFile(words []string) (string, error) {
 	if len(words) == 0 {
 		return "", nil
 	}
-	name, err := filepath.Abs(a.path(words[0]))
+	name, err := a.absolute(words[0])
 	if strings.HasSuffix(words[0], "/") {
 		name += "/"
 	}
@@ -59,7 +58,7 @@ func (a *app) backupCommand() *cobra.Command {
 			for _, name := range kept.Saved.Skipped {
 				text += "\nLeft out, as it is no plain file: " + name
 			}
-			return a.print(kept.Saved, tools.Visible(text))
+			return a.print(kept.Saved, text)
 		},
 	}
 }
@@ -86,7 +85,7 @@ func (a *app) restoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(shown.Plan, tools.Visible(describeRestore(shown.Plan)))
+		return a.print(shown.Plan, describeRestore(shown.Plan))
 	}
 	return cmd
 }
@@ -102,8 +101,8 @@ func (a *app) restore(ctx context.Context, file string) error {
 			return err
 		}
 		p.say("%s", describeRestore(shown.Plan))
-		if choice, _, err := p.choose("Go ahead? [y]es or [n]o:", "yes", "no"); err != nil || choice == "no" {
-			return errUndecided
+		if err := p.confirm("Go ahead?"); err != nil {
+			return err
 		}
 		done, err := a.keep(ctx, tools.Keeping{Chore: tools.Restore, File: shown.Plan.File, Hash: shown.Plan.Hash})
 		if err != nil {
@@ -113,7 +112,7 @@ func (a *app) restore(ctx context.Context, file string) error {
 			if done.Plan.Unpinned != nil {
 				text += "\nSome runs cannot be compared or rolled back, as this clone lacks their commits; fetch those, and restore again."
 			}
-			return a.print(done.Plan, tools.Visible(text))
+			return a.print(done.Plan, text)
 		}
 		p.say("\nSomething changed while you were reading, so here it is again.")
 	}

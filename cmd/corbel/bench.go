@@ -2,20 +2,16 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"corbel/engine/bench"
-	"corbel/engine/disk"
 	"corbel/engine/drive"
 	"corbel/engine/executor"
 	"corbel/engine/privacy"
@@ -37,6 +33,14 @@ type benchFlags struct {
 	instructions string
 }
 
+// benchResult is what bench prints under --json.
+type benchResult struct {
+	Executor string         `json:"executor"`
+	Model    executor.Model `json:"model"`
+	bench.Results
+	Error string `json:"error,omitempty"`
+}
+
 func (a *app) benchCommand() *cobra.Command {
 	b := &benchFlags{app: a}
 	cmd := &cobra.Command{
@@ -50,8 +54,7 @@ func (a *app) benchCommand() *cobra.Command {
 			if len(words) != 1 {
 				return errors.New("bench takes one file of tasks; `corbel bench tasks` makes one")
 			}
-			limits := headless{order: drive.Order{Limits: b.Limits}}
-			if err := limits.checkLimits(cmd.Flags()); err != nil {
+			if err := checkLimits(b.Limits, cmd.Flags()); err != nil {
 				return err
 			}
 			ctx, stop := untilSignal(cmd.Context())
@@ -115,7 +118,7 @@ func (b *benchFlags) choose() (name string, err error) {
 	if name, b.Model, err = executor.Choose(settings, b.order.Executor, b.order.Profile); err != nil {
 		return "", err
 	}
-	b.Corbel, b.Report = benchHelp{b.order}, progressLines()
+	b.Corbel, b.Report = benchCorbel{b.order}, progressLines()
 	b.Executor, err = integrations.Executor(name, settings)
 	return name, err
 }
@@ -127,7 +130,7 @@ func (b *benchFlags) tasks(ctx context.Context, file string) ([]bench.Task, erro
 	}
 	tasks, err := bench.Parse(ctx, b.Repo, raw)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %s", file, tools.Visible(new(privacy.Gate).Redact(err.Error())))
+		return nil, fmt.Errorf("%s: %s", file, new(privacy.Gate).Redact(err.Error()))
 	}
 	for _, name := range b.only {
 		if !slices.ContainsFunc(tasks, func(t bench.Task) bool { return t.Name == name }) {
@@ -150,126 +153,30 @@ func (b *benchFlags) run(ctx context.Context, file string) (err error) {
 		return err
 	}
 	results, stopped := b.Run(ctx, tasks)
-	value := struct {
-		Executor string         `json:"executor"`
-		Model    executor.Model `json:"model"`
-		bench.Results
-		Error string `json:"error,omitempty"`
-	}{Executor: name, Model: b.Model, Results: results}
+	value := benchResult{Executor: name, Model: b.Model, Results: results}
 	if stopped != nil { // what has been paid for is still printed
 		value.Error = stopped.Error()
 	}
-	lines := strings.Split(fmt.Sprintf("Executor %s, with %s.\n%s", name, b.Model, strings.TrimSuffix(results.String(), "\n")), "\n")
-	for i, line := range lines {
-		lines[i] = tools.Visible(line)
-	}
-	switch err := b.print(value, strings.Join(lines, "\n")); {
+	text := fmt.Sprintf("Executor %s, with %s.\n%s", name, b.Model, strings.TrimSuffix(results.String(), "\n"))
+	switch err := b.print(value, text); {
 	case err != nil:
 		return err
 	case stopped != nil:
-		fmt.Fprintln(os.Stderr, "corbel: the bench stopped early:", stopped)
-		return verdict(exitError)
+		fmt.Fprintln(os.Stderr, "corbel: the bench stopped early:", tools.Visible(stopped.Error()))
+		return quietExit(exitError)
 	case results.Trials() == 0:
-		return verdict(exitRefused)
+		return quietExit(exitRefused)
 	}
 	return nil
 }
 
 // progressLines returns nil unless standard error is a terminal.
 func progressLines() func(string) {
-	if !term.IsTerminal(int(os.Stderr.Fd())) {
+	if !isTerminal(os.Stderr) {
 		return nil
 	}
 	return func(text string) {
 		line, _, _ := strings.Cut(text, "\n")
 		fmt.Fprintln(os.Stderr, tools.Visible(line))
 	}
-}
-
-func (a *app) benchTasksCommand() *cobra.Command {
-	var m bench.Mining
-	var file string
-	cmd := &cobra.Command{
-		Use:   "tasks --test COMMAND",
-		Short: "Make tasks from the commits that changed both source and tests",
-		Long: "Make tasks from the latest commits that changed both source and tests. Each is tried: its tests must fail before it,\n" +
-			"and pass after it. In the command, {files} stands for the commit's test files, and {dirs} for their folders.",
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if strings.TrimSpace(m.Test) == "" {
-				return errors.New("give the command that runs a commit's tests, as in --test 'go test {dirs}' or --test 'pytest {files}'")
-			} else if m.Count < 1 || m.Count > maxMined || m.TestTime <= 0 {
-				return fmt.Errorf("--count must be from 1 to %d, and --timeout more than 0", maxMined)
-			}
-			ctx, stop := untilSignal(cmd.Context())
-			defer stop()
-			if m.Repo, err = a.client().Repo(ctx); err != nil {
-				return err
-			}
-			if m.Gate, err = gateOf(m.Repo.Root); err != nil {
-				return err
-			}
-			if err := a.checkOutput(file); err != nil {
-				return err
-			}
-			m.Report = progressLines()
-			tasks, stopped := m.Mine(ctx)
-			if len(tasks) == 0 {
-				return stopped
-			}
-			var text strings.Builder
-			encoder := json.NewEncoder(&text)
-			encoder.SetEscapeHTML(false)
-			encoder.SetIndent("", "  ")
-			if err := encoder.Encode(bench.Suite{Tasks: tasks}); err != nil {
-				return err
-			}
-			switch err := a.output(file, text.String()); {
-			case err != nil:
-				return err
-			case stopped != nil: // trying them may have taken hours
-				fmt.Fprintf(os.Stderr, "corbel: it stopped early, and wrote %d of the %d tasks asked for: %v\n", len(tasks), m.Count, stopped)
-				return verdict(exitError)
-			case file == "-":
-				return nil
-			}
-			return a.print(map[string]any{"tasks": len(tasks), "file": file}, fmt.Sprintf("%s has %d of the %d tasks asked for.", file, len(tasks), m.Count))
-		},
-	}
-	flags := cmd.Flags()
-	flags.StringVar(&m.Test, "test", "", "the `COMMAND` that runs a commit's tests")
-	flags.StringVar(&m.Setup, "setup", "", "a `COMMAND` that readies a fresh checkout, such as 'npm ci'")
-	flags.IntVar(&m.Count, "count", 10, "how many tasks to make")
-	flags.StringVar(&m.From, "from", "HEAD", "go back from `REV`")
-	flags.BoolVar(&m.Unchecked, "no-check", false, "run no tests now")
-	flags.DurationVar(&m.TestTime, "timeout", bench.UsualTestTime, "the most `TIME` for each command")
-	flags.StringVarP(&file, "output", "o", "-", "write to `FILE` instead of standard output")
-	return cmd
-}
-
-// checkOutput refuses, before long work, a file that output would not find a place for.
-func (a *app) checkOutput(file string) error {
-	if file == "-" {
-		return nil
-	}
-	full := a.path(file)
-	if disk.IsFolder(full) {
-		return fmt.Errorf("%s is a folder; name a file to write", file)
-	} else if !disk.IsFolder(filepath.Dir(full)) {
-		return fmt.Errorf("there is no folder to write %s in", file)
-	}
-	return nil
-}
-
-func gateOf(dir string) (*privacy.Gate, error) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	settings, err := store.LoadSettings(root)
-	if err != nil {
-		return nil, err
-	}
-	return privacy.NewGate(settings.Privacy.NeverSend, settings.Privacy.Allow)
 }

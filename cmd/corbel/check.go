@@ -14,11 +14,6 @@ import (
 	"corbel/tools"
 )
 
-// verdict ends a command that has already said why, with an exit code.
-type verdict int
-
-func (v verdict) Error() string { return fmt.Sprint("exit status ", int(v)) }
-
 var checkFormats = []string{"text", "json", "sarif", "github"}
 
 func (a *app) checkCommand() *cobra.Command {
@@ -60,8 +55,8 @@ func (a *app) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		answer, err := a.client().Call(cmd.Context(), tools.CheckRules, arguments, !suggest || format == "json", a.bar.waiting())
-		if a.bar.clear(); err != nil {
+		answer, err := a.call(cmd.Context(), tools.CheckRules, string(arguments), !suggest || format == "json")
+		if err != nil {
 			return err
 		}
 		if suggest {
@@ -95,7 +90,7 @@ func (a *app) reportCheck(answer, format, file string, old bool) (err error) {
 		if file != "-" {
 			fmt.Fprintf(os.Stderr, "corbel: the check failed; see %s\n", file)
 		}
-		return verdict(exitRefused)
+		return quietExit(exitRefused)
 	}
 	for _, problem := range checked.Problems {
 		if problem.Fatal {
@@ -103,5 +98,5 @@ func (a *app) reportCheck(answer, format, file string, old bool) (err error) {
 			break
 		}
 	}
-	return verdict(exitError)
+	return quietExit(exitError)
 }

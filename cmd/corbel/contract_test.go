@@ -3,8 +3,11 @@ package main
 import (
 	"flag"
 	"fmt"
+	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -12,12 +15,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"corbel/engine/audit"
-	"corbel/engine/bench"
 	"corbel/engine/semantic"
 	"corbel/engine/trace"
 	"corbel/prompts"
 	"corbel/resources"
-	"corbel/server/daemon"
 	"corbel/server/service"
 	"corbel/tools"
 	"corbel/tools/contracttest"
@@ -89,6 +90,7 @@ func addCommand(facts *contracttest.Facts, cmd *cobra.Command) {
 		if facts.Add(path, "--"+f.Name, f.Value.Type()); f.Shorthand != "" {
 			facts.Add(path, "-"+f.Shorthand, "is", "--"+f.Name)
 		}
+		facts.Add(path, "--"+f.Name, "defaults to", strconv.Quote(f.DefValue))
 		if strings.Join(f.Annotations[cobra.BashCompOneRequiredFlag], "") == "true" {
 			facts.Require(path, "--"+f.Name)
 		}
@@ -97,12 +99,15 @@ func addCommand(facts *contracttest.Facts, cmd *cobra.Command) {
 	cmd.InheritedFlags().VisitAll(add)
 }
 
-// printed has what the commands that are not tools print under --json, by where it stands in their output.
+// printed has what the commands that are not tools print under --json.
 var printed = map[string]any{
 	"init": initResult{}, "uninstall": uninstallResult{}, "doctor": doctorResult{}, "index": service.Indexed{}, "agents-md": tools.Guides{},
 	"approve": approved{}, "audit": audit.Report{}, "visibility": tools.Sight{}, "preview": tools.Sight{}.Preview, "skills": skillsResult{},
-	"backup": tools.Kept{}.Saved, "restore": tools.Kept{}.Plan, "repair": tools.Kept{}.Repaired, "trash.trash": tools.Kept{}.Trash,
-	"projects.projects": []listedProject{}, "daemon.daemon": daemon.Greeting{}, "semantic": semantic.Choice{}, "bench": bench.Results{}, "watch": trace.Event{},
+	"backup": tools.Kept{}.Saved, "restore": tools.Kept{}.Plan, "repair": tools.Kept{}.Repaired, "trash": trashResult{},
+	"projects": projectsResult{}, "daemon": daemonResult{}, "semantic": semantic.Choice{}, "bench": benchResult{}, "watch": trace.Event{},
+	"version": versionResult{}, "migrate": migrateResult{}, "executors": executorsResult{}, "open": openResult{}, "off": hooksResult{}, "prompt": promptResult{},
+	"daemon stop": daemonStopResult{}, "mcp --http": serveResult{}, "mcp --token": tokenResult{}, "bench tasks": benchTasksResult{},
+	"semantic off": semanticOffResult{}, "semantic clear": semanticClearResult{}, "any deciding command": actResult{}, "any failure": errorResult{},
 }
 
 func TestContractOfPrintedJSON(t *testing.T) {
@@ -111,4 +116,14 @@ func TestContractOfPrintedJSON(t *testing.T) {
 		facts.AddShape(command, reflect.TypeOf(value))
 	}
 	facts.Check(t, "testdata/snapshots/printed.txt", *update)
+}
+
+// A map would keep its keys out of the snapshot.
+func TestNoCommandPrintsAMap(t *testing.T) {
+	files, _ := filepath.Glob("*.go")
+	for _, file := range files {
+		if found := regexp.MustCompile(`\.print(JSON)?\(map\[.*`).FindString(fileText(t, file)); found != "" {
+			t.Errorf("%s: give this a type, and list that in printed: %s", file, found)
+		}
+	}
 }

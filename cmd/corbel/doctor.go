@@ -74,7 +74,7 @@ func (a *app) doctor(ctx context.Context, names []string) error {
 	if err := a.print(r, r.describe()); err != nil || r.OK {
 		return err
 	}
-	return verdict(exitRefused)
+	return quietExit(exitRefused)
 }
 
 func (r *doctorResult) checkProgram(site *setup.Site) {
@@ -118,8 +118,7 @@ func (a *app) checkEngine(ctx context.Context, r *doctorResult, site *setup.Site
 			Problems struct{ Items []plan.Problem }
 		}
 	}
-	answer, err := a.client().Call(ctx, "status", []byte("{}"), true, a.bar.waiting())
-	a.bar.clear()
+	answer, err := a.call(ctx, "status", "{}", true)
 	if err == nil {
 		err = json.Unmarshal([]byte(answer), &status)
 	}
@@ -150,8 +149,7 @@ func (a *app) checkEngine(ctx context.Context, r *doctorResult, site *setup.Site
 	if problems := status.Plan.Problems.Items; len(problems) > 0 {
 		r.add("plan", setup.Warn, problems[0].String(), "mend that file; `corbel status` lists all such problems")
 	}
-	answer, err = a.client().Call(ctx, tools.Readiness.Name, []byte("{}"), true, a.bar.waiting())
-	if a.bar.clear(); err == nil {
+	if answer, err = a.call(ctx, tools.Readiness.Name, "{}", true); err == nil {
 		err = json.Unmarshal([]byte(answer), &r.Readiness)
 	}
 	if err != nil {

@@ -13,6 +13,16 @@ import (
 	"corbel/integrations"
 )
 
+// executorsResult is what executors prints under --json.
+type executorsResult struct {
+	Executor string `json:"executor"`
+	// Executors has the path of each one's program, or "" if that is not installed.
+	Executors map[string]string           `json:"executors"`
+	Notify    bool                        `json:"notify"`
+	Profiles  map[string]executor.Profile `json:"profiles"`
+	Settings  string                      `json:"settings"`
+}
+
 // executorsCommand shows no arguments of a template, which may hold a key.
 func (a *app) executorsCommand() *cobra.Command {
 	return &cobra.Command{
@@ -47,7 +57,7 @@ func (a *app) executorsCommand() *cobra.Command {
 				lines = append(lines, line)
 			}
 			lines = append(lines, "Notifications: "+map[bool]string{true: "on", false: "off"}[settings.Notify])
-			value := map[string]any{"settings": executor.SettingsPath(), "executor": settings.Executor, "executors": programs, "profiles": profiles, "notify": settings.Notify}
+			value := executorsResult{settings.Executor, programs, settings.Notify, profiles, executor.SettingsPath()}
 			return a.print(value, strings.Join(lines, "\n"))
 		},
 	}

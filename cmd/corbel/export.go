@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"corbel/tools"
 )
@@ -27,7 +26,7 @@ func (a *app) exportCommand(tool tools.Tool) *cobra.Command {
 			cmd.Flags().IntVar(&exporting.Depth, "depth", 0, "show `N` levels")
 		}
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-			if format.Binary && file == "-" && term.IsTerminal(int(os.Stdout.Fd())) {
+			if format.Binary && file == "-" && isTerminal(os.Stdout) {
 				return fmt.Errorf("%w: a %s file is not for a terminal; add -o map.%s, or redirect the output", tools.ErrRefused, format.Name, format.Extension)
 			}
 			return a.export(cmd.Context(), *exporting, file)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -16,6 +17,8 @@ func (a *app) path(name string) string {
 	return filepath.Join(a.dir, name)
 }
 
+func (a *app) absolute(name string) (string, error) { return filepath.Abs(a.path(name)) }
+
 // output replaces a file whole or not at all, or for "-" writes to standard output.
 func (a *app) output(file, text string) error {
 	if file == "-" {
@@ -27,4 +30,18 @@ func (a *app) output(file, text string) error {
 		return os.WriteFile(file, []byte(text), 0o666)
 	}
 	return disk.WriteFile(file, []byte(text), 0o666)
+}
+
+// checkOutput refuses, before long work, a file that output would not find a place for.
+func (a *app) checkOutput(file string) error {
+	if file == "-" {
+		return nil
+	}
+	full := a.path(file)
+	if disk.IsFolder(full) {
+		return fmt.Errorf("%s is a folder; name a file to write", file)
+	} else if !disk.IsFolder(filepath.Dir(full)) {
+		return fmt.Errorf("there is no folder to write %s in", file)
+	}
+	return nil
 }

@@ -10,11 +10,9 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"corbel/engine/drive"
 	"corbel/engine/process"
@@ -44,8 +42,7 @@ func (h *headless) addFlags(flags *pflag.FlagSet) {
 }
 
 // checkLimits refuses a zero, which would otherwise stand for the default.
-func (h *headless) checkLimits(flags *pflag.FlagSet) error {
-	l := h.order.Limits
+func checkLimits(l drive.Limits, flags *pflag.FlagSet) error {
 	for name, zero := range map[string]bool{"rounds": l.Rounds == 0, "time": l.Time == 0, "cost": l.Cost == 0} {
 		if zero && flags.Changed(name) {
 			return fmt.Errorf("--%s must be more than 0", name)
@@ -123,7 +120,7 @@ func (a *app) startHeadless(cmd *cobra.Command) {
 		}
 		if h.order.Here && flags.Changed("worktree") {
 			return errors.New("give --here or --worktree, not both")
-		} else if err := h.checkLimits(flags); err != nil {
+		} else if err := checkLimits(h.order.Limits, flags); err != nil {
 			return err
 		}
 		h.order.Executor = flags.Lookup("executor").Value.String()
@@ -134,7 +131,7 @@ func (a *app) startHeadless(cmd *cobra.Command) {
 		if step.Arguments, err = json.Marshal(arguments); err != nil {
 			return err
 		}
-		return h.launch(cmd.Context(), step)
+		return h.submit(cmd.Context(), step)
 	}
 }
 
@@ -142,7 +139,7 @@ func (a *app) retryCommand() *cobra.Command {
 	h := &headless{app: a}
 	var cmd *cobra.Command
 	cmd = a.jobCommand("retry ID [TEXT...]", "Go on with a run that was interrupted or has ended, with fresh limits", cobra.MinimumNArgs(1), func(ctx context.Context, words []string) error {
-		if err := h.checkLimits(cmd.Flags()); err != nil {
+		if err := checkLimits(h.order.Limits, cmd.Flags()); err != nil {
 			return err
 		}
 		order := h.order
@@ -155,7 +152,7 @@ func (a *app) retryCommand() *cobra.Command {
 			return err
 		}
 		h.order.Task = strings.Join(words[1:], " ")
-		return h.launch(ctx, tools.Driving{Step: tools.RetryJob, ID: words[0], Order: h.order})
+		return h.submit(ctx, tools.Driving{Step: tools.RetryJob, ID: words[0], Order: h.order})
 	})
 	cmd.Flags().StringVar(&h.order.Executor, "executor", "", "go on with another agent, in a new conversation")
 	h.addFlags(cmd.Flags())
@@ -175,8 +172,8 @@ func (a *app) tellOfJob(ctx context.Context, step tools.Driving) error {
 	return err
 }
 
-// launch queues a job, and drives it here or leaves a driver behind.
-func (h *headless) launch(ctx context.Context, step tools.Driving) error {
+// submit queues a job, and drives it here or leaves a driver behind.
+func (h *headless) submit(ctx context.Context, step tools.Driving) error {
 	ctx, stop := untilSignal(ctx)
 	defer stop()
 	got, err := h.driving(ctx, step)
@@ -195,7 +192,7 @@ func (h *headless) launch(ctx context.Context, step tools.Driving) error {
 	_ = h.opened.Close() // it may hold the cache, which is the driver's from here on
 	h.opened = nil
 	options := driver.Options{Dir: h.dir, NoDaemon: client.DaemonForbidden()}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if isTerminal(os.Stderr) {
 		fmt.Fprintf(os.Stderr, "Run %s has been started. Ctrl-C interrupts it.\n", id)
 		options.Show = func(e trace.Event) { fmt.Fprintln(os.Stderr, traceLine(e)) }
 	}
@@ -218,7 +215,7 @@ func (a *app) conclude(ctx context.Context, id string) error {
 	if _, err := io.WriteString(a.out, got.Answer); err != nil || got.Job.Result == runs.Succeeded {
 		return err
 	}
-	return verdict(exitRefused)
+	return quietExit(exitRefused)
 }
 
 // detach starts a job's driver in a session of its own, with this process's environment.
@@ -247,5 +244,3 @@ func (a *app) driveCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&noDaemon, "no-daemon", false, "start no daemon")
 	return cmd
 }
-
-func traceLine(e trace.Event) string { return e.At.Local().Format(time.TimeOnly) + " " + e.Line() }

@@ -36,7 +36,7 @@ func (a *app) hookCommand() *cobra.Command {
 	}
 	misused := func(cmd *cobra.Command, err error) error {
 		cmd.PrintErrln("corbel:", err)
-		return verdict(exitRefused) // with 2, a client would refuse its agent's every action
+		return quietExit(exitRefused) // with 2, a client would refuse its agent's every action
 	}
 	cmd.SetFlagErrorFunc(misused)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -142,28 +142,4 @@ func checkoutOf(path string) string {
 		}
 	}
 	return ""
-}
-
-func (a *app) switchCommand(name, short, done string) *cobra.Command {
-	return &cobra.Command{
-		Use: name, Short: short, GroupID: groupSetup, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			repo, err := a.client().Repo(cmd.Context())
-			if err != nil {
-				return err
-			}
-			if err := hook.SetOff(repo, name == "off"); err != nil {
-				return fmt.Errorf("turn the hooks %s: %w", name, err)
-			}
-			return a.print(map[string]string{"hooks": name}, done)
-		},
-	}
-}
-
-func (a *app) offCommand() *cobra.Command {
-	return a.switchCommand("off", "Silence the hooks in this repository", "The hooks are off in every worktree of this repository, until `corbel on`.")
-}
-
-func (a *app) onCommand() *cobra.Command {
-	return a.switchCommand("on", "Let the hooks speak again", "The hooks are on.")
 }

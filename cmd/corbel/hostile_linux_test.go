@@ -2,10 +2,12 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -44,8 +46,8 @@ func newHostile(t *testing.T) hostile {
 // harm matches what no output may have: the canary, a crash, or a control sequence for the terminal.
 var harm = regexp.MustCompile(canary + `|panic|fatal error|goroutine \d+|DATA RACE|daemon went away|\x1b`)
 
-// try runs a command, which may fail, and returns all that it said.
-func (h hostile) try(input string, words ...string) string {
+// try runs a command that must exit with a code, and returns all that it said.
+func (h hostile) try(code int, input string, words ...string) string {
 	h.t.Helper()
 	var out bytes.Buffer
 	cmd := h.command(words...)
@@ -54,8 +56,8 @@ func (h hostile) try(input string, words ...string) string {
 	hung := time.AfterFunc(5*time.Minute, func() { _ = cmd.Process.Kill() })
 	_ = cmd.Wait() // the exit code is judged below
 	hung.Stop()
-	if code := cmd.ProcessState.ExitCode(); code < 0 || code > exitError {
-		h.t.Errorf("%.80q ended with %v", words, cmd.ProcessState)
+	if cmd.ProcessState.ExitCode() != code {
+		h.t.Errorf("%.80q ended with %v, and not %d: %.400q", words, cmd.ProcessState, code, out.String())
 	}
 	said := out.String() + h.log()
 	if strings.HasPrefix(said, "%PDF") { // its streams are deflated
@@ -77,9 +79,9 @@ func (h hostile) try(input string, words ...string) string {
 	return out.String()
 }
 
-func (h hostile) says(line string, wanted ...string) {
+func (h hostile) says(code int, line string, wanted ...string) {
 	h.t.Helper()
-	said := h.try("", strings.Fields(line)...)
+	said := h.try(code, "", strings.Fields(line)...)
 	for _, want := range wanted {
 		if !strings.Contains(said, want) {
 			h.t.Errorf("%s lacks %q:\n%.3000s", line, want, said)
@@ -88,31 +90,33 @@ func (h hostile) says(line string, wanted ...string) {
 }
 
 func (h hostile) hooks(files ...string) {
-	h.try(h.payload("SessionStart", object{"source": "startup"}), "hook", h.client)
+	h.try(0, h.payload("SessionStart", object{"source": "startup"}), "hook", h.client)
 	for _, name := range files {
 		use := object{"tool_name": "Edit", "tool_use_id": name, "tool_input": object{"file_path": h.Path(name), "old_string": "text", "new_string": "other"}}
-		h.try(h.payload("PreToolUse", use), "hook", h.client)
-		h.try(h.payload("PostToolUse", use), "hook", h.client)
+		h.try(0, h.payload("PreToolUse", use), "hook", h.client)
+		h.try(0, h.payload("PostToolUse", use), "hook", h.client)
 	}
 	for _, event := range []string{"PreToolUse", "PostToolUse", "Stop"} {
-		h.try(h.payload(event, object{"tool_name": "Bash", "tool_use_id": "shell", "tool_input": object{"command": "ls"}}), "hook", h.client)
+		h.try(0, h.payload(event, object{"tool_name": "Bash", "tool_use_id": "shell", "tool_input": object{"command": "ls"}}), "hook", h.client)
 	}
 }
 
 // readAll makes each reading call that the canaries' test knows, so that a new one is tried here too.
-func (h hostile) readAll() {
+// failing has the exit codes that are not 0, by a call's face or by its arguments.
+func (h hostile) readAll(failing map[string]int) {
 	reading, _, _ := strings.Cut(probes, "tool run cancel")
 	for line := range strings.Lines(reading) {
 		face, arguments, _ := strings.Cut(line, "|")
 		words, arguments := strings.Fields(face), strings.Trim(arguments, " !+\n")
+		code := cmp.Or(failing[strings.Join(words, " ")], failing[arguments])
 		switch {
 		case len(words) == 0 || strings.Contains(arguments, "$"):
 		case words[0] == "command":
-			h.try("", append(words[1:], strings.Fields(arguments)...)...)
+			h.try(code, "", append(words[1:], strings.Fields(arguments)...)...)
 		case words[0] == "tool" && len(words) == 2:
-			h.try("", "call", words[1], arguments)
+			h.try(code, "", "call", words[1], arguments)
 		case words[0] == "tool":
-			h.try("", "call", words[1], strings.Replace(fmt.Sprintf(`{"action": %q, %s`, words[2], arguments[1:]), ", }", "}", 1))
+			h.try(code, "", "call", words[1], strings.Replace(fmt.Sprintf(`{"action": %q, %s`, words[2], arguments[1:]), ", }", "}", 1))
 		}
 	}
 }
@@ -133,37 +137,42 @@ func TestHostileRepository(t *testing.T) {
 		h.giant(name)
 	}
 
-	h.try("", "index")
+	h.try(0, "", "index")
 	daemon := h.daemon()
-	h.readAll()
-	for _, target := range []string{"linked.go", "linked/a.md", "grown.go", "pipe.go", "n/n.ts", "node:up", "node:hen", "node:link500", "memory:up", "--output=ran", "inventory:routes", "inventory:commands"} {
-		h.try("", "inspect", "--", target)
+	h.readAll(map[string]int{
+		// These would leave out a broken record.
+		"tool export": exitError, "command export chunks": exitError, "command export mermaid": exitError, "command export svg": exitError, "command export drawio": exitError,
+		"command export html": exitError, "command export pdf": exitError, "command export json": exitError, "command agents-md": exitError,
+		// What these ask for is not here.
+		`{"target": "session:claude:one"}`: exitError, "command import": exitError, "command bench": exitError, "command bench tasks": exitError,
+		"command doctor": exitRefused,
+	})
+	h.try(exitError, "", "inspect", "linked/a.md")
+	for _, target := range []string{"linked.go", "grown.go", "pipe.go", "n/n.ts", "node:up", "node:hen", "node:link500", "memory:up", "--output=ran", "inventory:routes", "inventory:commands"} {
+		h.try(0, "", "inspect", "--", target)
 	}
-	h.try("", "check", "--base=--output=ran")
-	h.try("", "check", "--base", "HEAD~1")
-	h.try("", "call", "diff", `{"range": "--output=ran..HEAD"}`)
-	h.try("", "search", "--", slowGlob)
-	h.try("", "memory", "import", "linked")
-	h.try("", "call", "propose", `{"from": "import", "names": ["linked/a.md"]}`)
-	h.try("", "run", "start", "--nodes", "pay", "refund")
+	h.try(exitError, "", "check", "--base=--output=ran")
+	h.try(exitError, "", "check", "--base", "HEAD~1")
+	h.try(0, "", "call", "diff", `{"range": "--output=ran..HEAD"}`)
+	h.try(0, "", "search", "--", slowGlob)
+	h.try(exitError, "", "memory", "import", "linked")
+	h.try(exitError, "", "call", "propose", `{"from": "import", "names": ["linked/a.md"]}`)
+	h.try(0, "", "run", "start", "--nodes", "pay", "refund")
 	h.Write("pay/pay.go", "package pay\n\nfunc Refund() { _ = 1 }\n")
 	h.hooks("linked.go", "linked/a.md", "grown.go", "pipe.go", ".corbel/nodes/huge.md", "pay/pay.go")
-	h.says("call verify {}", "grant")
-	h.try("", "run", "rollback")
-	h.says("status --limit 200", "grown.go", "larger than 2 MiB", "a symbolic link or a special file", "nested more than 500 levels deep", "nested more than 1000 levels deep", "too many keys")
-	h.says("map --json", "its aliases stand for more than 2 MiB", "nested more than 100 levels deep", "the keys that lead here", "more than 256 patterns")
-	h.says("search Refund --kind symbols", "pay/pay.go")
-	h.says("-C buried status", "not inside a git repository")
+	h.says(0, "call verify {}", "grant")
+	h.try(0, "", "run", "rollback")
+	h.says(0, "status --limit 200", "grown.go", "larger than 2 MiB", "a symbolic link or a special file", "nested more than 500 levels deep", "nested more than 1000 levels deep", "too many keys")
+	h.says(0, "map --json", "its aliases stand for more than 2 MiB", "nested more than 100 levels deep", "the keys that lead here", "more than 256 patterns")
+	h.says(0, "search Refund --kind symbols", "pay/pay.go")
+	h.says(exitError, "-C buried status", "not inside a git repository")
 	// Most exports are refused while a record is broken, so only now do they meet the names.
-	for range 30 {
-		broken := regexp.MustCompile(`mend it first: (\.corbel/.+?\.md)`).FindStringSubmatch(h.try("", "export", "json"))
-		if broken == nil {
-			break
-		}
-		h.Remove(broken[1])
+	for _, broken := range []string{"rules/bomb", "nodes/bomb", "nodes/dashes", "nodes/huge", "nodes/linked", "nodes/long-key", "nodes/slow"} {
+		h.says(exitError, "export json", "mend it first: .corbel/"+broken+".md")
+		h.Remove(".corbel/" + broken + ".md")
 	}
 	for format, wanted := range map[string]string{"mermaid": "flowchart", "svg": "</svg>", "drawio": "</mxfile>", "html": "<svg", "pdf": "%PDF", "json": "pay", "chunks": "Refund"} {
-		h.says("export "+format, wanted)
+		h.says(0, "export "+format, wanted)
 	}
 	if now := h.daemon(); now != daemon {
 		t.Errorf("the daemon was replaced; the log has:\n%s", h.log())
@@ -173,6 +182,8 @@ func TestHostileRepository(t *testing.T) {
 // Each thing that corbel opens by name is in turn a link out, a FIFO and a gigabyte.
 func TestHostileFilesOfOurOwn(t *testing.T) {
 	t.Parallel()
+	// working has the commands that need none of a place's files. The others must end with an error.
+	working := map[string]string{"folder": "skills", "settings": "skills", "folders": "context skills backup init", "files": "context todo memory skills backup"}
 	for place, names := range map[string]string{
 		"folder":   ".corbel .claude .codex .cursor .agents",
 		"settings": ".corbel/project.json",
@@ -190,11 +201,15 @@ func TestHostileFilesOfOurOwn(t *testing.T) {
 					h.Commit("Plant")
 				}
 				for _, line := range []string{"context refund", "check", "todo add refund", "memory add refund", "skills", "map --save", "backup", "init --team --yes --client claude,codex,cursor"} {
-					h.try("", strings.Fields(line)...)
+					words, code := strings.Fields(line), exitError
+					if slices.Contains(strings.Fields(working[place]), words[0]) && (line != "backup" || form != "giant") { // a gigabyte is past a backup's limit
+						code = 0
+					}
+					h.try(code, "", words...)
 				}
 				h.hooks()
 				if place == "settings" {
-					h.says("status", ".corbel/project.json", map[string]string{"link": "escapes", "fifo": "not a regular file", "giant": "larger than 2 MiB"}[form])
+					h.says(exitError, "status", ".corbel/project.json", map[string]string{"link": "escapes", "fifo": "not a regular file", "giant": "larger than 2 MiB"}[form])
 				}
 			})
 		}
@@ -211,7 +226,7 @@ func TestHostileSettings(t *testing.T) {
 		`{"services": {"web": "` + nested("$(", "a", ")", 600_000) + `"}}`:   "longer than 16 KiB",
 	} {
 		h.Write(".corbel/project.json", text)
-		h.says("status", reason)
+		h.says(exitError, "status", reason)
 	}
 }
 
@@ -225,9 +240,9 @@ func TestHostileLinksInside(t *testing.T) {
 	}
 	h.Commit("Plant")
 	before := h.Git("config", "--local", "--list")
-	h.try("", "map", "--save")
-	h.says("todo list", ".corbel/todos is a link")
-	h.try("", "init", "--team", "--yes", "--client", "codex")
+	h.try(0, "", "map", "--save")
+	h.says(exitError, "todo list", ".corbel/todos is a link")
+	h.try(exitError, "", "init", "--team", "--yes", "--client", "codex")
 	if saved, err := os.Lstat(h.Path(".corbel/flows/structure.md")); err != nil || !saved.Mode().IsRegular() || h.Git("config", "--local", "--list") != before {
 		t.Errorf("a write went through a link: %v", err)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 
@@ -28,11 +27,7 @@ func (a *app) importCommand() *cobra.Command {
 			return tools.Presentable(tools.CannotRead(args[0], err))
 		}
 		in.As = *as
-		arguments, err := json.Marshal(in)
-		if err != nil {
-			return err
-		}
-		return a.printAnswer(cmd.Context(), tools.Import.Name, string(arguments))
+		return a.ask(cmd.Context(), tools.Import.Name, in)
 	}
 	return cmd
 }
@@ -43,8 +38,7 @@ func (a *app) readImport(cmd *cobra.Command, path string) (in tools.Importing, e
 		in.Data, err = importer.ReadAll(cmd.InOrStdin(), new(int64(importer.MaxBytes)))
 		return in, err
 	}
-	path = a.path(path)
-	if path, err = filepath.Abs(path); err != nil {
+	if path, err = a.absolute(path); err != nil {
 		return in, err
 	}
 	dir := filepath.Dir(path)

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
-
-	"corbel/server/service"
 )
 
 func (a *app) indexCommand() *cobra.Command {
@@ -23,10 +20,4 @@ func (a *app) indexCommand() *cobra.Command {
 			return a.print(indexed, fmt.Sprintf("The index of %s is current. Files: %d", indexed.Checkout, indexed.Files))
 		},
 	}
-}
-
-// index returns once the checkout is indexed, showing progress on a terminal.
-func (a *app) index(ctx context.Context) (service.Indexed, error) {
-	defer a.bar.clear()
-	return a.client().Index(ctx, a.bar.waiting())
 }

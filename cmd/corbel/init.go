@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"corbel/integrations"
 	"corbel/integrations/setup"
@@ -95,7 +94,7 @@ func (a *app) initialize(ctx context.Context, flags initFlags) error {
 	if result.Report, err = site.Install(ctx, clients, result.Clients, true); err != nil {
 		return err
 	}
-	interactive := !a.json && !flags.dryRun && term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
+	interactive := !a.json && !flags.dryRun && isTerminal(os.Stdin) && isTerminal(os.Stdout)
 	if !flags.dryRun {
 		if result.Map, err = a.showMap(ctx); err != nil {
 			return err
@@ -135,10 +134,11 @@ func (f initFlags) choices(site *setup.Site, clients []setup.Client) map[string]
 
 // showMap indexes the checkout and prints the top of its map or, under --json, returns it.
 func (a *app) showMap(ctx context.Context) (json.RawMessage, error) {
-	if _, err := a.index(ctx); err != nil {
+	_, err := a.client().Index(ctx, a.bar.waiting())
+	if a.bar.clear(); err != nil {
 		return nil, err
 	}
-	answer, err := a.call(ctx, "map", "{}")
+	answer, err := a.call(ctx, "map", "{}", a.json)
 	if err != nil || a.json {
 		return json.RawMessage(answer), err
 	}

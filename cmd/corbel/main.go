@@ -2,12 +2,14 @@
 package main
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +24,11 @@ const (
 	exitRefused = 1
 	exitError   = 2
 )
+
+// quietExit ends a command that has already said why, with an exit code.
+type quietExit int
+
+func (code quietExit) Error() string { return fmt.Sprint("exit status ", int(code)) }
 
 // The groups of commands in the help.
 const (
@@ -55,13 +62,13 @@ func run(args []string) int {
 	if err == nil {
 		return 0
 	}
-	if code, said := errors.AsType[verdict](err); said {
+	if code, said := errors.AsType[quietExit](err); said {
 		return int(code)
 	}
-	fmt.Fprintln(os.Stderr, "corbel:", err)
+	fmt.Fprintln(os.Stderr, "corbel:", tools.Visible(err.Error()))
 	refused := errors.Is(err, tools.ErrRefused)
 	if a.json || asksForJSON(args) {
-		_ = a.printJSON(map[string]any{"error": err.Error(), "refused": refused}) // standard error has it too
+		_ = a.printJSON(errorResult{err.Error(), refused}) // standard error has it too
 	}
 	if refused {
 		return exitRefused
@@ -97,12 +104,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		root.AddCommand(a.toolCommand(tool, slices.Contains(args, flagName(tool.Name))))
 	}
 	for _, act := range tools.Acts {
-		cmd := a.actCommand(act)
-		if root.AddCommand(cmd); act.Name == tools.Visibility {
-			a.alsoShowRecords(cmd)
-		} else if act.Name == tools.AutomationAct {
-			a.alsoShowAutomations(cmd)
-		}
+		root.AddCommand(a.actCommand(act))
 	}
 	root.AddCommand(
 		a.openCommand(),
@@ -130,7 +132,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		a.benchCommand(),
 		a.indexCommand(),
 		a.migrateCommand(),
-		a.addHTTP(a.mcpCommand()),
+		a.mcpCommand(),
 		a.hookCommand(),
 		a.offCommand(),
 		a.onCommand(),
@@ -158,6 +160,11 @@ func parentCommand(cmd *cobra.Command, children ...*cobra.Command) *cobra.Comman
 	return cmd
 }
 
+// plainCommand takes no words.
+func plainCommand(name, short string, run func(context.Context) error) *cobra.Command {
+	return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) }}
+}
+
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
@@ -168,7 +175,7 @@ func (a *app) versionCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(map[string]string{"version": build.Version(), "build": running.ID}, "corbel "+build.Version())
+			return a.print(versionResult{running.ID, build.Version()}, "corbel "+build.Version())
 		},
 	}
 }
@@ -181,17 +188,6 @@ func (a *app) client() *client.Client {
 	return a.opened
 }
 
-// print writes a command's result: value under --json, and otherwise a line of text.
-func (a *app) print(value any, line string) error {
-	if a.json {
-		return a.printJSON(value)
-	}
-	_, err := fmt.Fprintln(a.out, line)
-	return err
-}
-
-func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

@@ -29,7 +29,7 @@ func (a *app) migrateCommand() *cobra.Command {
 			if _, err := store.LoadSettings(root); err != nil { // this refuses a newer format
 				return err
 			}
-			return a.print(map[string]any{"format": store.Format, "changed": false},
+			return a.print(migrateResult{Format: store.Format},
 				fmt.Sprintf("Nothing to migrate: the project has format %d, which is the newest that this corbel knows.", store.Format))
 		},
 	}

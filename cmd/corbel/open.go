@@ -11,14 +11,13 @@ import (
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"corbel/integrations"
 	"corbel/server/client"
 	"corbel/server/service"
 )
 
-// browserPatience is how long a launcher may take to fail. Some return only when the browser exits.
+// browserPatience is how long the program that opens a link may take to fail. Some return only when the browser exits.
 const browserPatience = 3 * time.Second
 
 func (a *app) openCommand() *cobra.Command {
@@ -43,10 +42,10 @@ func hasBrowser() bool {
 }
 
 // open gives the pairing link only to a browser or a terminal, and to neither if an agent runs the command.
-func (a *app) open(ctx context.Context, opening service.Opening, launching bool) error {
+func (a *app) open(ctx context.Context, opening service.Opening, browsing bool) error {
 	byPerson := integrations.AgentMarker(os.Environ()) == ""
-	printing := byPerson && !a.json && term.IsTerminal(int(os.Stdout.Fd()))
-	opening.Pair = byPerson && (launching || printing)
+	printing := byPerson && !a.json && isTerminal(os.Stdout)
+	opening.Pair = byPerson && (browsing || printing)
 	links, err := a.client().Open(ctx, opening)
 	if errors.Is(err, client.ErrNoViewer) && client.DaemonForbidden() && !a.json {
 		if err := a.printAnswer(ctx, "map", "{}"); err != nil {
@@ -56,8 +55,8 @@ func (a *app) open(ctx context.Context, opening service.Opening, launching bool)
 	} else if err != nil {
 		return err
 	}
-	if opened := launching && launch(cmp.Or(links.Pairing, links.ReadOnly)); opened || a.json {
-		return a.print(map[string]any{"viewer": links.ReadOnly, "opened": opened}, "The viewer is open in your browser: "+links.ReadOnly)
+	if opened := browsing && openBrowser(cmp.Or(links.Pairing, links.ReadOnly)); opened || a.json {
+		return a.print(openResult{opened, links.ReadOnly}, "The viewer is open in your browser: "+links.ReadOnly)
 	}
 	if err := a.printAnswer(ctx, "map", "{}"); err != nil {
 		return err
@@ -68,8 +67,8 @@ func (a *app) open(ctx context.Context, opening service.Opening, launching bool)
 	return a.print(nil, "\nThat link can read but not decide. To pair a browser, run `corbel open` in your own terminal.")
 }
 
-func launch(link string) bool {
-	browser.Stdout, browser.Stderr = nil, nil // a launcher may repeat the link, and a browser outlives the command
+func openBrowser(link string) bool {
+	browser.Stdout, browser.Stderr = nil, nil // that program may repeat the link, and a browser outlives the command
 	failed := make(chan error, 1)
 	go func() { failed <- browser.OpenURL(link) }()
 	select {

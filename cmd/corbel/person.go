@@ -2,16 +2,17 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"golang.org/x/term"
 
 	"corbel/engine/approval"
+	"corbel/engine/phrase"
 	"corbel/integrations"
 	"corbel/tools"
 )
@@ -24,6 +25,8 @@ type person struct {
 	out    io.Writer
 	colors bool
 }
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // noAgent refuses an agent. Unlike person it needs no terminal, so a script may run the command.
 func noAgent(command string) error {
@@ -42,7 +45,7 @@ func (a *app) person(command string) (*person, error) {
 	if err := noAgent(command); err != nil {
 		return nil, err
 	}
-	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(out.Fd())) {
+	if !isTerminal(os.Stdin) || !isTerminal(out) {
 		return nil, fmt.Errorf("%w: `corbel %s` is for a person, and confirms on a terminal; ask the person to run it in their own", tools.ErrRefused, command)
 	}
 	return &person{bufio.NewReader(os.Stdin), out, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "" && os.Getenv("TERM") != "dumb"}, nil
@@ -78,6 +81,14 @@ func (p *person) choose(question string, words ...string) (choice, rest string, 
 	}
 }
 
+// confirm returns errUndecided unless the answer is yes.
+func (p *person) confirm(question string) error {
+	if choice, _, err := p.choose(question+" [y]es or [n]o:", "yes", "no"); err != nil || choice == "no" {
+		return errUndecided
+	}
+	return nil
+}
+
 func (p *person) showItem(number int, item approval.Item) {
 	p.say("\n%d. %s", number, tools.Headline(item))
 	for line := range strings.Lines(item.Why) {
@@ -96,11 +107,16 @@ func (p *person) showDiff(diff string) {
 	}
 }
 
-func (a *app) deciding(ctx context.Context, step tools.Deciding) (tools.Docket, error) {
-	defer a.bar.clear()
-	waiting := a.bar.waiting()
-	if step.Decision != nil || step.Hash != "" { // the index is ready, and a bar would speak of it
-		waiting.Report = nil
+// table shows rows in columns. A cell takes one line.
+func (p *person) table(rows [][]string) {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = phrase.Flat(cell)
+		}
+		fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t"))
 	}
-	return a.client().Decide(ctx, "", step, waiting)
+	_ = w.Flush() // it writes to memory
+	p.say("%s", strings.TrimSuffix(text.String(), "\n"))
 }

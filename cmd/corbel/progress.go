@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"corbel/server/client"
 	"corbel/server/service"
@@ -26,9 +25,11 @@ type progressBar struct {
 
 // waiting waits for the index for as long as it takes. Call clear before printing.
 func (b *progressBar) waiting() client.Waiting {
-	if !term.IsTerminal(int(os.Stderr.Fd())) {
+	if !isTerminal(os.Stderr) {
 		return client.Waiting{}
 	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	b.due = time.Now().Add(barDelay)
 	return client.Waiting{Report: b.show}
 }

@@ -3,13 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"corbel/engine/phrase"
 	"corbel/engine/projects"
 	"corbel/server/client"
 	"corbel/tools"
@@ -53,12 +53,12 @@ func (a *app) listProjects(ctx context.Context) error {
 	}
 	listed := make([]listedProject, len(all))
 	var asking sync.WaitGroup
-	turns := make(chan struct{}, 4) // each may hold an index in memory
+	slots := make(chan struct{}, 4) // each may hold an index in memory
 	for i, p := range all {
-		turns <- struct{}{}
+		slots <- struct{}{}
 		asking.Go(func() {
 			listed[i] = surveyProject(ctx, p)
-			<-turns
+			<-slots
 		})
 	}
 	asking.Wait()
@@ -67,7 +67,7 @@ func (a *app) listProjects(ctx context.Context) error {
 		lines = append(lines, p.lines()...)
 	}
 	text := cmp.Or(strings.Join(lines, "\n"), "corbel has not been used in any repository yet; run `corbel init` in one.")
-	return a.print(map[string]any{"projects": listed}, tools.Visible(text))
+	return a.print(projectsResult{listed}, text)
 }
 
 // surveyProject starts no daemon.
@@ -93,11 +93,8 @@ func surveyProject(ctx context.Context, p projects.Project) listedProject {
 func (p listedProject) lines() []string {
 	var parts []string
 	add := func(n int, noun, state string) {
-		if n > 1 {
-			noun += "s"
-		}
 		if n > 0 {
-			parts = append(parts, fmt.Sprint(n, " ", noun, " ", state))
+			parts = append(parts, phrase.Count(n, noun)+" "+state)
 		}
 	}
 	if w := p.Waiting; w != nil {

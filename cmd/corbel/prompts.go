@@ -19,7 +19,10 @@ func (a *app) promptCommand() *cobra.Command {
 			ValidArgsFunction: a.completeNodes,
 			RunE: func(_ *cobra.Command, args []string) error {
 				text := p.Render(strings.Join(args, " "))
-				return a.print(map[string]string{"prompt": text}, strings.TrimSuffix(text, "\n"))
+				if a.json {
+					return a.printJSON(promptResult{text})
+				}
+				return a.output("-", strings.TrimSuffix(text, "\n")+"\n") // the person's own words stay as they are
 			},
 		})
 	}

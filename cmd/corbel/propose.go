@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/tailscale/hujson"
-	"golang.org/x/term"
 
 	"corbel/engine/document"
 	"corbel/engine/store"
@@ -38,18 +37,14 @@ func (a *app) readOps(cmd *cobra.Command) {
 				arguments[name] = cmd.Flags().Lookup(name).Value.String()
 			}
 		}
-		encoded, err := json.Marshal(arguments)
-		if err != nil {
-			return err
-		}
-		return a.printAnswer(cmd.Context(), "propose", string(encoded))
+		return a.ask(cmd.Context(), "propose", arguments)
 	}
 }
 
 func (a *app) changeSet(words []string) (map[string]any, error) {
 	in, name := os.Stdin, "standard input"
 	switch {
-	case len(words) > 1 || len(words) == 0 && term.IsTerminal(int(in.Fd())):
+	case len(words) > 1 || len(words) == 0 && isTerminal(in):
 		return nil, errors.New("propose takes one file of JSON, or standard input, or --from; see `corbel propose --help`")
 	case len(words) == 1 && words[0] != "-":
 		name = a.path(words[0])

@@ -24,7 +24,7 @@ func (a *app) repairCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(kept.Repaired, tools.Visible(describeRepair(kept.Repaired)))
+			return a.print(kept.Repaired, describeRepair(kept.Repaired))
 		},
 	}
 }

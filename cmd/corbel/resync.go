@@ -1,10 +1,6 @@
 package main
 
-import (
-	"encoding/json"
-
-	"github.com/spf13/cobra"
-)
+import "github.com/spf13/cobra"
 
 // resyncCommand is short for `propose --from resync`.
 func (a *app) resyncCommand() *cobra.Command {
@@ -14,11 +10,7 @@ func (a *app) resyncCommand() *cobra.Command {
 		GroupID:           groupAsk,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, flows []string) error {
-			arguments, err := json.Marshal(map[string]any{"from": "resync", "names": flows})
-			if err != nil {
-				return err
-			}
-			return a.printAnswer(cmd.Context(), "propose", string(arguments))
+			return a.ask(cmd.Context(), "propose", map[string]any{"from": "resync", "names": flows})
 		},
 	}
 }

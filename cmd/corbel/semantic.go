@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"corbel/engine/disk"
 	"corbel/engine/embedding"
@@ -20,12 +18,12 @@ import (
 
 func (a *app) semanticCommand() *cobra.Command {
 	child := func(name, short string, run func(context.Context) error) *cobra.Command {
-		return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return plainCommand(name, short, func(ctx context.Context) error {
 			if err := noAgent("semantic " + name); err != nil {
 				return err
 			}
-			return run(cmd.Context())
-		}}
+			return run(ctx)
+		})
 	}
 	var model, runtime string
 	on := child("on", "Fetch a model if need be, and use it in this repository", func(ctx context.Context) error { return a.semanticOn(ctx, model, runtime) })
@@ -39,7 +37,7 @@ func (a *app) semanticCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(map[string]bool{"on": false}, "Semantic search is off. `corbel semantic clear` deletes its vectors.")
+		return a.print(semanticOffResult{}, "Semantic search is off. `corbel semantic clear` deletes its vectors.")
 	})
 	var models bool
 	clearing := child("clear", "Delete the vectors of all your repositories", func(context.Context) error {
@@ -47,7 +45,7 @@ func (a *app) semanticCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(map[string]int64{"bytes": freed}, fmt.Sprintf("Deleted %.1f MB. Where semantic search is on, its vectors are made again.", float64(freed)/1e6))
+		return a.print(semanticClearResult{freed}, fmt.Sprintf("Deleted %.1f MB. Where semantic search is on, its vectors are made again.", float64(freed)/1e6))
 	})
 	clearing.Flags().BoolVar(&models, "models", false, "also delete the models that corbel has fetched")
 	return parentCommand(&cobra.Command{Use: "semantic", Short: "Let context and search find things by meaning, with a local model", GroupID: groupDecide}, on, off, clearing)
@@ -73,7 +71,7 @@ func (a *app) semanticOn(ctx context.Context, model, runtime string) error {
 		}
 	}
 	source := hub.FromEnvironment()
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if isTerminal(os.Stderr) {
 		source.Watch = func(file string, size int64) io.Writer { return progressbar.DefaultBytes(size, "Fetching "+file) }
 	}
 	choice, err := semantic.TurnOn(ctx, repo, source, model, runtime)
@@ -87,10 +85,4 @@ func (a *app) semanticOn(ctx context.Context, model, runtime string) error {
 		}
 	}
 	return a.print(choice, fmt.Sprintf("Semantic search is on, with %s and %s.\n%s", choice.Model, choice.Runtime, next))
-}
-
-// absolute takes a path from the folder that -C names.
-func (a *app) absolute(path string) (string, error) {
-	path = a.path(path)
-	return filepath.Abs(path)
 }

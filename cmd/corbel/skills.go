@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -93,7 +92,7 @@ func (a *app) skills(ctx context.Context, names []string, change func(root strin
 		if err := change(site.Root); err != nil {
 			return tools.Presentable(err)
 		}
-		report, err := site.InstallSkills(ctx, clients, false)
+		report, err := site.InstallSkills(ctx, clients)
 		if err != nil {
 			return err
 		}
@@ -130,19 +129,11 @@ func (r skillsResult) describe(site *setup.Site, clients []setup.Client) string 
 		lines = append(lines, line, "  > "+phrase.Cut(s.Description, 200))
 	}
 	for _, p := range r.Problems {
-		lines = append(lines, fmt.Sprint(p))
+		lines = append(lines, phrase.Flat(p.String()))
 	}
 	if lines == nil {
 		return "No skills. Write one as " + skill.Dir + "/NAME/" + skill.File + ", with a description in its front matter, and run `corbel skills install`."
 	}
 	slices.Sort(advice)
-	for i, line := range lines {
-		lines[i] = strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) { // the repository's text must not steer a terminal
-				return unicode.ReplacementChar
-			}
-			return r
-		}, line)
-	}
 	return strings.Join(append(lines, slices.Compact(advice)...), "\n")
 }

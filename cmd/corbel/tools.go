@@ -1,10 +1,7 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/invopop/jsonschema"
@@ -88,13 +85,7 @@ func (a *app) askCommand(tool tools.Tool, action string, named bool) *cobra.Comm
 		if err := readPiped(cmd.InOrStdin(), piped[tool.Name+" "+action], arguments); err != nil {
 			return err
 		}
-		var encoded strings.Builder
-		encoder := json.NewEncoder(&encoded)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(arguments); err != nil {
-			return err
-		}
-		return a.printAnswer(cmd.Context(), tool.Name, encoded.String())
+		return a.ask(cmd.Context(), tool.Name, arguments)
 	}
 	if tool.Name == "map" {
 		a.addSave(cmd)
@@ -129,46 +120,4 @@ func (a *app) addFlag(cmd *cobra.Command, argument string, property *jsonschema.
 	}
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, a.completion(property)))
 	return value
-}
-
-func (a *app) callCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "call TOOL [JSON]",
-		Short:   "Call a tool, and print what an agent would see",
-		Example: `  corbel call status '{"limit": 3}'`,
-		GroupID: groupAsk,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) < 1 || len(args) > 2 {
-				return fmt.Errorf("call takes a tool's name and its arguments as one quoted JSON object, and got %d words", len(args))
-			}
-			return nil
-		},
-		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-			for _, tool := range tools.All {
-				if len(args) == 0 {
-					names = append(names, cobra.CompletionWithDesc(tool.Name, tool.Summary))
-				}
-			}
-			return names, cobra.ShellCompDirectiveNoFileComp
-		},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.printAnswer(cmd.Context(), args[0], strings.Join(args[1:], ""))
-		},
-	}
-}
-
-// call returns a tool's answer to arguments in JSON, in the form that --json chooses.
-// It shows the progress of indexing on a terminal.
-func (a *app) call(ctx context.Context, tool, arguments string) (string, error) {
-	defer a.bar.clear()
-	return a.client().Call(ctx, tool, []byte(arguments), a.json, a.bar.waiting())
-}
-
-func (a *app) printAnswer(ctx context.Context, tool, arguments string) error {
-	answer, err := a.call(ctx, tool, arguments)
-	if err != nil {
-		return err
-	}
-	_, err = io.WriteString(a.out, answer)
-	return err
 }

@@ -12,8 +12,8 @@ import (
 	"corbel/tools"
 )
 
-// listWithoutWords makes the trash's deciding command list it, when it is given nothing to do.
-func (a *app) listWithoutWords(cmd *cobra.Command) {
+// alsoShowTrash makes the trash's deciding command list it, when it is given nothing to do.
+func (a *app) alsoShowTrash(cmd *cobra.Command) {
 	act := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		if len(words) == 0 || len(words) == 1 && words[0] == "list" {
@@ -39,7 +39,7 @@ func (a *app) listTrash(ctx context.Context) error {
 	if err != nil {
 		return err
 	} else if len(kept.Trash) == 0 {
-		return a.print(map[string]any{"trash": []tools.Deleted{}}, "The trash is empty.")
+		return a.print(trashResult{[]tools.Deleted{}}, "The trash is empty.")
 	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
@@ -47,5 +47,5 @@ func (a *app) listTrash(ctx context.Context) error {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", d.Target, d.At.Local().Format(shownTime), d.Place, d.Title)
 	}
 	_ = table.Flush() // it writes to memory
-	return a.print(map[string]any{"trash": kept.Trash}, tools.Visible(text.String())+"`corbel trash restore ID` brings one back.")
+	return a.print(trashResult{kept.Trash}, text.String()+"`corbel trash restore ID` brings one back.")
 }

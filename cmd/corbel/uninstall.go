@@ -8,6 +8,7 @@ import (
 	"corbel/engine/backup"
 	"corbel/engine/projects"
 	"corbel/engine/shelf"
+	"corbel/engine/store"
 	"corbel/integrations"
 	"corbel/integrations/setup"
 )
@@ -50,21 +51,18 @@ func (a *app) uninstall(ctx context.Context, dryRun bool) error {
 	if err != nil {
 		return err
 	}
-	var hidden, backups string
-	if repo, err := a.client().Repo(ctx); err == nil {
-		hidden, _ = shelf.HiddenDir(ctx, repo) // a folder that cannot be told is not listed
-		backups, _ = backup.Folder(ctx, repo)
-		if !dryRun {
-			if err := projects.Forget(repo); err != nil {
-				return err
-			}
+	hidden, _ := shelf.HiddenDir(ctx, site.Repo) // a folder that cannot be told is not listed
+	backups, _ := backup.Folder(ctx, site.Repo)
+	if !dryRun {
+		if err := projects.Forget(site.Repo); err != nil {
+			return err
 		}
 	}
 	if result.Stopped = running != nil; !result.Stopped {
 		news = ""
 	}
 	for _, kept := range []setup.Remnant{
-		{Path: site.File(".corbel"), Why: "what your project has declared"},
+		{Path: site.File(store.Dir), Why: "what your project has declared"},
 		{Path: site.StateDir(), Why: "the index and local records"},
 		{Path: hidden, Why: "your hidden todos and memories"},
 		{Path: backups, Why: "your backups"},

@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"corbel/engine/evidence"
 	"corbel/engine/inventory/shell"
@@ -63,7 +60,7 @@ func (a *app) verifyCommand() *cobra.Command {
 		case reports == nil && flags.Changed("commit"):
 			return errors.New("--commit goes with --junit")
 		}
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		ctx, stop := untilSignal(cmd.Context())
 		defer stop()
 		switch {
 		case reports != nil:
@@ -94,7 +91,7 @@ func (p *prover) attempt(ctx context.Context, attempt *evidence.Attempt) error {
 	if p.limit > 0 {
 		attempt.Limit = p.limit
 	}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if isTerminal(os.Stderr) {
 		fmt.Fprintln(os.Stderr, "Running", tools.Visible(phrase.Cut(attempt.Command, 200)))
 	}
 	if err := attempt.Run(ctx, os.Environ()); err != nil {
@@ -126,5 +123,5 @@ func (p *prover) report(proved tools.Proved, err error) error {
 	if _, err := io.WriteString(p.out, proved.Answer); err != nil || proved.Passed {
 		return err
 	}
-	return verdict(exitRefused)
+	return quietExit(exitRefused)
 }

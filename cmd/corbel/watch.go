@@ -73,3 +73,5 @@ func (a *app) awaitJob(ctx context.Context, j *drive.Job, meanwhile func() error
 		}
 	}
 }
+
+func traceLine(e trace.Event) string { return e.At.Local().Format(time.TimeOnly) + " " + e.Line() }

@@ -3,7 +3,6 @@
 package executor
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/process"
 	"corbel/engine/trace"
@@ -112,7 +110,7 @@ func Run(ctx context.Context, e Executor, task Task, emit func(trace.Event)) (Ou
 		return turn.outcome, err
 	}
 	name := command.Argv[0]
-	if command.Argv[0] = find(name, task.Getenv("PATH")); command.Argv[0] == "" {
+	if command.Argv[0] = task.Find(name); command.Argv[0] == "" {
 		turn.Fail(Failure{Family: MissingProgram, Detail: name + " is not on PATH, or cannot be run"})
 		return turn.End(0, ""), nil
 	}
@@ -142,13 +140,11 @@ func environment(task Task, unset []string) []string {
 }
 
 // Find returns the path of a program, or "" if the task's PATH does not lead to one.
-func (t Task) Find(program string) string { return find(program, t.Getenv("PATH")) }
-
-// find passes over relative folders, by which a repository could supply the program.
-func find(program, searched string) string {
+// It passes over relative folders, by which a repository could supply the program.
+func (t Task) Find(program string) string {
 	candidates := []string{program}
 	if !strings.Contains(program, "/") {
-		for _, dir := range filepath.SplitList(searched) {
+		for _, dir := range filepath.SplitList(t.Getenv("PATH")) {
 			candidates = append(candidates, filepath.Join(dir, program))
 		}
 	}
@@ -158,43 +154,4 @@ func find(program, searched string) string {
 		}
 	}
 	return ""
-}
-
-// maxLine is the most bytes of one line of output. A client may put a whole file in one.
-const maxLine = 16 << 20
-
-// lines cuts a stream into lines.
-type lines struct {
-	mu   sync.Mutex // guards the rest
-	read func([]byte)
-	turn *Turn
-	line []byte
-}
-
-func (l *lines) log(line string) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.turn.Log(line)
-	return true
-}
-
-func (l *lines) Write(data []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for part := range bytes.Lines(data) {
-		l.line = append(l.line, part[:min(len(part), maxLine-len(l.line))]...)
-		if part[len(part)-1] == '\n' {
-			l.flush()
-		}
-	}
-	return len(data), nil
-}
-
-func (l *lines) flush() {
-	if len(l.line) == maxLine {
-		l.turn.Note(fmt.Sprintf("a line of output was over %d MB, and was passed over", maxLine>>20))
-	} else if line := bytes.TrimRight(bytes.TrimPrefix(l.line, []byte("\uFEFF")), "\r\n"); len(bytes.TrimSpace(line)) > 0 {
-		l.read(line)
-	}
-	l.line = l.line[:0]
 }

@@ -86,7 +86,8 @@ func TestARepositorySuppliesNoProgram(t *testing.T) {
 	if err := os.WriteFile("agent", []byte("#!/bin/sh\n"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if relative, whole := find("agent", ".::bin"), find("agent", ".:"+dir); relative != "" || whole != filepath.Join(dir, "agent") {
+	find := func(path string) string { return Task{Env: []string{"PATH=" + path}}.Find("agent") }
+	if relative, whole := find(".::bin"), find(".:"+dir); relative != "" || whole != filepath.Join(dir, "agent") {
 		t.Errorf("found %q and %q", relative, whole)
 	}
 }

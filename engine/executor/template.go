@@ -19,8 +19,8 @@ const maxArgument = 120 << 10
 var (
 	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\{[a-zA-Z_]+\}`) })
 	// The values may stand within a word, and the lists only as one.
-	values = []string{"{prompt}", "{promptFile}", "{dir}", "{model}", "{effort}", "{session}", "{corbel}"}
-	lists  = []string{"{modelArgs}", "{resumeArgs}"}
+	valuePlaceholders = []string{"{prompt}", "{promptFile}", "{dir}", "{model}", "{effort}", "{session}", "{corbel}"}
+	listPlaceholders  = []string{"{modelArgs}", "{resumeArgs}"}
 )
 
 func (d Definition) check() error {
@@ -44,9 +44,9 @@ func (d Definition) check() error {
 	for i, word := range slices.Concat(d.Command, d.Model, d.Resume) {
 		for _, name := range placeholder().FindAllString(word, -1) {
 			switch {
-			case name[0] == '$' || slices.Contains(values, name):
-			case !slices.Contains(lists, name):
-				return fmt.Errorf("no placeholder %s; choose from %s", name, strings.Join(slices.Concat(values, lists), ", "))
+			case name[0] == '$' || slices.Contains(valuePlaceholders, name):
+			case !slices.Contains(listPlaceholders, name):
+				return fmt.Errorf("no placeholder %s; choose from %s", name, strings.Join(slices.Concat(valuePlaceholders, listPlaceholders), ", "))
 			case word != name || i >= len(d.Command):
 				return fmt.Errorf("%s must be a whole word of the command", name)
 			}

@@ -3,10 +3,10 @@ package executor
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
+	"corbel/engine/lists"
 	"corbel/engine/trace"
 )
 
@@ -143,9 +143,7 @@ func (t *Turn) Refuse(id, reason string, byHook bool) {
 	}
 	if t.stuck = ""; !byHook {
 		t.stuck = strings.TrimSuffix(call.Tool+": "+call.Subject, ": ")
-		if !slices.Contains(t.outcome.Refused, call.Tool) {
-			t.outcome.Refused = append(t.outcome.Refused, call.Tool)
-		}
+		t.outcome.Refused = lists.AppendNew(t.outcome.Refused, call.Tool)
 	}
 	t.send(trace.Event{Kind: trace.Refused, Tool: call.Tool, Text: trace.Clean(reason, maxDetail), Failed: true})
 }

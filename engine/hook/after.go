@@ -9,6 +9,7 @@ import (
 
 	"corbel/engine/evidence"
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
 	"corbel/engine/store"
@@ -30,7 +31,7 @@ func (c handling) after(ctx context.Context) (Recording, error) {
 	if before != nil {
 		var changed []string
 		if changed, moved = difference(before, s); c.Command != "" {
-			event.Paths = slices.DeleteFunc(changed, func(name string) bool { return slices.Contains(others, name) })
+			event.Paths = lists.Without(changed, others)
 		}
 	}
 	for _, edit := range edits {
@@ -39,13 +40,13 @@ func (c handling) after(ctx context.Context) (Recording, error) {
 		}
 	}
 	o := outcome{before, s, event.Paths, others, moved}
-	return func(ctx context.Context) error { return c.recordUse(ctx, o, event) }, c.tell(ctx, s, c.review(ctx, o))
+	return func(ctx context.Context) error { return c.recordUse(ctx, o, event) }, c.tell(ctx, s, c.topicsOf(ctx, o))
 }
 
 func (c handling) recordUse(ctx context.Context, o outcome, event timeline.Event) error {
-	var blamed error
+	var noted error
 	if len(o.paths) > 0 && c.Session != "" {
-		blamed = c.Keeper.Edited(ctx, c.Session, o.paths)
+		noted = c.Keeper.Edited(ctx, c.Session, o.paths)
 	}
 	var reformatted func(*store.Tx) error
 	if c.Command != "" {
@@ -54,7 +55,7 @@ func (c handling) recordUse(ctx context.Context, o outcome, event timeline.Event
 			reformatted = func(tx *store.Tx) error { return evidence.Reformatted(tx, o.after, c.Command, m.Tree) }
 		}
 	}
-	return errors.Join(blamed, c.record(ctx, o.after, event, reformatted))
+	return errors.Join(noted, c.record(ctx, o.after, event, reformatted))
 }
 
 // outcome is what an edit or a command has done.
@@ -66,8 +67,8 @@ type outcome struct {
 	moved         map[string]string
 }
 
-// review finds what the agent should know of an outcome.
-func (c handling) review(ctx context.Context, o outcome) (topics []topic) {
+// topicsOf finds what the agent should know of an outcome.
+func (c handling) topicsOf(ctx context.Context, o outcome) (topics []topic) {
 	before, s, paths := o.before, o.after, o.paths
 	if before != nil && len(paths) == 0 {
 		return nil

@@ -66,15 +66,15 @@ func (c handling) judge(ctx context.Context, s *index.Snapshot, edits []Edit) (r
 	if protected := protectedIn(s, after); protected.notices != nil {
 		return refused + protected.String(), nil
 	}
-	memo := c.remember(nil)
-	added := slices.DeleteFunc(added(s, after, moved), func(v rule.Violation) bool {
+	mended := c.remember(nil).Mended
+	failing := slices.DeleteFunc(added(s, after, moved), func(v rule.Violation) bool {
 		// What a new file lacks, such as its test, may come with the next edit.
 		lacks := strings.HasPrefix(plan.Of(after).Rules.Get(v.Rule).Check, "required-") && s.File(v.Path) == nil
-		return !v.Fails() || lacks || slices.Contains(memo.Mended, v.ID)
+		return !v.Fails() || lacks || slices.Contains(mended, v.ID)
 	})
-	if len(added) > 0 {
-		return refused + c.violations(after, "It would add these violations:", added).String() +
-			"\nReach your aim in a way that the rule allows; `inspect rule:" + added[0].Rule + "` shows all of it. " +
+	if len(failing) > 0 {
+		return refused + c.violations(after, "It would add these violations:", failing).String() +
+			"\nReach your aim in a way that the rule allows; `inspect rule:" + failing[0].Rule + "` shows all of it. " +
 			"If the rule is wrong, tell the person or `propose` a change. The same edit through the shell fails `corbel check`.", nil
 	}
 	c.noteMended(s, after)
@@ -142,12 +142,4 @@ func protectedIn(before, after *index.Snapshot) topic {
 		t.notices = append(t.notices, notice{"protected " + f.ID, f.Path + ": " + f.Message})
 	}
 	return t
-}
-
-func (t topic) String() string {
-	var lines []string
-	for _, n := range t.notices {
-		lines = append(lines, n.text)
-	}
-	return t.heading + "\n" + listed(lines, maxNotices, t.shownBy)
 }

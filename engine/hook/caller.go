@@ -1,13 +1,12 @@
 package hook
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 	"time"
 
 	"corbel/engine/git"
+	"corbel/engine/store"
 )
 
 // Few clients name the session in a call to corbel, but all do in the hook before it. That
@@ -26,9 +25,9 @@ const (
 	memosDir = "sessions"
 )
 
+// fileIn returns the file for a key in one of those folders.
 func fileIn(repo git.Repo, dir, key string) string {
-	sum := sha256.Sum256([]byte(key))
-	return markPath(repo, filepath.Join(dir, hex.EncodeToString(sum[:12])))
+	return markPath(repo, filepath.Join(dir, store.Digest(key)[:24]))
 }
 
 // leave writes a file that can be done without.

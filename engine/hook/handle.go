@@ -3,8 +3,6 @@ package hook
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"corbel/engine/approval"
@@ -179,12 +177,4 @@ func (c handling) record(ctx context.Context, s *index.Snapshot, event timeline.
 		}
 		return also(tx)
 	}))
-}
-
-// listed gives up to limit lines, and says how many more there are and what shows them.
-func listed(lines []string, limit int, shownBy string) string {
-	if len(lines) <= limit {
-		return strings.Join(lines, "\n")
-	}
-	return fmt.Sprintf("%s\nand %d more; see %s", strings.Join(lines[:limit], "\n"), len(lines)-limit, shownBy)
 }

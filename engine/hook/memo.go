@@ -2,15 +2,11 @@ package hook
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"corbel/engine/git"
-	"corbel/engine/index"
 )
 
 // memo is what is kept of one agent between its events. To lose it costs only a repetition.
@@ -57,60 +53,4 @@ func (c handling) remember(change func(*memo)) (m memo) {
 func Heard(repo git.Repo, session string) bool {
 	_, err := os.Stat(fileIn(repo, memosDir, session+" "))
 	return err == nil
-}
-
-// topic is a heading for notices, of which an agent gets each once.
-type topic struct {
-	heading string
-	notices []notice
-	// shownBy names what shows those that do not fit.
-	shownBy string
-}
-
-type notice struct{ key, text string }
-
-const (
-	maxNotices = 8
-	maxOwed    = 5
-)
-
-// tell gives the agent what is owed to it and what is new to it, or keeps that until it can hear.
-func (c handling) tell(ctx context.Context, s *index.Snapshot, topics []topic) error {
-	briefing := ""
-	if !c.Unheard && c.remember(nil).Unbriefed {
-		briefing = c.Briefing(ctx, s, c.Session)
-	}
-	var texts, recall []string
-	if !c.Unheard {
-		recall = c.remember(nil).Recall
-	}
-	recalled := c.recalled(ctx, s, recall)
-	c.remember(func(m *memo) {
-		for _, t := range topics {
-			var lines []string
-			for _, n := range t.notices {
-				if !slices.Contains(m.Told, n.key) {
-					m.Told, lines = append(m.Told, n.key), append(lines, n.text)
-				}
-			}
-			if lines != nil {
-				m.Owed = append(m.Owed, s.Gate.Redact("corbel: "+t.heading+"\n"+listed(lines, maxNotices, t.shownBy)))
-			}
-		}
-		if m.Owed = m.Owed[max(0, len(m.Owed)-maxOwed):]; c.Unheard || c.late() {
-			return
-		}
-		if m.Unbriefed && briefing != "" {
-			texts = []string{briefing}
-		}
-		texts, m.Owed, m.Unbriefed = append(texts, m.Owed...), nil, false
-		before := len(m.Recall)
-		if m.Recall = slices.DeleteFunc(m.Recall, func(id string) bool { return slices.Contains(recall, id) }); recalled != "" && len(m.Recall) < before {
-			texts = append(texts, recalled)
-		}
-	})
-	if texts == nil {
-		return nil
-	}
-	return c.say(s, Answer{Context: strings.Join(texts, "\n\n")})
 }

@@ -22,7 +22,7 @@ func Overreach(repo git.Repo, e Event, deciding []string) string {
 			return "corbel refused this edit: " + repo.StateDir() + " holds its records of runs and decisions, which only corbel writes."
 		}
 	}
-	if name := decision(e.Command, deciding, maxNesting); name != "" {
+	if name := decidingIn(e.Command, deciding, maxNesting); name != "" {
 		return fmt.Sprintf("corbel refused this command: `corbel %s` is a person's decision. Ask them to run it in their own terminal, or go on without it.", name)
 	}
 	return ""
@@ -33,8 +33,8 @@ var launchers = strings.Fields("sh bash zsh dash env sudo doas command exec eval
 
 const maxNesting = 4
 
-// decision returns the first of the deciding commands that a script runs, or "".
-func decision(script string, deciding []string, depth int) string {
+// decidingIn returns the first of the deciding commands that a script runs, or "".
+func decidingIn(script string, deciding []string, depth int) string {
 	if depth == 0 || !strings.Contains(script, "corbel") {
 		return ""
 	}
@@ -42,17 +42,12 @@ func decision(script string, deciding []string, depth int) string {
 	for _, step := range steps {
 		launches := slices.Contains(launchers, path.Base(step.Argv[0]))
 		for i, word := range step.Argv {
-			if path.Base(word) == "corbel" {
-				name := commandOf(step.Argv[i+1:])
-				if slices.Contains(deciding, name) {
+			if strings.TrimSuffix(path.Base(word), ".exe") == "corbel" {
+				if name := decidingOf(step.Argv[i+1:], deciding, depth); name != "" {
 					return name
-				} else if at := slices.Index(step.Argv[i+1:], name); name != "" && at >= 0 { // it may have a person's subcommand
-					if name += " " + commandOf(step.Argv[i+at+2:]); slices.Contains(deciding, name) {
-						return name
-					}
 				}
 			} else if launches && strings.Contains(word, " ") {
-				if name := decision(word, deciding, depth-1); name != "" {
+				if name := decidingIn(word, deciding, depth-1); name != "" {
 					return name
 				}
 			}
@@ -64,15 +59,34 @@ func decision(script string, deciding []string, depth int) string {
 	return ""
 }
 
+// decidingOf is decidingIn for the arguments of corbel.
+func decidingOf(args, deciding []string, depth int) string {
+	name := commandOf(args)
+	if slices.Contains(deciding, name) {
+		return name
+	} else if end := slices.Index(args, "--"); name == "verify" && end >= 0 { // it runs what follows
+		return decidingIn(strings.Join(args[end+1:], " "), deciding, depth-1)
+	} else if at := slices.Index(args, name); name != "" && at >= 0 { // it may have a person's subcommand
+		if name += " " + commandOf(args[at+1:]); slices.Contains(deciding, name) {
+			return name
+		}
+	}
+	return ""
+}
+
 // Unhook is what commandOf calls an init that takes the hooks out.
 const Unhook = "init --hooks=false"
 
 // commandOf returns the command that corbel's arguments name, unless they only ask for help or for a dry run.
 func commandOf(args []string) string {
-	if slices.Contains(args, "--help") || slices.Contains(args, "-h") || slices.Contains(args, "--dry-run") {
+	own := args
+	if end := slices.Index(args, "--"); end >= 0 {
+		own = args[:end]
+	}
+	if switchOf(own, false, "--help", "-h") || switchOf(own, false, "--dry-run") {
 		return ""
 	}
-	if slices.Contains(args, "init") && slices.ContainsFunc(args, deniesHooks) {
+	if slices.Contains(own, "init") && !switchOf(own, true, "--hooks") {
 		return Unhook
 	}
 	for i := 0; i < len(args); i++ {
@@ -85,8 +99,13 @@ func commandOf(args []string) string {
 	return ""
 }
 
-func deniesHooks(arg string) bool {
-	value, given := strings.CutPrefix(arg, "--hooks=")
-	wanted, _ := strconv.ParseBool(value) // what is no boolean fails the command anyway
-	return given && !wanted
+// switchOf returns the value of a flag that is on or off. Its last mention counts.
+func switchOf(args []string, usual bool, names ...string) bool {
+	for _, arg := range slices.Backward(args) {
+		if name, value, given := strings.Cut(arg, "="); slices.Contains(names, name) {
+			on, _ := strconv.ParseBool(value) // what is no boolean fails the command anyway
+			return on || !given
+		}
+	}
+	return usual
 }

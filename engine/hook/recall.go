@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/memory"
 	"corbel/engine/plan"
 	"corbel/engine/shelf"
@@ -16,8 +17,8 @@ import (
 // maxRecalled is the most memories that are told at once.
 const maxRecalled = 5
 
-// memories returns nil if they cannot be read, as no edit is to fail for that.
-func (h Handler) memories(ctx context.Context, s *index.Snapshot) *memory.Set {
+// loadMemories returns nil if they cannot be read, as no edit is to fail for that.
+func (h Handler) loadMemories(ctx context.Context, s *index.Snapshot) *memory.Set {
 	set, _ := shelf.Load[*memory.Memory](ctx, h.Shelf, s, shelf.Agent)
 	return set
 }
@@ -28,7 +29,7 @@ func (c handling) recall(ctx context.Context, s *index.Snapshot, paths []string)
 	if len(paths) == 0 {
 		return
 	}
-	set := c.memories(ctx, s)
+	set := c.loadMemories(ctx, s)
 	if set == nil || len(set.Entries) == 0 {
 		return
 	}
@@ -46,17 +47,14 @@ func (c handling) recalled(ctx context.Context, s *index.Snapshot, ids []string)
 	if len(ids) == 0 {
 		return ""
 	}
-	set := c.memories(ctx, s)
-	var cards []string
-	for i, id := range ids {
-		if set == nil || set.Get(id) == nil || slices.Contains(ids[:i], id) {
-			continue
-		} else if cards = append(cards, ""); len(cards) <= maxRecalled {
-			cards[len(cards)-1] = memory.Show(s, set.Get(id), memory.Brief).String()
-		}
-	}
-	if cards == nil {
+	set := c.loadMemories(ctx, s)
+	ids = lists.Keep(lists.Distinct(ids), func(id string) bool { return set != nil && set.Get(id) != nil })
+	if len(ids) == 0 {
 		return ""
+	}
+	cards := make([]string, len(ids)) // those past the limit are only counted
+	for i, id := range lists.First(ids, maxRecalled) {
+		cards[i] = memory.Show(s, set.Get(id), memory.Brief).String()
 	}
 	return "corbel: this was learnt earlier about the files of this edit:\n" + listed(cards, maxRecalled, "`memory` with list and their scope")
 }
@@ -67,7 +65,7 @@ func (c handling) rewritesMemory(ctx context.Context, s *index.Snapshot, paths [
 		if !strings.EqualFold(path.Dir(name), path.Join(store.Dir, new(memory.Memory).Folder())) || plan.IsAside(path.Base(name)) {
 			continue
 		}
-		set := c.memories(ctx, s)
+		set := c.loadMemories(ctx, s)
 		if set != nil && (!slices.ContainsFunc(set.Problems, func(p plan.Problem) bool { return p.Path == name }) ||
 			slices.ContainsFunc(set.Entries, func(e *memory.Entry) bool { return e.Record.Path == name })) {
 			return name

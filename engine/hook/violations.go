@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
 )
@@ -40,7 +41,7 @@ func added(before, after *index.Snapshot, moved map[string]string) (violations [
 // violations has a notice for each, the enforced first. The first of each rule also gives the rule.
 func (c handling) violations(s *index.Snapshot, heading string, all []rule.Violation) topic {
 	t, described := topic{heading: heading, shownBy: "`check_rules`"}, map[string]bool{}
-	failing := slices.DeleteFunc(slices.Clone(all), func(v rule.Violation) bool { return !v.Fails() })
+	failing := lists.Keep(all, rule.Violation.Fails)
 	for i, v := range append(failing, slices.DeleteFunc(slices.Clone(all), rule.Violation.Fails)...) {
 		text := fmt.Sprintf("%s:%d: %s", v.Path, v.Line, v.Message)
 		if i < maxNotices {

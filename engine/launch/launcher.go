@@ -14,6 +14,7 @@ import (
 	"corbel/engine/evidence"
 	"corbel/engine/grant"
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/process"
 	"corbel/engine/store"
 )
@@ -38,10 +39,10 @@ type Caller struct {
 	Env []string
 }
 
-// turns has a *sync.Mutex for each home, which orders its starts and stops.
-var turns sync.Map
+// locks has a *sync.Mutex for each home, which orders its starts and stops.
+var locks sync.Map
 
-// with calls work in its turn, with the service's status at that time.
+// with calls work under the service's lock, with its status at that time.
 func (l Launcher) with(ctx context.Context, name string, work func(*index.Snapshot, Status) error) error {
 	s, err := l.Desk.Index.Snapshot(ctx)
 	if err != nil {
@@ -51,9 +52,9 @@ func (l Launcher) with(ctx context.Context, name string, work func(*index.Snapsh
 	if err != nil {
 		return err
 	}
-	turn, _ := turns.LoadOrStore(homeOf(s.Repo, status.Name), new(sync.Mutex))
-	turn.(*sync.Mutex).Lock()
-	defer turn.(*sync.Mutex).Unlock()
+	lock, _ := locks.LoadOrStore(homeOf(s.Repo, status.Name), new(sync.Mutex))
+	lock.(*sync.Mutex).Lock()
+	defer lock.(*sync.Mutex).Unlock()
 	if status, err = Get(s, status.Name); err != nil {
 		return err
 	}
@@ -126,7 +127,7 @@ func (l Launcher) supervise(s *index.Snapshot, by Caller, t Target) *supervisor 
 	v.record = record{Status{Target: t, State: Starting, Started: time.Now().UTC()}, evidence.Tree(s), "CORBEL_SERVICE_" + rand.Text()[:12] + "=1"}
 	// Python holds back output that goes to a pipe, and some servers open a browser. A later setting wins.
 	v.env = slices.Concat([]string{"PYTHONUNBUFFERED=1", "BROWSER=none"}, process.Unmarked(by.Env), []string{v.Mark})
-	v.log = &journal{path: v.home.log(), gate: s.Gate, env: by.Env}
+	v.log = &logFile{path: v.home.log(), gate: s.Gate, env: by.Env}
 	return v
 }
 
@@ -148,7 +149,7 @@ func (l Launcher) permit(ctx context.Context, s *index.Snapshot, by Caller, v *s
 	var lacking []grant.Grant
 	err := l.Desk.Exclusive(ctx, func(tx *store.Tx) error {
 		seen := map[string]bool{}
-		for _, command := range slices.DeleteFunc(slices.Clone(commands), func(command string) bool { return command == "" }) {
+		for _, command := range lists.Without(commands, []string{""}) {
 			g := grant.For(s, v.fromRoot(command))
 			if v.granted[command] = g.ID; seen[g.ID] {
 				continue

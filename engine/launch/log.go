@@ -47,8 +47,8 @@ func (h home) tail(n int) (string, error) {
 	return strings.Join(lines[max(0, len(lines)-max(n, 0)):], "\n"), err
 }
 
-// journal writes a log. It gathers lines into bursts, since they are redacted before they are stored.
-type journal struct {
+// logFile writes a log. It gathers lines into bursts, since they are redacted before they are stored.
+type logFile struct {
 	path string
 	gate *privacy.Gate
 	env  []string
@@ -63,9 +63,9 @@ type journal struct {
 	inKey, scheduled bool
 }
 
-func (j *journal) note(format string, args ...any) { j.add("[corbel] " + fmt.Sprintf(format, args...)) }
+func (j *logFile) note(format string, args ...any) { j.add("[corbel] " + fmt.Sprintf(format, args...)) }
 
-func (j *journal) add(line string) {
+func (j *logFile) add(line string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	// A key that lay across two bursts would match no pattern in either.
@@ -88,7 +88,7 @@ func (j *journal) add(line string) {
 }
 
 // flush returns once all earlier lines are in the file.
-func (j *journal) flush() {
+func (j *logFile) flush() {
 	j.writing.Lock()
 	defer j.writing.Unlock()
 	j.mu.Lock()
@@ -107,7 +107,7 @@ func (j *journal) flush() {
 	}
 }
 
-func (j *journal) write(text string) error {
+func (j *logFile) write(text string) error {
 	if j.size += len(text); j.size > maxLog {
 		old, _ := os.ReadFile(j.path) // one that was deleted starts again
 		_, kept, _ := strings.Cut(string(old[max(0, len(old)-maxLog/2):]), "\n")

@@ -36,6 +36,9 @@ const (
 // Up reports whether a daemon keeps the service now.
 func (s State) Up() bool { return s == Starting || s == Running }
 
+// over reports whether nothing of the service can be left.
+func (s State) over() bool { return s != Stale && !s.Up() }
+
 // Status is a target with what came of its latest start in a checkout.
 type Status struct {
 	// Target is as it was started, while it is up or stale.
@@ -91,7 +94,7 @@ func (h home) load() (r record, found bool) {
 	return r, err == nil && r.Name == filepath.Base(string(h))
 }
 
-// read is load, and tells a service that is up from one whose keeper has died.
+// read is load, and tells a service that is up from one whose daemon has died.
 func (h home) read() (record, bool) {
 	r, found := h.load()
 	if !found || !r.State.Up() {
@@ -120,7 +123,7 @@ func All(s *index.Snapshot) (all []Status) {
 		if i := slices.IndexFunc(started, func(other Status) bool { return other.Name == t.Name }); i >= 0 {
 			status = started[i]
 			started = slices.Delete(started, i, i+1)
-			if status.State != Stale && !status.State.Up() {
+			if status.State.over() {
 				status.Target = t
 			} else if status.State.Up() && !sameStart(status.Target, t) {
 				status.Outdated = "its target"
@@ -128,7 +131,7 @@ func All(s *index.Snapshot) (all []Status) {
 		}
 		all = append(all, status)
 	}
-	return append(all, slices.DeleteFunc(started, func(status Status) bool { return status.State != Stale && !status.State.Up() })...)
+	return append(all, slices.DeleteFunc(started, func(status Status) bool { return status.State.over() })...)
 }
 
 // sameStart leaves out the setup of an inferred target, which goes once it has been done.

@@ -38,7 +38,7 @@ type supervisor struct {
 	root     string
 	home     home
 	env      []string
-	log      *journal
+	log      *logFile
 	// granted has, by command, the id of the grant that it was started under.
 	granted map[string]string
 	// health is the output of the latest health check that failed.

@@ -1,7 +1,6 @@
 package projects
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,7 +20,7 @@ const MaxLinks = 8
 func (p Project) linkDir() string { return filepath.Join(p.stateDir(), "links") }
 
 func (p Project) linkTo(other Project) string {
-	return filepath.Join(p.linkDir(), fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(other.CommonDir))))
+	return filepath.Join(p.linkDir(), other.fileName())
 }
 
 // Links lists, in order of path, the projects that p has been linked to. Linked says whether each link still holds.

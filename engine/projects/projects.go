@@ -3,10 +3,8 @@ package projects
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -37,6 +35,9 @@ func Of(repo git.Repo) Project {
 
 func (p Project) stateDir() string { return git.Repo{CommonDir: p.CommonDir}.StateDir() }
 
+// fileName names the file that stands for a project, on the list and in a link.
+func (p Project) fileName() string { return store.Digest(p.CommonDir)[:16] + ".json" }
+
 // gone reports whether a file is known not to exist.
 func gone(name string) bool {
 	_, err := os.Stat(name)
@@ -51,7 +52,7 @@ func registry() (string, error) {
 // entry is the file that lists a project. With one each, no two processes change the same.
 func (p Project) entry() (string, error) {
 	dir, err := registry()
-	return filepath.Join(dir, fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(p.CommonDir)))), err
+	return filepath.Join(dir, p.fileName()), err
 }
 
 // Register lists a repository in which corbel has its state folder. It writes only the first time.

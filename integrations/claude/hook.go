@@ -11,6 +11,10 @@ import (
 
 const writers = "Write|Edit|MultiEdit|NotebookEdit|Bash"
 
+func editsFiles(tool string) bool {
+	return tool != "Bash" && slices.Contains(strings.Split(writers, "|"), tool)
+}
+
 // Hooks are the events that corbel needs. Its own tools are matched because only that hook names the session of a call.
 var Hooks = []setup.Hook{
 	{Event: "SessionStart", Timeout: 5},
@@ -31,7 +35,7 @@ func readEvent(p *payload.Payload) hook.Event {
 		e.Kind = ""
 	case e.Kind == hook.Before && strings.HasPrefix(p.Tool, "mcp__"):
 		e.Signs = []string{"claude call " + p.Call}
-	case p.Tool != "Bash" && slices.Contains(strings.Split(writers, "|"), p.Tool):
+	case editsFiles(p.Tool):
 		e.Edits = p.Input().FileEdits()
 	}
 	return e

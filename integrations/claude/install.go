@@ -24,13 +24,13 @@ func Client() setup.Client {
 
 // stateFile holds the local scope: each project's servers and trust.
 func stateFile(s *setup.Site) string {
-	return filepath.Join(s.Folder("CLAUDE_CONFIG_DIR", "."), ".claude.json")
+	return filepath.Join(s.ClientFolder("CLAUDE_CONFIG_DIR", "."), ".claude.json")
 }
 
 // settingsFiles hold permissions and hooks. Claude Code reads the project's only in
 // the top folder, and the main checkout's local ones in every worktree and subfolder.
 func settingsFiles(s *setup.Site) (project, local, user string) {
-	user = filepath.Join(s.Folder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json")
+	user = filepath.Join(s.ClientFolder("CLAUDE_CONFIG_DIR", ".claude"), "settings.json")
 	return s.File(".claude/settings.json"), s.MainFile(".claude/settings.local.json"), user
 }
 

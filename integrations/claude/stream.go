@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -140,8 +139,7 @@ func (s *stream) assistant(e *event) {
 		case block.Type == "text" && e.Parent == "":
 			s.turn.Say(block.Text)
 		case block.Type == "tool_use":
-			edits := block.Name != "Bash" && slices.Contains(strings.Split(writers, "|"), block.Name)
-			s.turn.Call(executor.Call{ID: block.ID, Tool: block.Name, Subject: payload.Subject(block.Input), Edits: edits})
+			s.turn.Call(executor.Call{ID: block.ID, Tool: block.Name, Subject: payload.Subject(block.Input), Edits: editsFiles(block.Name)})
 		}
 	}
 }

@@ -1,15 +1,14 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"corbel/engine/store"
 	"corbel/integrations/settings"
 	"corbel/integrations/setup"
 )
@@ -101,12 +100,12 @@ func checkReviews(e *setup.Exam, installed []setup.Installed) {
 	}
 }
 
-var wordStart = regexp.MustCompile(`\B[A-Z]`)
+var wordStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B[A-Z]`) })
 
 // Review returns the key and the hash under which Codex remembers that a person has accepted a hook.
 func Review(h setup.Installed) (key, hash string) {
 	const defaultTimeout = 600
-	event := strings.ToLower(wordStart.ReplaceAllString(h.Event, "_$0"))
+	event := strings.ToLower(wordStart().ReplaceAllString(h.Event, "_$0"))
 	identity := map[string]any{
 		"event_name": event,
 		"hooks":      []any{map[string]any{"type": "command", "command": h.Command, "timeout": cmp.Or(h.Timeout, defaultTimeout), "async": false}},
@@ -114,9 +113,5 @@ func Review(h setup.Installed) (key, hash string) {
 	if h.Matcher != "" {
 		identity["matcher"] = h.Matcher
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(identity) // it holds only strings and numbers
-	return fmt.Sprintf("%s:%s:%d:%d", h.Path, event, h.Group, h.Index), fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(text.Bytes())))
+	return fmt.Sprintf("%s:%s:%d:%d", h.Path, event, h.Group, h.Index), "sha256:" + store.Digest(settings.Literal(identity))
 }

@@ -1,8 +1,6 @@
 package codex
 
 import (
-	"bytes"
-	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -109,7 +107,7 @@ func flagHooks(site *setup.Site, program string) table {
 	return all
 }
 
-// inline writes a value as TOML on one line. Strings, numbers and lists of those are as in JSON.
+// inline writes a value as TOML on one line.
 func inline(value any) string {
 	var parts []string
 	switch v := value.(type) {
@@ -124,9 +122,5 @@ func inline(value any) string {
 		}
 		return "[" + strings.Join(parts, ",") + "]"
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it is a string, a number, a boolean or a list
-	return strings.TrimSpace(text.String())
+	return settings.Literal(value)
 }

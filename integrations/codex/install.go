@@ -27,7 +27,7 @@ func Client() setup.Client {
 }
 
 func userFile(s *setup.Site) string {
-	return filepath.Join(s.Folder("CODEX_HOME", ".codex"), "config.toml")
+	return filepath.Join(s.ClientFolder("CODEX_HOME", ".codex"), "config.toml")
 }
 
 func projectFile(s *setup.Site) string { return s.File(".codex/config.toml") }

@@ -1,4 +1,4 @@
-// Package payload reads and writes what the hooks of several clients have in common.
+// Package payload reads and writes what several clients have in common: the events of their hooks, and the streams of their headless runs.
 package payload
 
 import (

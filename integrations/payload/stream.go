@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Decode reads a line of a client's stream, and reports whether it is an event. A field of a new shape costs only itself.
+// Decode reads a hook's input or a line of a client's stream, and reports whether it is an event. A field of a new shape costs only itself.
 func Decode(line []byte, event any) bool {
 	err := json.Unmarshal(line, event)
 	wrong, oneField := errors.AsType[*json.UnmarshalTypeError](err)

@@ -129,7 +129,7 @@ func (it Items) Add(text string) (string, error) {
 		return text, err
 	}
 	for _, value := range missing {
-		if text, err = appendJSON(text, it.Path, literal(value)); err != nil {
+		if text, err = appendJSON(text, it.Path, Literal(value)); err != nil {
 			return "", err
 		}
 	}

@@ -44,7 +44,7 @@ func (f Format) Get(text string, path ...string) (any, error) {
 func (f Format) Set(text string, path []string, value any) (string, error) {
 	holds := func(text string) (bool, error) {
 		got, err := f.Get(text, path...)
-		return literal(got) == literal(value), err
+		return Literal(got) == Literal(value), err
 	}
 	if ok, err := holds(text); ok || err != nil {
 		return text, err
@@ -91,20 +91,20 @@ func describe(path []string) string {
 	if len(path) == 0 {
 		return "the file"
 	}
-	return literal(strings.Join(path, "."))
+	return Literal(strings.Join(path, "."))
 }
 
-// literal writes a string, boolean or list on one line, as both formats read it.
-func literal(value any) string {
+// Literal writes a value as JSON on one line. TOML reads a string, a number, a boolean or a list of those in the same way.
+func Literal(value any) string {
 	var items []string
 	switch list := value.(type) {
 	case []string:
 		for _, item := range list {
-			items = append(items, literal(item))
+			items = append(items, Literal(item))
 		}
 	case []any:
 		for _, item := range list {
-			items = append(items, literal(item))
+			items = append(items, Literal(item))
 		}
 	default:
 		var out bytes.Buffer

@@ -127,7 +127,7 @@ func (h Hooks) add(text string, hook Hook) (string, error) {
 		return appendJSON(text, []string{"hooks", hook.Event}, h.render(hook))
 	}
 	replace := func(old hujson.Value, with string) (string, error) {
-		return h.add(text[:old.StartOffset]+literal(with)+text[old.EndOffset:], hook)
+		return h.add(text[:old.StartOffset]+Literal(with)+text[old.EndOffset:], hook)
 	}
 	switch at, matcher := found[i], member(found[i].group, "matcher"); {
 	case !h.Ours(at.command):
@@ -140,12 +140,12 @@ func (h Hooks) add(text string, hook Hook) (string, error) {
 }
 
 func (h Hooks) render(hook Hook) string {
-	fields := fmt.Sprintf(`"command": %s, "timeout": %d`, literal(hook.Command), hook.Timeout)
+	fields := fmt.Sprintf(`"command": %s, "timeout": %d`, Literal(hook.Command), hook.Timeout)
 	if !h.Flat {
 		fields = `"hooks": [{"type": "command", ` + fields + "}]"
 	}
 	if hook.Matcher != "" {
-		fields = `"matcher": ` + literal(hook.Matcher) + ", " + fields
+		fields = `"matcher": ` + Literal(hook.Matcher) + ", " + fields
 	}
 	return "{" + fields + "}"
 }

@@ -112,13 +112,13 @@ func setJSON(text string, path []string, value any) (string, error) {
 		case err != nil:
 			return "", err
 		case len(rest) == 0:
-			return text[:at.StartOffset] + literal(value) + text[at.EndOffset:], nil
+			return text[:at.StartOffset] + Literal(value) + text[at.EndOffset:], nil
 		case at.Value.Kind() != '{': // null, as Get has refused all else
 			text = text[:at.StartOffset] + "{}" + text[at.EndOffset:]
 		case len(rest) == 1:
-			return insertItem(text, at, literal(rest[0])+": "+literal(value)), nil
+			return insertItem(text, at, Literal(rest[0])+": "+Literal(value)), nil
 		default:
-			text = insertItem(text, at, literal(rest[0])+": {}")
+			text = insertItem(text, at, Literal(rest[0])+": {}")
 		}
 	}
 }

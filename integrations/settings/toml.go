@@ -89,12 +89,12 @@ func setTOML(text string, path []string, value any) (string, error) {
 		return "", err
 	}
 	table := path[:len(path)-1]
-	assign := func(depth int) string { return dotted(path[depth:]) + " = " + literal(value) }
+	assign := func(depth int) string { return dotted(path[depth:]) + " = " + Literal(value) }
 	for _, s := range slices.Backward(all) {
 		switch {
 		case s.value == 0 || !within(path, s.path):
 		case len(s.path) == len(path):
-			return text[:s.value] + literal(value) + text[s.end:], nil
+			return text[:s.value] + Literal(value) + text[s.end:], nil
 		case strings.Trim(text[s.value+1:s.end-1], space) == "":
 			return text[:s.value] + "{ " + assign(len(s.path)) + " }" + text[s.end:], nil
 		default:
@@ -145,7 +145,7 @@ func dotted(keys []string) string {
 	keys = slices.Clone(keys)
 	for i, key := range keys {
 		if key == "" || strings.Trim(strings.ToLower(key), "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
-			keys[i] = literal(key)
+			keys[i] = Literal(key)
 		}
 	}
 	return strings.Join(keys, ".")

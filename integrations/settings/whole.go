@@ -1,10 +1,12 @@
 package settings
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
+
+	"corbel/engine/store"
 )
 
 // Whole is a file that corbel writes from start to end: TOML, or Markdown with
@@ -14,17 +16,18 @@ type Whole struct{ Text string }
 
 const stampFormat = "# corbel %s: updated and removed by corbel until you edit this file.\n"
 
-var stampLine = regexp.MustCompile(`(?m)^# corbel ([0-9a-f]{8}): updated and removed by corbel until you edit this file\.\n`)
+var stampLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^# corbel ([0-9a-f]{8}): updated and removed by corbel until you edit this file\.\n`)
+})
 
 func stampOf(text string) string {
-	hash := sha256.Sum256([]byte(strings.TrimRight(text, space)))
-	return fmt.Sprintf(stampFormat, fmt.Sprintf("%x", hash[:4]))
+	return fmt.Sprintf(stampFormat, store.Digest(strings.TrimRight(text, space))[:8])
 }
 
 // unedited returns the stamp of a text that still matches it. Line ends do not count, as git changes them.
 func unedited(text string) (stamp string, ok bool) {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	stamp = stampLine.FindString(text)
+	stamp = stampLine().FindString(text)
 	return stamp, stamp == stampOf(strings.Replace(text, stamp, "", 1))
 }
 

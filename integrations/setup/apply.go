@@ -62,18 +62,18 @@ func (p *plan) apply() error {
 	if err := p.backUp(); err != nil {
 		return fmt.Errorf("back up the settings: %w", err)
 	}
-	book := &file{path: p.ledger.path()}
+	ledgerFile := &file{path: p.ledger.path()}
 	var err error
-	if book.before, err = readFile(book.path); err != nil {
+	if ledgerFile.before, err = readFile(ledgerFile.path); err != nil {
 		return err
 	}
-	if book.after, err = p.ledger.encode(); err != nil {
+	if ledgerFile.after, err = p.ledger.encode(); err != nil {
 		return err
 	}
 	// After a crash, a claim without its entry does no harm, unlike the reverse.
-	files := append([]*file{book}, p.files...)
+	files := append([]*file{ledgerFile}, p.files...)
 	if p.leaving {
-		files = append(files[1:], book)
+		files = append(files[1:], ledgerFile)
 	}
 	files = slices.DeleteFunc(files, func(f *file) bool { return !f.changed() })
 	for i, f := range files {

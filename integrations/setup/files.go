@@ -12,6 +12,7 @@ import (
 
 	"corbel/engine/disk"
 	"corbel/engine/git"
+	"corbel/integrations/settings"
 )
 
 // maxFile is the size of the largest settings file that is read.
@@ -109,3 +110,25 @@ func ownFolders(path string, made []string) []string {
 	}
 	return dirs
 }
+
+// Holds reports whether the file at path can be read and has the entry.
+func Holds(path string, edit settings.Edit) bool {
+	data, err := readFile(path)
+	return err == nil && settings.Holds(data, edit)
+}
+
+// Read returns the text of a file, or "" if it cannot be read.
+func Read(path string) string {
+	data, _ := readFile(path)
+	text, _, _ := settings.Decode(data)
+	return text
+}
+
+// Exists reports whether path leads to anything.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// SameFile reports whether two paths lead to one place, which need not exist.
+func SameFile(a, b string) bool { return resolve(a) == resolve(b) }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"corbel/integrations/settings"
 )
@@ -46,18 +47,20 @@ func HookLines(client, program string, hooks []Hook) settings.Hooks {
 			slices.ContainsFunc(list, func(hook settings.Hook) bool { return hook.Command == command })
 	}
 	runs := lines.Runs
-	lines.Ours = func(command string) bool { return runs(command) && hookCommand.MatchString(command) }
+	lines.Ours = func(command string) bool { return runs(command) && hookCommand().MatchString(command) }
 	return lines
 }
 
 var (
-	hookCommand = regexp.MustCompile(`(?s)^sh -c '([^ "]+|".+") hook \w+ 2>/dev/null \|\| (cat >/dev/null|\{ cat >/dev/null; echo .*; \})'$`)
-	handWritten = regexp.MustCompile(`[^\s"']*corbel[^\s"']*`)
-	plainWord   = regexp.MustCompile(`^[\w./-]+$`)
+	hookCommand = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)^sh -c '([^ "]+|".+") hook \w+ 2>/dev/null \|\| (cat >/dev/null|\{ cat >/dev/null; echo .*; \})'$`)
+	})
+	handWritten = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s"']*corbel[^\s"']*`) })
+	plainWord   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w./-]+$`) })
 )
 
 func quoteWord(word string) string {
-	if plainWord.MatchString(word) {
+	if plainWord().MatchString(word) {
 		return word
 	}
 	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(word) + `"`
@@ -65,9 +68,9 @@ func quoteWord(word string) string {
 
 // programOf undoes HookLines. Of a command that a person wrote, it takes the word that names corbel.
 func programOf(command string) string {
-	match := hookCommand.FindStringSubmatch(strings.ReplaceAll(command, `'\''`, "'"))
+	match := hookCommand().FindStringSubmatch(strings.ReplaceAll(command, `'\''`, "'"))
 	if match == nil {
-		return os.ExpandEnv(strings.Replace(handWritten.FindString(command), "~/", "$HOME/", 1))
+		return os.ExpandEnv(strings.Replace(handWritten().FindString(command), "~/", "$HOME/", 1))
 	}
 	word := strings.TrimSuffix(strings.TrimPrefix(match[1], `"`), `"`)
 	return strings.NewReplacer(`\\`, `\`, `\`, "").Replace(word)

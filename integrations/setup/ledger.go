@@ -74,7 +74,7 @@ const (
 func (l *ledger) backups() string { return filepath.Join(l.dir, "backups") }
 
 func (l *ledger) backup(path, which string) string {
-	return filepath.Join(l.backups(), store.Digest([]byte(path))[:8]+"-"+filepath.Base(path)+"."+which)
+	return filepath.Join(l.backups(), store.Digest(path)[:8]+"-"+filepath.Base(path)+"."+which)
 }
 
 func (r *record) claimed(entry string) bool {

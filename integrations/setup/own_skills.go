@@ -70,10 +70,10 @@ func (w *Wiring) addOwnSkills(ctx context.Context, s *Site, c Client, choice Cho
 }
 
 // InstallSkills is Install for the project's own skills alone, with the choices that are remembered.
-func (s *Site) InstallSkills(ctx context.Context, clients []Client, dryRun bool) (Report, error) {
+func (s *Site) InstallSkills(ctx context.Context, clients []Client) (Report, error) {
 	only := *s
 	only.skillsOnly = true
-	report, err := only.Install(ctx, clients, s.Remembered(), dryRun)
+	report, err := only.Install(ctx, clients, s.Remembered(), false)
 	s.ledger = only.ledger
 	return report, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"regexp"
+	"sync"
 
 	"corbel/integrations/settings"
 	"corbel/prompts"
@@ -17,10 +18,12 @@ func (c Client) Skill(skill prompts.Skill) Document {
 	return Document{path.Join(c.Skills, skill.Name, "SKILL.md"), skill.Markdown()}
 }
 
-var documentName = regexp.MustCompile(`(/(?:skills|agents)/` + prompts.Prefix + `)[^/]+(/SKILL\.md)?$`)
+var documentName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(/(?:skills|agents)/` + prompts.Prefix + `)[^/]+(/SKILL\.md)?$`)
+})
 
 // Family returns the pattern for a skill or subagent and those beside it, and any other path as it is.
-func Family(path string) string { return documentName.ReplaceAllString(path, "${1}*") }
+func Family(path string) string { return documentName().ReplaceAllString(path, "${1}*") }
 
 // documents returns the client's skills and subagents, as team entries that are not wanted.
 func (s *Site) documents(c Client) []Entry {

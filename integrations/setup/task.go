@@ -3,8 +3,6 @@ package setup
 import (
 	"cmp"
 	"context"
-	"path/filepath"
-	"strings"
 
 	"corbel/engine/executor"
 	"corbel/engine/git"
@@ -19,12 +17,5 @@ func SiteOf(task executor.Task) *Site {
 	if err != nil { // the folder then stands alone
 		repo = git.Repo{Root: task.Dir}
 	}
-	return &Site{Repo: repo, Main: mainOf(repo), Home: cmp.Or(task.Getenv("HOME"), task.Getenv("USERPROFILE"))}
-}
-
-func mainOf(repo git.Repo) string {
-	if repo.GitDir != repo.CommonDir {
-		return strings.TrimSuffix(repo.CommonDir, string(filepath.Separator)+".git")
-	}
-	return repo.Root
+	return &Site{Repo: repo, Main: mainOf(repo), Home: cmp.Or(task.Getenv("HOME"), task.Getenv("USERPROFILE")), getenv: task.Getenv}
 }

@@ -14,11 +14,11 @@ import (
 	"corbel/tools"
 )
 
-// benchHelp gives a bench the same tools and the same driver that a user gets.
-type benchHelp struct{ order drive.Order }
+// benchCorbel gives a bench the same tools and the same driver that a user gets.
+type benchCorbel struct{ order drive.Order }
 
 // call leaves out the lines that would lead an agent to corbel itself.
-func (benchHelp) call(ctx context.Context, dir, tool string, arguments map[string]any) (string, error) {
+func (benchCorbel) call(ctx context.Context, dir, tool string, arguments map[string]any) (string, error) {
 	c := client.New(client.Options{Dir: dir, NoDaemon: true})
 	encoded, _ := json.Marshal(arguments) // they are strings and numbers
 	answer, err := c.Call(ctx, tool, encoded, false, client.Waiting{})
@@ -31,24 +31,24 @@ func (benchHelp) call(ctx context.Context, dir, tool string, arguments map[strin
 	return text.String(), errors.Join(err, c.Close())
 }
 
-func (h benchHelp) Overview(ctx context.Context, dir string) (string, error) {
+func (h benchCorbel) Overview(ctx context.Context, dir string) (string, error) {
 	text, err := h.call(ctx, dir, "map", map[string]any{"depth": 2})
 	text, _, _ = strings.Cut(text, "\nFor ") // the rest says which tool to call next
 	return "## How this repository is laid out\n\n" + text, err
 }
 
-func (h benchHelp) Pack(ctx context.Context, dir, text string) (string, error) {
+func (h benchCorbel) Pack(ctx context.Context, dir, text string) (string, error) {
 	return h.call(ctx, dir, "context", map[string]any{"task": text})
 }
 
-func (benchHelp) step(ctx context.Context, dir string, step tools.Driving) (*drive.Job, error) {
+func (benchCorbel) step(ctx context.Context, dir string, step tools.Driving) (*drive.Job, error) {
 	c := client.New(client.Options{Dir: dir, NoDaemon: client.DaemonForbidden()})
 	got, err := c.Drive(ctx, step, false, client.Waiting{})
 	return got.Job, errors.Join(err, c.Close())
 }
 
 // Loop ends a run that comes to wait for a person, as none is there.
-func (h benchHelp) Loop(ctx context.Context, dir, text string, limits drive.Limits) (work bench.Work, err error) {
+func (h benchCorbel) Loop(ctx context.Context, dir, text string, limits drive.Limits) (work bench.Work, err error) {
 	h.order.Here, h.order.Limits = true, limits
 	arguments, _ := json.Marshal(map[string]string{"action": "start", "task": text}) // they are strings
 	job, err := h.step(ctx, dir, tools.Driving{Step: tools.SubmitJob, Order: h.order, Arguments: arguments})
@@ -76,7 +76,7 @@ func (h benchHelp) Loop(ctx context.Context, dir, text string, limits drive.Limi
 	return work, nil
 }
 
-func (benchHelp) Leave(dir string) {
+func (benchCorbel) Leave(dir string) {
 	c := client.New(client.Options{Dir: dir, NoDaemon: true})
 	_, _ = c.StopDaemon(context.Background()) // it also goes once its folder has
 	_ = c.Close()

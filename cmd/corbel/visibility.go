@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"corbel/engine/audit"
-	"corbel/engine/phrase"
 	"corbel/engine/shelf"
 	"corbel/tools"
 )
@@ -27,20 +23,6 @@ func (a *app) look(ctx context.Context, command string, look tools.Look) (*perso
 		err = fmt.Errorf("the daemon cannot do %q; run `corbel daemon stop` and try again", command)
 	}
 	return p, docket.Sight, err
-}
-
-// table shows rows in columns. A cell takes one line.
-func (p *person) table(rows [][]string) {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = phrase.Flat(cell)
-		}
-		fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t"))
-	}
-	_ = w.Flush() // it writes to memory
-	p.say("%s", strings.TrimSuffix(text.String(), "\n"))
 }
 
 // alsoShowRecords makes the deciding command visibility show records, where its words change none.
@@ -86,42 +68,4 @@ func (p *person) showRecords(sight *tools.Sight, inFull bool) {
 		p.say("Problem: %v", problem)
 	}
 	p.say("Hidden records are files in %s.", sight.Folder)
-}
-
-// counted matches the name of an item that stands for the rest of a list.
-var counted = regexp.MustCompile(`^\d+ more$`)
-
-func (a *app) previewCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "preview [TASK...]", Short: "Show what a pack would send, and why each item is in or out", GroupID: groupDecide, ValidArgsFunction: cobra.NoFileCompletions}
-	var ask audit.Ask
-	cmd.Flags().StringArrayVar(&ask.Targets, "targets", nil, "paths, symbols or nodes to start from, as for context")
-	cmd.Flags().IntVar(&ask.Limit, "limit", 0, "most files, and most tests; default 10")
-	cmd.Flags().IntVar(&ask.Budget, "budget", 0, "most tokens of text; default 3000")
-	cmd.RunE = func(cmd *cobra.Command, words []string) error {
-		ask.Task = strings.Join(words, " ")
-		p, sight, err := a.look(cmd.Context(), "preview", tools.Look{Preview: &ask})
-		if err != nil {
-			return err
-		} else if a.json {
-			return a.printJSON(sight.Preview)
-		}
-		p.say("%s\nThat is the whole pack, of about %d tokens. Nothing was sent.", sight.Preview.Text, sight.Preview.Tokens)
-		for i, item := range sight.Preview.Items {
-			if i == 0 || item.In != sight.Preview.Items[i-1].In {
-				p.say("%s", map[bool]string{true: "\nIn:", false: "\nOut:"}[item.In])
-			}
-			name := item.Name
-			if counted.MatchString(name) {
-				name += " of the kind " + item.Kind
-			} else if !strings.HasPrefix(name, item.Kind+":") {
-				name = item.Kind + " " + name
-			}
-			if item.Title != "" {
-				name += " (" + item.Title + ")"
-			}
-			p.say("  %s: %s", name, item.Reason)
-		}
-		return nil
-	}
-	return cmd
 }
