@@ -91,7 +91,7 @@ func Look(ctx context.Context, tx *store.Tx, x *index.Index, s *index.Snapshot, 
 	if err != nil {
 		return nil, err
 	}
-	r.Stranded, r.Conflicts = r.work.Stranded, append(marked, r.combined.conflicts()...)
+	r.Stranded, r.Conflicts = r.work.Stranded, slices.Concat(marked, r.combined.conflicts())
 	if err := r.describe(ctx, s.Repo); err != nil {
 		return nil, err
 	}
