@@ -54,6 +54,10 @@ type Kept struct {
 
 // Do carries out the chore.
 func (k Keeping) Do(ctx context.Context, w *workspace.Workspace, request Request) (kept Kept, err error) {
+	if k.Chore == Repair { // it must work while the settings or the journal cannot be read, and so there is no snapshot
+		kept.Repaired, err = backup.Repair(ctx, w.Records)
+		return kept, err
+	}
 	c, err := newCall(ctx, w, request)
 	if err != nil {
 		return kept, err
@@ -67,8 +71,6 @@ func (k Keeping) Do(ctx context.Context, w *workspace.Workspace, request Request
 		if kept.Plan, err = c.restore(ctx, k.File, k.Hash); errors.Is(err, approval.ErrChanged) {
 			return Kept{Changed: true}, nil
 		}
-	case Repair:
-		kept.Repaired, err = backup.Repair(ctx, w.Records)
 	case CountWaiting:
 		kept.Waiting, err = projects.WaitingIn(ctx, c.desk(), w.Shelf, c.Snapshot)
 	default:

@@ -183,6 +183,27 @@ func TestDamagedRecords(t *testing.T) {
 	})
 }
 
+func TestRepairNeedsNeitherTheSettingsNorTheJournal(t *testing.T) {
+	bothWays(t, func(t *testing.T, way string) {
+		p := shopIn(t, way)
+		p.gives(0, `Saved`, "memory", "add", "Totals are in cents.")
+		for _, broken := range []struct{ file, text, told string }{
+			{".git/corbel/journal.json", `[{"path": ".corbel/nodes/ca`, `read the unfinished change`},
+			{".corbel/project.json", "<<<<<<< ours\n{}\n=======\n{ }\n>>>>>>> theirs\n", `a merge conflict is not resolved`},
+		} {
+			p.harm("records/MANIFEST-*", nil)
+			p.Write(broken.file, broken.text)
+			p.gives(2, broken.told, "search", "Charge")
+			p.gives(0, `Nothing was lost`, "repair")
+			if now, err := os.ReadFile(p.Path(broken.file)); string(now) != broken.text {
+				t.Errorf("repair left %s as %q, %v", broken.file, now, err)
+			}
+			p.Remove(broken.file)
+			p.gives(0, `Totals are in cents`, "memory", "list")
+		}
+	})
+}
+
 func TestADamagedCache(t *testing.T) {
 	bothWays(t, func(t *testing.T, way string) {
 		p := shopIn(t, way)

@@ -36,8 +36,14 @@ func (s *Service) perform(ctx context.Context, w *workspace.Workspace, request R
 	return json.NewEncoder(out).Encode(value)
 }
 
-// valueOf carries out a request that waits for the index, and whose result is JSON.
+// valueOf carries out a request whose result is JSON.
 func (s *Service) valueOf(ctx context.Context, w *workspace.Workspace, request Request) (any, error) {
+	if request.Op == Keep { // not every chore needs the index
+		if err := refuseAgent(request); err != nil {
+			return nil, err
+		}
+		return request.Keeping.Do(ctx, w, s.toolRequest(request))
+	}
 	var reading sync.WaitGroup
 	if request.Op == Index { // git reads the commits while the files are parsed
 		reading.Go(func() { _, _ = w.History.Current(ctx) }) // it fails only when ctx ends
@@ -65,11 +71,6 @@ func (s *Service) valueOf(ctx context.Context, w *workspace.Workspace, request R
 			return nil, err
 		}
 		return request.Deciding.Do(ctx, w, s.toolRequest(request))
-	case Keep:
-		if err := refuseAgent(request); err != nil {
-			return nil, err
-		}
-		return request.Keeping.Do(ctx, w, s.toolRequest(request))
 	case Prove:
 		return request.Proving.Do(ctx, w, s.toolRequest(request))
 	case IDs:
