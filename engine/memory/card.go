@@ -82,8 +82,8 @@ func (c Card) String() string {
 	for i, line := range lines { // a file's keys can hold anything
 		lines[i] = phrase.Line(line, maxLine)
 	}
-	for line := range strings.Lines(strings.Trim(c.Title+"\n"+c.Text, "\n")) {
-		lines = append(lines, strings.TrimRight("> "+line, " \n"))
+	if words := strings.Trim(c.Title+"\n"+c.Text, "\n"); words != "" {
+		lines = append(lines, phrase.Quote(words))
 	}
 	if c.Cut {
 		lines = append(lines, "For the rest, inspect memory:"+c.ID)

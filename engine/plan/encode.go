@@ -66,6 +66,9 @@ func encodeOther(values []document.Value) (encoded []document.Value) {
 
 // emit writes a key with its value, or an item of a list. Each item has its own line, so that edits merge.
 func emit(v document.Value) string {
+	if isEmpty(v) {
+		return ""
+	}
 	lead := "-"
 	if v.Key != "" {
 		lead = quoted(v.Key) + ":"
@@ -75,8 +78,6 @@ func emit(v document.Value) string {
 		inner.WriteString(indented(emit(item), "  "))
 	}
 	switch {
-	case isEmpty(v):
-		return ""
 	case v.Items == nil:
 		return lead + " " + v.Text + "\n"
 	case v.Key == "":

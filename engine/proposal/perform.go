@@ -71,8 +71,9 @@ func locked(id string) error {
 }
 
 func (d *draft) finishNode(op plan.Op, n *plan.Node) error {
+	given := plan.Overwritten(n, op.Fields)
 	for _, key := range []string{"locked", "pinned", "stage"} {
-		if _, set := plan.Overwritten(n, op.Fields)[key]; set && !d.restores(op) {
+		if _, set := given[key]; set && !d.restores(op) {
 			return fmt.Errorf("%w sets a node's lock, pin or stage; leave %s out", ErrReserved, key)
 		}
 	}
@@ -80,7 +81,7 @@ func (d *draft) finishNode(op plan.Op, n *plan.Node) error {
 		n.Stage = plan.PlanApproved
 	}
 	if was, ok := d.now.before.(*plan.Node); ok && op.Op == move && was.Parent != n.Parent {
-		if _, set := plan.Overwritten(n, op.Fields)["group"]; !set {
+		if _, set := given["group"]; !set {
 			n.Group = "" // a group frames siblings
 		}
 	}

@@ -312,12 +312,17 @@ func BenchmarkALargeProposal(b *testing.B) {
 	defer done()
 	s, err := desk.Index.Snapshot(b.Context())
 	must(b, err)
-	ops := parse(b, "create flow many; create node n0 {\"in\": \"many\"}")
-	for i := 1; i < 4900; i++ {
-		ops = append(ops, parse(b, fmt.Sprintf(`create node n%d {"in": "many", "title": "Step %[1]d", "kind": "step", "edges": [{"to": "n%d", "kind": "concept"}]}`, i, i/2))...)
-	}
-	for b.Loop() {
-		_, err := proposal.New(s, "", ops)
-		must(b, err)
+	for name, keys := range map[string]string{"lens": `"in": "many"`, "planned": `"scope": ["new/p%[1]d/"]`, "bare": `"tags": ["new"]`} {
+		ops := parse(b, "create flow many")
+		for i := range 4900 {
+			op := `create node n%d {"title": "Step %[1]d", "kind": "step", "edges": [{"to": "n%d"}], ` + keys + "}"
+			ops = append(ops, parse(b, fmt.Sprintf(op, i, (i+1)%4900))...)
+		}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_, err := proposal.New(s, "", ops)
+				must(b, err)
+			}
+		})
 	}
 }

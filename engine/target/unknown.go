@@ -12,6 +12,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/lang"
 	"corbel/engine/names"
+	"corbel/engine/phrase"
 )
 
 // The most names that an error offers.
@@ -28,33 +29,27 @@ func ambiguous(name, what string, choices []string) error {
 	return fmt.Errorf("%q names %d %s; retry with one of:\n  %s", name, total, what, strings.Join(choices, "\n  "))
 }
 
-// unknownError has a message of its own, and ErrUnknown for its cause.
-type unknownError string
-
-func (e unknownError) Error() string { return string(e) }
-func (unknownError) Unwrap() error   { return ErrUnknown }
-
 func (f finder) unknown(name string) error {
 	paths := f.spellings(name)
 	for _, p := range paths {
 		for dir := path.Dir(p); filepath.IsLocal(dir) && dir != "."; dir = path.Dir(dir) {
 			if file := f.File(dir); file != nil && file.Skipped == index.SkippedCheckout {
-				return unknownError(fmt.Sprintf("%s lies in %s, which is %s; check that out if it is empty, and run corbel inside it", p, dir, file.Skipped))
+				return phrase.Errorf(ErrUnknown, "%s lies in %s, which is %s; check that out if it is empty, and run corbel inside it", p, dir, file.Skipped)
 			}
 		}
 		if _, err := os.Lstat(filepath.Join(f.Repo.Root, p)); err == nil && filepath.IsLocal(p) {
-			return unknownError(p + " is not indexed: it is ignored by git, excluded in the settings, or an empty folder")
+			return phrase.Errorf(ErrUnknown, "%s is not indexed: it is ignored by git, excluded in the settings, or an empty folder", p)
 		}
 	}
 	if (filepath.IsAbs(name) || strings.HasPrefix(name, "../")) && !slices.ContainsFunc(paths, filepath.IsLocal) {
-		return unknownError(fmt.Sprintf("%s is outside the checkout %s; for another worktree, pass checkout", name, f.Repo.Root))
+		return phrase.Errorf(ErrUnknown, "%s is outside the checkout %s; for another worktree, pass checkout", name, f.Repo.Root)
 	}
 	problem := fmt.Sprintf("no file, symbol or node %q", name)
 	sought, _, _ := strings.Cut(strings.TrimPrefix(strings.ReplaceAll(name, "::", "."), f.Repo.Root+"/"), ":")
 	if near := names.Nearest(sought, f.names, maxNearest); len(near) > 0 {
-		return unknownError(problem + "; the closest are " + strings.Join(near, ", "))
+		return phrase.Errorf(ErrUnknown, "%s; the closest are %s", problem, phrase.List(near))
 	}
-	return unknownError(problem + "; try search, which also matches parts of names and text")
+	return phrase.Errorf(ErrUnknown, "%s; try search, which also matches parts of names and text", problem)
 }
 
 // names yields every path, symbol and node id.
