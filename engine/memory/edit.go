@@ -63,15 +63,6 @@ type patch struct {
 	Delete     bool             `json:"delete,omitempty"`
 }
 
-// keyword returns the one of known that a word spells, or "" for "". what names the list in the error.
-func keyword(what, word string, known []string) (string, error) {
-	spelt := strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(strings.TrimSpace(word)))
-	if spelt != "" && !slices.Contains(known, spelt) {
-		return "", fmt.Errorf("no %s %q; choose from %s", what, word, strings.Join(known, ", "))
-	}
-	return spelt, nil
-}
-
 // asTyped takes the byte order mark and the carriage returns out of a text that may have come from a file.
 func asTyped(text string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
@@ -83,8 +74,8 @@ func (e Edit) resolve(s *index.Snapshot, old *Memory) (p patch, err error) {
 	p.Title, p.Text = plan.SplitTitle(asTyped(e.Text))
 	p.Title = cmp.Or(phrase.Flat(e.Title), p.Title)
 	var kindErr, statusErr error
-	p.Kind, kindErr = keyword("kind", e.Kind, Kinds)
-	p.Status, statusErr = keyword("status", e.Status, Statuses)
+	p.Kind, kindErr = shelf.Keyword("kind", e.Kind, Kinds)
+	p.Status, statusErr = shelf.Keyword("status", e.Status, Statuses)
 	switch err := errors.Join(kindErr, statusErr, p.Visibility.UnmarshalText([]byte(e.Visibility))); {
 	case err != nil:
 		return p, err

@@ -11,6 +11,7 @@ import (
 	"corbel/engine/lens"
 	"corbel/engine/lists"
 	"corbel/engine/plan"
+	"corbel/engine/shelf"
 )
 
 // Filter chooses memories. What it leaves empty chooses all, but the archived come only when Status asks for them.
@@ -26,8 +27,8 @@ const anyStatus = "all"
 
 // List returns the memories that a filter chooses: for a query in the order of Search, and otherwise the last changed first.
 func List(s *index.Snapshot, set *Set, f Filter) ([]*Entry, error) {
-	kind, kindErr := keyword("kind", f.Kind, Kinds)
-	status, statusErr := keyword("status", f.Status, append(slices.Clip(Statuses), anyStatus))
+	kind, kindErr := shelf.Keyword("kind", f.Kind, Kinds)
+	status, statusErr := shelf.Keyword("status", f.Status, append(slices.Clip(Statuses), anyStatus))
 	if err := errors.Join(kindErr, statusErr); err != nil {
 		return nil, err
 	} else if len(f.Scope) > MaxNames {

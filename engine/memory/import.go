@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"corbel/engine/approval"
+	"corbel/engine/shelf"
 )
 
 // The most notes in one import, and the most bytes in all of them.
@@ -44,7 +45,7 @@ type ImportedFile struct {
 // Import asks a person to make a memory of each Markdown file at or under a path of the checkout, and stores none
 // before they have decided. Of e it takes Dir, Place, and the Kind of the notes that name none.
 func (k Keeper) Import(ctx context.Context, by Caller, from string, e Edit) (preview Preview, err error) {
-	kind, err := keyword("kind", e.Kind, Kinds)
+	kind, err := shelf.Keyword("kind", e.Kind, Kinds)
 	if err != nil {
 		return preview, err
 	}

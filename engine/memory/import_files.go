@@ -128,7 +128,7 @@ func readNote(name, text string) (m Memory, _ error) {
 	}
 	stem := slash.Stem(name)
 	m.Title = cmp.Or(m.Title, keys["title"], phrase.Flat(strings.NewReplacer("-", " ", "_", " ").Replace(stem)))
-	m.Kind, _ = keyword("kind", cmp.Or(keys["kind"], keys["type"]), Kinds) // other tools have other kinds
+	m.Kind, _ = shelf.Keyword("kind", cmp.Or(keys["kind"], keys["type"]), Kinds) // other tools have other kinds
 	said := func(key string, line *regexp.Regexp) string {
 		if match := line.FindStringSubmatch(codeFence.ReplaceAllString(m.Text, "")); match != nil {
 			return cmp.Or(keys[key], match[1])

@@ -28,14 +28,7 @@ func Find(set *Set, name string) (*Entry, error) {
 	} else if err := set.Unread(id); err != nil {
 		return nil, err
 	}
-	ids := func(yield func(string) bool) {
-		for _, e := range set.Entries {
-			if !yield(e.ID()) {
-				return
-			}
-		}
-	}
-	if near := names.Nearest(id, ids, 1); len(near) > 0 {
+	if near := names.Nearest(id, set.IDs, 1); len(near) > 0 {
 		return nil, fmt.Errorf("no todo %q in this checkout; the closest is %s", id, near[0])
 	}
 	return nil, fmt.Errorf("no todo %q in this checkout; todo list shows their ids", id)

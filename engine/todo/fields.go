@@ -58,9 +58,9 @@ func given(change, was string) string {
 // apply returns a changed copy of a todo.
 func (d *Draft) apply(f Fields, old *Todo) (*Todo, error) {
 	t := *old
-	kind, badKind := keyword("kind", f.Kind, Kinds)
-	status, badStatus := keyword("status", f.Status, Statuses)
-	priority, badPriority := keyword("priority", f.Priority, Priorities)
+	kind, badKind := shelf.Keyword("kind", f.Kind, Kinds)
+	status, badStatus := shelf.Keyword("status", f.Status, Statuses)
+	priority, badPriority := shelf.Keyword("priority", f.Priority, Priorities)
 	if err := errors.Join(badKind, badStatus, badPriority, f.check()); err != nil {
 		return nil, err
 	}
@@ -188,13 +188,4 @@ func (t *Todo) UnknownNodes(s *index.Snapshot) (ids []string) {
 		}
 	}
 	return ids
-}
-
-// keyword returns the one of known that a word stands for, in any letter case and with a space for a hyphen. It is "" for "".
-func keyword[T ~string](key, word string, known []T) (T, error) {
-	given := T(WorkstreamOf(strings.ReplaceAll(word, "_", " ")))
-	if given != "" && !slices.Contains(known, given) {
-		return "", fmt.Errorf("no %s %q; choose from %s", key, word, phrase.List(known))
-	}
-	return given, nil
 }

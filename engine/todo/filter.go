@@ -9,6 +9,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/lens"
 	"corbel/engine/plan"
+	"corbel/engine/shelf"
 )
 
 // The statuses that only a Filter takes. anyOpen spells out what it keeps with none.
@@ -29,12 +30,12 @@ type Filter struct {
 // NewFilter returns one for the todos that have the kind, the priority, the status and the workstream
 // that are given, and lie in or under one of the nodes. With no status it keeps the open ones.
 func NewFilter(s *index.Snapshot, f Fields) (Filter, error) {
-	kind, badKind := keyword("kind", f.Kind, Kinds)
-	status, badStatus := keyword("status", f.Status, append(slices.Clip(Statuses), anyOpen, anyStatus))
+	kind, badKind := shelf.Keyword("kind", f.Kind, Kinds)
+	status, badStatus := shelf.Keyword("status", f.Status, append(slices.Clip(Statuses), anyOpen, anyStatus))
 	if status == anyOpen {
 		status = ""
 	}
-	priority, badPriority := keyword("priority", f.Priority, Priorities)
+	priority, badPriority := shelf.Keyword("priority", f.Priority, Priorities)
 	filter := Filter{s: s, kind: kind, priority: priority, status: status, workstream: WorkstreamOf(f.Workstream)}
 	if err := errors.Join(badKind, badStatus, badPriority, f.check()); err != nil {
 		return filter, err
