@@ -33,7 +33,7 @@ type Driving struct {
 // DrivingStep says what a Driving asks for.
 type DrivingStep string
 
-// The steps of commands, which give an Answer, and then those of a driver. Most are a method of drive.Board.
+// The steps of commands, which give an Answer, and then those of a driver. Most are a method of drive.Jobs.
 const (
 	// SubmitJob and RetryJob queue a job for a driver that the caller starts.
 	SubmitJob  DrivingStep = "submit"
@@ -65,8 +65,8 @@ type Driven struct {
 }
 
 // Jobs returns the headless runs of a workspace's repository.
-func Jobs(w *workspace.Workspace) drive.Board {
-	return drive.Board{Desk: Desk(w), Keeper: func(repo git.Repo) (run.Keeper, error) {
+func Jobs(w *workspace.Workspace) drive.Jobs {
+	return drive.Jobs{Desk: Desk(w), Keeper: func(repo git.Repo) (run.Keeper, error) {
 		other, err := w.Other(repo)
 		if err != nil {
 			return run.Keeper{}, err
@@ -75,7 +75,7 @@ func Jobs(w *workspace.Workspace) drive.Board {
 	}}
 }
 
-func (c *call) jobs() drive.Board { return Jobs(c.workspace) }
+func (c *call) jobs() drive.Jobs { return Jobs(c.workspace) }
 
 // Do carries out the step.
 func (d *Driving) Do(ctx context.Context, w *workspace.Workspace, request Request) (driven Driven, err error) {

@@ -55,7 +55,7 @@ func (m marks) brief() string {
 	return " [" + strings.Join(words, ", ") + "]"
 }
 
-func (n *mapNode) signal(board signal.Board) {
+func (n *mapNode) signal(board signal.ByNode) {
 	n.add(board[n.ID])
 	for i := range n.Children {
 		n.Children[i].signal(board)

@@ -17,7 +17,7 @@ import (
 type standing struct {
 	proposal.Outlook
 	drift   *drift.Report
-	signals signal.Board
+	signals signal.ByNode
 	runs    run.Standings
 	// gap says why Outlook is empty, if it could not be read.
 	gap string

@@ -22,7 +22,7 @@ import (
 // maxEnded is how many finished jobs the queue lists, besides those whose work waits to be applied.
 const maxEnded = 50
 
-func (c *call) board() drive.Board { return c.viewer.host.Board(c.w) }
+func (c *call) board() drive.Jobs { return c.viewer.host.Board(c.w) }
 
 type jobEntry struct {
 	ID    string      `json:"id"`

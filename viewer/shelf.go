@@ -2,10 +2,9 @@ package viewer
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/engine/memory"
 	"corbel/engine/shelf"
 	"corbel/engine/todo"
@@ -68,7 +67,7 @@ func (c *call) memorySet() *memory.Set {
 	return c.knownMemory
 }
 
-var todoName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\btodo:[\w.-]*\w`) })
+var todoName = lazy.Regexp(`\btodo:[\w.-]*\w`)
 
 // withTodoTitles puts each todo's title in the place of its id, which is all that a run stores of it.
 func (c *call) withTodoTitles(text string) string {

@@ -28,7 +28,7 @@ func headStamp(checkout git.Repo) (stamp string) {
 // standing is how the plan stands: the signals of all nodes, their drift, and what waits or is pending.
 type standing struct {
 	proposal.Outlook
-	board signal.Board
+	board signal.ByNode
 	drift *drift.Report
 }
 
@@ -37,7 +37,7 @@ type knownSignals struct {
 	sync.Mutex
 	// basis is what the board rests on, besides its snapshot.
 	basis string
-	board signal.Board
+	board signal.ByNode
 	drift *drift.Report
 }
 

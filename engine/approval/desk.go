@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"corbel/engine/git"
@@ -42,7 +41,7 @@ type Desk struct {
 
 // Key returns the key of a local record that belongs to one checkout. It survives a move of the checkout.
 func Key(repo git.Repo, kind, id string) string {
-	return kind + "/" + store.Digest([]byte(strings.TrimPrefix(repo.GitDir, repo.CommonDir)))[:12] + "/" + id
+	return kind + "/" + store.Digest([]byte(repo.RelativeGitDir()))[:12] + "/" + id
 }
 
 // Waiting requests are kept apart, so that listing them does not slow with the years.

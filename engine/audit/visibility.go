@@ -78,7 +78,7 @@ func (all Records) keptWorkstream(t *todo.Entry) string {
 	if names == nil {
 		return ""
 	}
-	return fmt.Sprintf("; its workstream, %s, is still named by %s", name, phrase.Capped(names, 5))
+	return fmt.Sprintf("; its workstream, %s, is still named by %s", name, phrase.Some(names, 5))
 }
 
 // shown is a record as a person sees it before they decide. It binds the decision to the revision.

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/robfig/cron/v3"
+
+	"corbel/engine/lazy"
 )
 
 // maxSetBack is more than any zone's clocks go back by.
@@ -31,7 +31,7 @@ var cronFields = []struct {
 }{{"minute", 60}, {"hour", 24}, {"day of the month", 31}, {"month", 12}, {"day of the week", 7}}
 
 // upToSunday matches a day or a range that has Sunday as the week's last day, which the cron package lacks.
-var upToSunday = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:7|(\w+)-(?:7|sun))$`) })
+var upToSunday = lazy.Regexp(`^(?:7|(\w+)-(?:7|sun))$`)
 
 // expression is a cron expression. The cron package matches it against readings of a clock, as
 // times in UTC: given a zone, it drops a time that is jumped over and gives a repeated one twice.

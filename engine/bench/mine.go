@@ -5,16 +5,15 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"corbel/engine/drive"
 	"corbel/engine/git"
 	"corbel/engine/index"
 	"corbel/engine/inventory/shell"
+	"corbel/engine/lazy"
 	"corbel/engine/privacy"
 	"corbel/engine/store"
 	"corbel/engine/trace"
@@ -93,9 +92,7 @@ func (m Mining) Mine(ctx context.Context) (tasks []Task, err error) {
 }
 
 // trailers are the lines of a message that name people or other commits.
-var trailers = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^([\w-]+-by|change-id|cc):.*$|^\(cherry picked from .*$`)
-})
+var trailers = lazy.Regexp(`(?im)^([\w-]+-by|change-id|cc):.*$|^\(cherry picked from .*$`)
 
 func (m Mining) candidate(ctx context.Context, entry string) (task Task, fit bool, err error) {
 	commits, message, _ := strings.Cut(entry, "\n")
@@ -130,5 +127,5 @@ func (m Mining) candidate(ctx context.Context, entry string) (task Task, fit boo
 
 func forTests(name string) bool {
 	role := index.RoleOf(name)
-	return role == index.Test || role == index.Fixture
+	return role.ServesTests()
 }

@@ -125,7 +125,7 @@ func (a Attempt) shortfall() string {
 		parts = append(parts, "stopped by "+a.Stopped)
 	}
 	if len(a.Wrong) > 0 {
-		parts = append(parts, "also changed "+phrase.Capped(a.Wrong, shown))
+		parts = append(parts, "also changed "+phrase.Some(a.Wrong, shown))
 	}
 	return strings.Join(parts, "; ")
 }

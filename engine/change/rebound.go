@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"corbel/engine/impact"
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 )
 
 // majorVersion matches the end of a Go import path that is no part of the package's name.
-var majorVersion = regexp.MustCompile(`[./]v\d+$`)
+var majorVersion = lazy.Regexp(`[./]v\d+$`)
 
 // origins returns where each name that a file imports comes from, and the imports that bind no name of their own.
 func origins(s *index.Snapshot, file *index.File) (named map[string]string, nameless map[string]bool) {
@@ -30,7 +30,7 @@ func origins(s *index.Snapshot, file *index.File) (named map[string]string, name
 			continue
 		}
 		for _, b := range imp.Names {
-			named[cmp.Or(b.As, path.Base(majorVersion.ReplaceAllString(imp.Spec, "")))] = source + " " + b.Name
+			named[cmp.Or(b.As, path.Base(majorVersion().ReplaceAllString(imp.Spec, "")))] = source + " " + b.Name
 		}
 	}
 	return named, nameless

@@ -2,7 +2,6 @@ package change
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +9,7 @@ import (
 	"corbel/engine/impact"
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 )
 
 // Symbol is a declaration that differs, with its overloads.
@@ -83,10 +83,12 @@ func declarations(s *index.Snapshot, file *index.File, lines []string) map[strin
 	return all
 }
 
-var padding = regexp.MustCompile("(\"(?:[^\"\\\\]|\\\\.)*\"|'[^']*'|`[^`]*`)|[ \t]+([ \t])")
+var padding = lazy.Regexp("(\"(?:[^\"\\\\]|\\\\.)*\"|'[^']*'|`[^`]*`)|[ \t]+([ \t])")
 
 // unaligned drops the padding with which a formatter lines up neighbouring declarations.
-func unaligned(line string) string { return padding.ReplaceAllString(strings.TrimSpace(line), "$1$2") }
+func unaligned(line string) string {
+	return padding().ReplaceAllString(strings.TrimSpace(line), "$1$2")
+}
 
 // contract is what users of a symbol are written against. A variable's value is no part of it.
 func contract(symbol *lang.Symbol) string {

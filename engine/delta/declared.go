@@ -85,10 +85,8 @@ func keysWithTitle(r plan.Record) map[string]json.RawMessage {
 }
 
 func differing(was, now map[string]json.RawMessage) (keys []Key) {
-	all := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(now))
-	slices.Sort(all)
-	for _, key := range slices.Compact(all) {
-		if key != "edges" && !bytes.Equal(was[key], now[key]) {
+	for _, key := range plan.DifferingKeys(was, now) {
+		if key != "edges" {
 			keys = append(keys, Key{key, was[key], now[key]})
 		}
 	}

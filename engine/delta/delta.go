@@ -132,7 +132,7 @@ func observed(set *change.Set, heirs map[string]string) (edges []Observed) {
 func importsBy(s *index.Snapshot, owner func(path string) string, how change.How) map[[2]string]*Observed {
 	edges := map[[2]string]*Observed{}
 	for id, file := range s.Files {
-		if file.Role == index.Test || file.Role == index.Fixture {
+		if file.Role.ServesTests() {
 			continue
 		}
 		for _, imp := range s.Edges(index.ID(id)) {

@@ -78,9 +78,9 @@ type Frame struct {
 }
 
 // Level returns the level under n, with nothing placed yet. The board may be nil.
-func (n *Node) Level(board signal.Board) *Level { return n.level(board, n.edges(0)) }
+func (n *Node) Level(board signal.ByNode) *Level { return n.level(board, n.edges(0)) }
 
-func (n *Node) level(board signal.Board, edges []*Edge) *Level {
+func (n *Node) level(board signal.ByNode, edges []*Edge) *Level {
 	l := &Level{Flow: n.Flow(), ID: n.ID, Purpose: n.Purpose(), Trail: n.Trail(), Cards: []*Card{}, Edges: edges, Frames: []*Frame{}}
 	for _, child := range n.Children {
 		place := Inside
@@ -130,9 +130,9 @@ func (l *Level) frame(id string) *Frame {
 }
 
 // Card describes the node by itself.
-func (n *Node) Card(board signal.Board) *Card { return n.card(Inside, board) }
+func (n *Node) Card(board signal.ByNode) *Card { return n.card(Inside, board) }
 
-func (n *Node) card(place Place, board signal.Board) *Card {
+func (n *Node) card(place Place, board signal.ByNode) *Card {
 	c := &Card{ID: n.ID, Flow: n.Flow(), Name: n.Name, Kind: n.Kind, Place: place, Parts: len(n.Children), Files: len(n.Files())}
 	if place == Outside {
 		return c
@@ -151,7 +151,7 @@ func (n *Node) card(place Place, board signal.Board) *Card {
 	return c
 }
 
-func (n *Node) ownCard(board signal.Board) *Card {
+func (n *Node) ownCard(board signal.ByNode) *Card {
 	if n.Structure == nil || n.Children == nil {
 		c := n.card(Inside, board)
 		c.Parts, c.Group = 0, ""

@@ -3,7 +3,6 @@ package document
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,8 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
+
+	"corbel/engine/lazy"
 )
 
 // Fault is a mistake at a line of a document.
@@ -23,7 +24,7 @@ type Fault struct {
 func (f *Fault) Error() string { return fmt.Sprintf("line %d: %s", f.Line, f.Reason) }
 
 // A glob that starts with a star is an alias to YAML.
-var bareStar = regexp.MustCompile(`[-:,\[] *\*`)
+var bareStar = lazy.Regexp(`[-:,\[] *\*`)
 
 const quoteStar = "put quotes around a value that starts with *"
 
@@ -43,7 +44,7 @@ func StrictYAML(text string) (Value, *Fault) {
 	file, err := parser.Parse(tokens, 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		line, reason := syntax.GetToken().Position.Line, "invalid YAML: "+syntax.GetMessage()
-		if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) && bareStar.MatchString(lines[line-1]) {
+		if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) && bareStar().MatchString(lines[line-1]) {
 			reason = quoteStar
 		}
 		return Value{}, &Fault{int32(line), reason}

@@ -57,7 +57,7 @@ func (c Checker) withoutTests(files []index.ID) []index.ID {
 	slices.Sort(files)
 	files = slices.Compact(files)
 	if product := slices.DeleteFunc(slices.Clone(files), func(id index.ID) bool {
-		return c.Snapshot.Files[id].Role == index.Test || c.Snapshot.Files[id].Role == index.Fixture
+		return c.Snapshot.Files[id].Role.ServesTests()
 	}); len(product) > 0 {
 		return product
 	}

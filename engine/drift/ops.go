@@ -1,14 +1,13 @@
 package drift
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/lists"
 	"corbel/engine/plan"
 )
 
@@ -75,15 +74,10 @@ func edgeOps(old, now *plan.Node, why func(plan.Edge) string) (ops []plan.Op) {
 
 // differing returns a JSON object of the keys in which now differs from old, with null for those that it lacks, or nil.
 func differing(old, now any, except ...string) json.RawMessage {
-	was, fields := plan.Keys(old), plan.Keys(now)
-	for key := range was {
-		if fields[key] == nil {
-			fields[key] = json.RawMessage("null")
-		}
+	keys, fields := plan.Keys(now), map[string]json.RawMessage{}
+	for _, key := range lists.Without(plan.DifferingKeys(plan.Keys(old), keys), except) {
+		fields[key] = keys[key] // nil is written as null
 	}
-	maps.DeleteFunc(fields, func(key string, value json.RawMessage) bool {
-		return bytes.Equal(was[key], value) || slices.Contains(except, key)
-	})
 	if len(fields) == 0 {
 		return nil
 	}

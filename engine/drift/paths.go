@@ -27,7 +27,7 @@ type Path struct {
 }
 
 func (p Path) String() string {
-	to := phrase.Capped(p.MovedTo, 3)
+	to := phrase.Some(p.MovedTo, 3)
 	switch {
 	case len(p.MovedTo) == 0:
 		return fmt.Sprintf("%s in %s matches nothing", p.Path, p.Key)

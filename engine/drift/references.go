@@ -68,9 +68,5 @@ func (c Checker) nodeIDs() (ids []string) {
 }
 
 func missing(noun string, id plan.Ref, known []string) string {
-	reason := fmt.Sprintf("no %s %q", noun, id)
-	if near := names.Nearest(string(id), slices.Values(known), 1); len(near) > 0 {
-		reason += "; the closest is " + near[0]
-	}
-	return reason
+	return fmt.Sprintf("no %s %q", noun, id) + names.Hint(string(id), slices.Values(known))
 }

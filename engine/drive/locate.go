@@ -2,7 +2,6 @@ package drive
 
 import (
 	"path/filepath"
-	"strings"
 
 	"corbel/engine/git"
 	"corbel/engine/store"
@@ -26,7 +25,7 @@ func within(repo, old git.Repo) git.Repo {
 	if old.CommonDir == "" || old.CommonDir == repo.CommonDir {
 		return old
 	}
-	now := git.Repo{Root: old.Root, GitDir: repo.CommonDir + strings.TrimPrefix(old.GitDir, old.CommonDir), CommonDir: repo.CommonDir}
+	now := git.Repo{Root: old.Root, GitDir: repo.CommonDir + old.RelativeGitDir(), CommonDir: repo.CommonDir}
 	if now.GitDir == repo.GitDir {
 		return repo
 	} else if old.CommonDir == filepath.Join(old.Root, ".git") {

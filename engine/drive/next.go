@@ -49,9 +49,9 @@ type Site interface {
 }
 
 // Next takes a driver's report, and returns its next move. It gives Wait only at a deadline, or when the job's Standing is new to the driver.
-func (b Board) Next(ctx context.Context, site Site, id string, rep Report, until time.Time) (Move, error) {
+func (b Jobs) Next(ctx context.Context, site Site, id string, rep Report, until time.Time) (Move, error) {
 	err := b.Record(ctx, id, rep)
-	for c := (course{Board: b, site: site, rep: rep}); err == nil; {
+	for c := (course{Jobs: b, site: site, rep: rep}); err == nil; {
 		changed := b.Desk.Records.Changed()
 		if c.j, err = b.Get(ctx, id); err != nil {
 			break
@@ -78,7 +78,7 @@ func (j *Job) Disturbs(driver int) bool {
 
 // course is the search for one job's next move.
 type course struct {
-	Board
+	Jobs
 	site Site
 	rep  Report
 	j    *Job

@@ -38,7 +38,7 @@ type Report struct {
 }
 
 // Claim makes a process the driver of a job. It must Hold the job.
-func (b Board) Claim(ctx context.Context, id string, driver int, executorName, model string) (*Job, error) {
+func (b Jobs) Claim(ctx context.Context, id string, driver int, executorName, model string) (*Job, error) {
 	return b.update(ctx, id, func(e edit) error {
 		p := &e.Progress
 		if e.State != Queued || p.Driver != 0 && p.Driver != driver {
@@ -57,7 +57,7 @@ func (b Board) Claim(ctx context.Context, id string, driver int, executorName, m
 
 // Bind notes the conversation of a turn as soon as it is known, so that a crash does not lose it.
 // hooks is the same as the client's hooks name it, or is "" for an agent that has none.
-func (b Board) Bind(ctx context.Context, id, session, hooks string) (*Job, error) {
+func (b Jobs) Bind(ctx context.Context, id, session, hooks string) (*Job, error) {
 	j, err := b.update(ctx, id, func(e edit) error {
 		e.useSession(session, hooks)
 		return nil
@@ -86,7 +86,7 @@ func (j *Job) tell(news string) {
 }
 
 // Record takes in the report of a move, once.
-func (b Board) Record(ctx context.Context, id string, rep Report) error {
+func (b Jobs) Record(ctx context.Context, id string, rep Report) error {
 	j, err := b.Get(ctx, id)
 	if err != nil || !j.Progress.Open || rep.Move != j.Progress.Move || rep.Driver != j.Progress.Driver {
 		return err

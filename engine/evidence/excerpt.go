@@ -2,11 +2,10 @@ package evidence
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 	"corbel/engine/store"
 )
@@ -15,14 +14,10 @@ import (
 const firstLines, lastLines, lineWidth = 35, 15, 240
 
 // trouble matches a line with which a runner or a compiler starts to report a failure.
-var trouble = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(--- FAIL|FAIL\b|FAILED\b|ERROR:|panic:|Traceback|not ok|● |✖ |1\) |Failures:|failures:|Failed |\[ERROR\]|error(\[\w+\])?:|=+ (FAILURES|ERRORS) =+)|^\S+:\d+(:\d+)?: (fatal )?error|^\S+\.go:\d+:\d+: |\): error \w+:|Error: `)
-})
+var trouble = lazy.Regexp(`^\s*(--- FAIL|FAIL\b|FAILED\b|ERROR:|panic:|Traceback|not ok|● |✖ |1\) |Failures:|failures:|Failed |\[ERROR\]|error(\[\w+\])?:|=+ (FAILURES|ERRORS) =+)|^\S+:\d+(:\d+)?: (fatal )?error|^\S+\.go:\d+:\d+: |\): error \w+:|Error: `)
 
 // libraryFrame matches a line of a stack that lies outside the project.
-var libraryFrame = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s+(at |❯ )?.*(node_modules/|at /rustc/|\(node:|node:internal)|^\s+at (org\.junit|org\.apache\.maven|org\.gradle|java\.base|jdk\.internal|System\.Reflection)|^ +\d+: (__rustc|core|std|<.* as core)::`)
-})
+var libraryFrame = lazy.Regexp(`^\s+(at |❯ )?.*(node_modules/|at /rustc/|\(node:|node:internal)|^\s+at (org\.junit|org\.apache\.maven|org\.gradle|java\.base|jdk\.internal|System\.Reflection)|^ +\d+: (__rustc|core|std|<.* as core)::`)
 
 // excerpt returns the part of a failed command's output that says most.
 func excerpt(output string) string {
@@ -50,9 +45,7 @@ func excerpt(output string) string {
 }
 
 // varying matches what differs between two runs that fail alike: times, addresses, line numbers and temporary names.
-var varying = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`0x[0-9a-f]+|\d+\.\d+ ?[mµn]?s?|\d+ ?[mµn]?s\b|[:(]\d+|line \d+|\d{4,}|(/tmp|/var/folders)/\S+|\[\d+ lines left out\]|[=_-]{3,}`)
-})
+var varying = lazy.Regexp(`0x[0-9a-f]+|\d+\.\d+ ?[mµn]?s?|\d+ ?[mµn]?s\b|[:(]\d+|line \d+|\d{4,}|(/tmp|/var/folders)/\S+|\[\d+ lines left out\]|[=_-]{3,}`)
 
 // fingerprint identifies a failure, in whatever order parallel tests reported it.
 func fingerprint(exit int, excerpt string) string {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"corbel/engine/lazy"
 )
 
 // summary is a line in which a runner says how many tests it ran.
@@ -127,6 +129,4 @@ func (t *tally) count(pattern *regexp.Regexp, line string) bool {
 }
 
 // routine matches the lines that only say that a test began or passed.
-var routine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(ok  \t|\?   \t|=== (RUN|PAUSE|CONT)|\s*--- (PASS|SKIP)|\s*(PASS|✓|✔)( |$)|test \S+ \.\.\. ok$|\S+::\S+ PASSED |\S+\.py [.s]+ +\[|\s+(Compiling|Downloaded|Downloading) |\[INFO\] Download)`)
-})
+var routine = lazy.Regexp(`^(ok  \t|\?   \t|=== (RUN|PAUSE|CONT)|\s*--- (PASS|SKIP)|\s*(PASS|✓|✔)( |$)|test \S+ \.\.\. ok$|\S+::\S+ PASSED |\S+\.py [.s]+ +\[|\s+(Compiling|Downloaded|Downloading) |\[INFO\] Download)`)

@@ -7,17 +7,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"corbel/engine/lazy"
 )
 
 // maxArgument is under Linux's limit on one argument, which is 128 KiB.
 const maxArgument = 120 << 10
 
 var (
-	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\{[a-zA-Z_]+\}`) })
+	placeholder = lazy.Regexp(`\$?\{[a-zA-Z_]+\}`)
 	// The values may stand within a word, and the lists only as one.
 	valuePlaceholders = []string{"{prompt}", "{promptFile}", "{dir}", "{model}", "{effort}", "{session}", "{corbel}"}
 	listPlaceholders  = []string{"{modelArgs}", "{resumeArgs}"}

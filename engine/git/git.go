@@ -29,6 +29,9 @@ type Repo struct {
 // StateDir is where corbel keeps what it never commits. It may not exist yet.
 func (r Repo) StateDir() string { return filepath.Join(r.CommonDir, "corbel") }
 
+// RelativeGitDir tells a checkout from the others of its repository, wherever that is moved: GitDir past CommonDir, which is "" for the main one.
+func (r Repo) RelativeGitDir() string { return strings.TrimPrefix(r.GitDir, r.CommonDir) }
+
 // Discover finds the checkout that holds dir. It refuses a home folder and the
 // root of the file system, which are too large and too private to index.
 func Discover(ctx context.Context, dir string) (Repo, error) {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"slices"
 
 	"corbel/engine/index"
 )
@@ -49,13 +50,20 @@ func build(s *index.Snapshot) *Map {
 }
 
 func (b *builder) readImports() {
-	for id := range b.Files {
-		for _, edge := range b.Edges(index.ID(id)) {
-			if files := b.Targets(edge.To); len(files) > 0 {
-				b.imports[id], b.hasImports = append(b.imports[id], target{edge.To, files[0]}), true
+	var all []target // one array serves every file, as this is on the path of a hook
+	for id, file := range b.Files {
+		start := len(all)
+		for _, to := range b.Resolutions(index.ID(id)) {
+			if !to.Internal() || to.Target == file.Path || slices.ContainsFunc(all[start:], func(t target) bool { return t.path == to.Target }) {
+				continue
+			}
+			if files := b.Targets(to.Target); len(files) > 0 {
+				all = append(all, target{to.Target, files[0]})
 			}
 		}
+		b.imports[id] = all[start:]
 	}
+	b.hasImports = len(all) > 0
 }
 
 func (n *Node) adopt(children ...*Node) {
@@ -77,7 +85,7 @@ func (b *builder) placeRest() {
 	for i, file := range b.Files {
 		switch id := index.ID(i); {
 		case b.owners[id] != nil:
-		case isTest(file):
+		case file.Role.ServesTests():
 			b.owners[id] = subjects.ownerOfTest(id)
 		default:
 			b.owners[id] = cmp.Or(subjects.beside(id), b.homes[id].nearestNode())

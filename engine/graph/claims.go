@@ -80,7 +80,7 @@ func (o *overlay) assign() {
 		owner := o.byID[o.base.Owner(id).ID]
 		switch {
 		// A saved node's folders do not take the tests of other nodes' code.
-		case isTest(file) && (claims == nil || claims[0].node.Kind != Declared && claims[0].exactness != byName):
+		case file.Role.ServesTests() && (claims == nil || claims[0].node.Kind != Declared && claims[0].exactness != byName):
 			unclaimedTests = append(unclaimedTests, id)
 		case claims == nil && owner == o.Root && owner.Record != nil: // a saved root has no scope, and keeps the loose files
 		case claims == nil:

@@ -91,7 +91,7 @@ func ScopeFor(s *index.Snapshot, files, allowed []index.ID) (scope []plan.Patter
 		f = folder{whole: dir != ".", direct: dir != "."}
 		for id, file := range s.Under(dir) {
 			switch direct := file.Dir() == dir; {
-			case isTest(file):
+			case file.Role.ServesTests():
 			case !lists.InSorted(allowed, id):
 				f.whole, f.direct = false, f.direct && !direct
 			case direct:

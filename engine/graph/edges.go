@@ -27,7 +27,7 @@ func findLinks(s *index.Snapshot, owners []*Node) []link {
 	// A package's files may be spread over several groups.
 	covering := map[string]*Node{}
 	for id, file := range s.Files {
-		if isTest(file) {
+		if file.Role.ServesTests() {
 			continue
 		}
 		for _, edge := range s.Edges(index.ID(id)) {

@@ -12,7 +12,7 @@ import (
 func (m *Map) listFiles(s *index.Snapshot, isCode []bool) {
 	for id, file := range s.Files {
 		n := m.owners[id]
-		if isTest(file) {
+		if file.Role.ServesTests() {
 			n.Tests = append(n.Tests, index.ID(id))
 		} else {
 			n.Files = append(n.Files, index.ID(id))

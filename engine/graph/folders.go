@@ -33,8 +33,6 @@ type folder struct {
 
 func (f *folder) name() string { return path.Base(f.path) }
 
-func isTest(file *index.File) bool { return file.Role == index.Test || file.Role == index.Fixture }
-
 // readFolders builds the tree of folders and decides the area of each.
 func (b *builder) readFolders() {
 	root := b.folderAt(".")
@@ -42,9 +40,12 @@ func (b *builder) readFolders() {
 		b.folderAt(p.Dir).isPackage = true
 	}
 	isCode := b.codeTest()
+	home := root
 	for id, file := range b.Files {
-		b.homes[id] = b.folderAt(file.Dir())
-		b.homes[id].isPackage = b.homes[id].isPackage || isManifest(file.Path)
+		if dir := file.Dir(); dir != home.path {
+			home = b.folderAt(dir)
+		}
+		b.homes[id], home.isPackage = home, home.isPackage || isManifest(file.Path)
 	}
 	for id, file := range b.Files {
 		f := b.homes[id]
@@ -91,7 +92,7 @@ func (b *builder) codeTest() func(*index.File) bool {
 	switch {
 	case programs+scripts == 0:
 		return func(file *index.File) bool {
-			return !isTest(file) && file.Role != index.Vendored && strings.Contains(file.Path, "/")
+			return !file.Role.ServesTests() && file.Role != index.Vendored && strings.Contains(file.Path, "/")
 		}
 	case scripts > 2*programs:
 		return isProgram

@@ -84,10 +84,7 @@ func (o *overlay) declare() {
 		switch name := string(n.Record.Parent); {
 		case name == "":
 		case o.byID[name] == nil:
-			reason := fmt.Sprintf("no node %q in the structure to be its parent", name)
-			if near := names.Nearest(name, maps.Keys(o.byID), 1); near != nil {
-				reason += "; the closest is " + near[0]
-			}
+			reason := fmt.Sprintf("no node %q in the structure to be its parent", name) + names.Hint(name, maps.Keys(o.byID))
 			o.Problems = append(o.Problems, n.Record.At("parent", reason))
 		case n == o.Root || o.byID[name].isUnder(n):
 			o.Problems = append(o.Problems, n.Record.At("parent", name+" lies under this node, so it cannot be its parent"))

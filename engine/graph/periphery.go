@@ -74,7 +74,7 @@ func (b *builder) areaNode(a area) *Node {
 // areaOfFile says what a file that belongs to no folder's node is for.
 func areaOfFile(file *index.File) area {
 	switch {
-	case isTest(file):
+	case file.Role.ServesTests():
 		return tests
 	case file.Role == index.Doc || slices.Contains([]string{"README", "LICENSE", "COPYING", "AUTHORS"}, bareName(file.Path)):
 		return docs

@@ -31,7 +31,7 @@ func (n *Node) ByRole(s *index.Snapshot) map[Role][]index.ID {
 	for _, id := range slices.Concat(n.Files, n.Tests) {
 		role, longest := Support, 0
 		switch file := s.Files[id]; {
-		case isTest(file):
+		case file.Role.ServesTests():
 			role = Test
 		case file.Role == index.Source:
 			role = Core

@@ -47,8 +47,7 @@ type mirror struct {
 
 func (b *builder) newSubjects() *subjects {
 	s := &subjects{b, map[nameIn]index.ID{}, map[string][]subject{}, map[*folder]mirror{}, map[*folder]map[string]bool{}}
-	add := func(name string, parent *folder, found subject) {
-		key := keyOf(name)
+	add := func(key string, parent *folder, found subject) {
 		s.byKey[key] = append(s.byKey[key], found)
 		if parent.parent != nil {
 			key = keyOf(parent.name()) + key
@@ -56,15 +55,18 @@ func (b *builder) newSubjects() *subjects {
 		}
 	}
 	for id, file := range b.Files {
-		home, name := b.homes[id], bareName(file.Path)
-		if _, seen := s.byBareName[nameIn{home, keyOf(name)}]; b.owners[id] != nil && !seen {
-			s.byBareName[nameIn{home, keyOf(name)}] = index.ID(id)
-			add(name, home, subject{file.Path, home, b.owners[id]})
+		if b.owners[id] == nil {
+			continue
+		}
+		at := nameIn{b.homes[id], keyOf(bareName(file.Path))}
+		if _, seen := s.byBareName[at]; !seen {
+			s.byBareName[at] = index.ID(id)
+			add(at.name, at.folder, subject{file.Path, at.folder, b.owners[id]})
 		}
 	}
 	for _, f := range b.folders {
 		if f.node != nil && f.parent != nil && f.weight > 0 {
-			add(f.name(), f.parent, subject{f.path, f, f.node})
+			add(keyOf(f.name()), f.parent, subject{f.path, f, f.node})
 		}
 	}
 	for _, found := range s.byKey {

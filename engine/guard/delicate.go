@@ -34,7 +34,7 @@ var delicacies = []delicacy{
 func delicate(set *change.Set) []delicacy {
 	kinds := slices.Clone(delicacies)
 	for _, f := range set.Files {
-		if role := cmp.Or(f.New, f.Old).Role; role == index.Fixture || role == index.Test || role == index.Doc {
+		if role := cmp.Or(f.New, f.Old).Role; role.ServesTests() || role == index.Doc {
 			continue
 		}
 		if i := slices.IndexFunc(kinds, func(kind delicacy) bool { return kind.is(f) }); i >= 0 {

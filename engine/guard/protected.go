@@ -107,22 +107,10 @@ func compare[R plan.Record](before, after *index.Snapshot, was, now plan.Set[R],
 
 // differing returns the keys in which two records differ, with "text" for their bodies.
 func differing(a, b plan.Record) (keys []string) {
-	keys = differingKeys(plan.Keys(a), plan.Keys(b))
+	keys = plan.DifferingKeys(plan.Keys(a), plan.Keys(b))
 	body := func(r plan.Record) []string { return strings.Fields(r.Head().Title + " " + r.Head().Text) }
 	if !slices.Equal(body(a), body(b)) {
 		keys = append(keys, "text")
-	}
-	return keys
-}
-
-func differingKeys(a, b map[string]json.RawMessage) (keys []string) {
-	all := map[string]json.RawMessage{}
-	maps.Copy(all, a)
-	maps.Copy(all, b)
-	for _, key := range slices.Sorted(maps.Keys(all)) {
-		if !bytes.Equal(a[key], b[key]) {
-			keys = append(keys, key)
-		}
 	}
 	return keys
 }
@@ -143,7 +131,7 @@ func changedSettings(before, after *index.Snapshot) string {
 		_ = json.Unmarshal(raw, &keys)
 		return keys
 	}
-	if keys := differingKeys(keysOf(was), keysOf(now)); keys != nil {
+	if keys := plan.DifferingKeys(keysOf(was), keysOf(now)); keys != nil {
 		return "have another value for " + strings.Join(keys, ", ")
 	}
 	return ""

@@ -1,11 +1,11 @@
 package guard
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
+
+	"corbel/engine/store"
 )
 
 // Action is what has to happen next.
@@ -65,8 +65,7 @@ func (f Finding) about(subject ...string) Finding {
 }
 
 func digest(parts []string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:5])
+	return store.Digest(strings.Join(parts, "\x00"))[:10]
 }
 
 // Level is how much a change could break.

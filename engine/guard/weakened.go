@@ -2,14 +2,13 @@ package guard
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/change"
 	"corbel/engine/guard/testcase"
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 )
 
@@ -156,7 +155,7 @@ func deletions(set *change.Set, lost, after []*test) (found []Finding) {
 	return found
 }
 
-var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_][\pL\pN_]{2,}`) })
+var identifier = lazy.Regexp(`[\pL_][\pL\pN_]{2,}`)
 
 // goneWords returns the names of the symbols that left the product, and the words that a changed source file had and none has now.
 func goneWords(set *change.Set) map[string]bool {

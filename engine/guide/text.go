@@ -2,11 +2,10 @@ package guide
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
+	"corbel/engine/lazy"
 	"corbel/engine/lists"
 	"corbel/engine/phrase"
 	"corbel/engine/privacy"
@@ -64,15 +63,13 @@ func codes(texts []string) string { return phrase.List(lists.Map(texts, code)) }
 
 var (
 	// pieces finds the words of a line, where a code span with the punctuation around it is one.
-	pieces = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[^ `]*(?:``[^`]+``|`[^`]+`)[^ ]*|[^ ]+") })
+	pieces = lazy.Regexp("[^ `]*(?:``[^`]+``|`[^`]+`)[^ ]*|[^ ]+")
 	// spanned is such a code span, with nothing but letters and plain punctuation around it.
-	spanned = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^[\\pL(\"':]*(?:``[^`]+``|`[^`]+`)[\\pL)\"'.,;:?…-]*$")
-	})
+	spanned = lazy.Regexp("^[\\pL(\"':]*(?:``[^`]+``|`[^`]+`)[\\pL)\"'.,;:?…-]*$")
 	// active finds what Markdown gives a meaning, and the @ with which Claude Code imports a file.
-	active = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[`<\\[*@\\\\]|~~|&\\w+;|\\b_|_\\b") })
+	active = lazy.Regexp("[`<\\[*@\\\\]|~~|&\\w+;|\\b_|_\\b")
 	// opening finds a first word that would start a heading, a quotation or a list.
-	opening = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[#>]|[-+=]+$|\d+[.)]$)`) })
+	opening = lazy.Regexp(`^(?:[#>]|[-+=]+$|\d+[.)]$)`)
 )
 
 // prose passes the repository's text through the gate, and gives it as one line that stays text. It is empty if the gate blocks it.

@@ -11,6 +11,7 @@ import (
 
 	"corbel/engine/bundle"
 	"corbel/engine/graph"
+	"corbel/engine/lazy"
 	"corbel/engine/lens"
 	"corbel/engine/plan"
 )
@@ -31,7 +32,7 @@ type drawer struct {
 }
 
 // defaultTitle is what draw.io calls a new page, in several languages.
-var defaultTitle = lazy(`^(?:(?i:page|seite|p[aá]gina|sida|side|sivu|strona|sayfa|halaman|trang|страница|сторінка|ページ|페이지|第)[- ]?\d+(?: ?[页頁])?)?$`)
+var defaultTitle = lazy.Regexp(`^(?:(?i:page|seite|p[aá]gina|sida|side|sivu|strona|sayfa|halaman|trang|страница|сторінка|ページ|페이지|第)[- ]?\d+(?: ?[页頁])?)?$`)
 
 func draw(pages []*page, source Source, here *checkout, r *report) (*bundle.Bundle, error) {
 	d := &drawer{here, r, bundle.New(), namer{}, namer{}, map[string]int{}, map[*box]string{}, map[*box]bool{}, nil}

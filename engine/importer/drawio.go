@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 )
@@ -33,7 +34,7 @@ func (c *cell) setting(key string) (value string) {
 
 func (c *cell) is(name string) bool { return c.setting(name) == "1" || c.setting("shape") == name }
 
-var placeholder = lazy(`%[^%{}"'=;\s]+%`)
+var placeholder = lazy.Regexp(`%[^%{}"'=;\s]+%`)
 
 // label returns what the cell shows.
 func (c *cell) label() string {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"corbel/engine/lazy"
 )
 
 // chart reads the statements of one Mermaid flowchart.
@@ -38,13 +40,13 @@ type classed struct{ id, class string }
 const window = maxLabel
 
 var (
-	keyword = lazy(`^(?:(subgraph|end)(?:[ \t;\n]|$)|(direction|style|classDef|class|linkStyle|click)[ \t]+[^-=&~. \t]|(accTitle|accDescr)[ \t]*[:{])`)
+	keyword = lazy.Regexp(`^(?:(subgraph|end)(?:[ \t;\n]|$)|(direction|style|classDef|class|linkStyle|click)[ \t]+[^-=&~. \t]|(accTitle|accDescr)[ \t]*[:{])`)
 	// A link is whole, or has text between its two halves.
-	wholeLink = lazy(`^([xo<]?)(?:--+([-xo>])|==+([=xo>])|-?\.+-([xo>]?)|(~~~+))`)
-	textLink  = lazy(`^([xo<]?)(?:--((?s:"[^"]*"|.)+?)--+([-xo>])|==((?s:"[^"]*"|.)+?)==+([=xo>])|-\.((?s:"[^"]*"|.)+?)\.+-([xo>]?))`)
-	linkID    = lazy(`^([\w-]+)@[-=~<xo.]`)
-	className = lazy(`^:::(\w+(?:-\w+)*)`)
-	fill      = lazy(`(?:^|[ ,])fill: *(#[0-9a-fA-F]+)`)
+	wholeLink = lazy.Regexp(`^([xo<]?)(?:--+([-xo>])|==+([=xo>])|-?\.+-([xo>]?)|(~~~+))`)
+	textLink  = lazy.Regexp(`^([xo<]?)(?:--((?s:"[^"]*"|.)+?)--+([-xo>])|==((?s:"[^"]*"|.)+?)==+([=xo>])|-\.((?s:"[^"]*"|.)+?)\.+-([xo>]?))`)
+	linkID    = lazy.Regexp(`^([\w-]+)@[-=~<xo.]`)
+	className = lazy.Regexp(`^:::(\w+(?:-\w+)*)`)
+	fill      = lazy.Regexp(`(?:^|[ ,])fill: *(#[0-9a-fA-F]+)`)
 )
 
 func (c *chart) fail(format string, args ...any) error {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 )
 
@@ -33,9 +34,9 @@ var namedShapes = [][2]string{
 }
 
 var (
-	setting    = lazy(`(\w+)\s*:\s*("[^"]*"|'[^']*'|[^,\n]*)`)
-	entityCode = lazy(`&?#\w+;`)
-	icon       = lazy(`\bfa[bklrs]?:fa-[\w-]+`)
+	setting    = lazy.Regexp(`(\w+)\s*:\s*("[^"]*"|'[^']*'|[^,\n]*)`)
+	entityCode = lazy.Regexp(`&?#\w+;`)
+	icon       = lazy.Regexp(`\bfa[bklrs]?:fa-[\w-]+`)
 )
 
 // shape reads what follows a node's id: its brackets and label, its class and its settings.

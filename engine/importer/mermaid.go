@@ -3,11 +3,10 @@ package importer
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
 
 	"corbel/engine/document"
+	"corbel/engine/lazy"
 )
 
 // block is the text of one diagram, which starts at a line of its file and may lie under a heading.
@@ -84,9 +83,9 @@ func fencedBlocks(text string) (blocks []block) {
 }
 
 var (
-	frontMatter = lazy(`^\s*---[ \t]*\n((?s:.*?)\n)??[ \t]*---[ \t]*\n`)
-	chartHeader = lazy(`^(?i:flowchart(-elk|-v2)?|graph)\b[ \t]*(?i:(?:TB|TD|BT|RL|LR|BR|v)\b|[<>^])?`)
-	otherHeader = lazy(`^(?:[a-zA-Z]+Diagram(?:-v2)?|C4[A-Z][a-z]+|[a-zA-Z]+-beta|gantt|pie|journey|gitGraph|mindmap|timeline|quadrantChart|kanban|zenuml|sankey|xychart|block|packet|treemap)\b`)
+	frontMatter = lazy.Regexp(`^\s*---[ \t]*\n((?s:.*?)\n)??[ \t]*---[ \t]*\n`)
+	chartHeader = lazy.Regexp(`^(?i:flowchart(-elk|-v2)?|graph)\b[ \t]*(?i:(?:TB|TD|BT|RL|LR|BR|v)\b|[<>^])?`)
+	otherHeader = lazy.Regexp(`^(?:[a-zA-Z]+Diagram(?:-v2)?|C4[A-Z][a-z]+|[a-zA-Z]+-beta|gantt|pie|journey|gitGraph|mindmap|timeline|quadrantChart|kanban|zenuml|sankey|xychart|block|packet|treemap)\b`)
 )
 
 func readFlowchart(b block, used *tally, r *report) (*page, error) {
@@ -108,9 +107,4 @@ func readFlowchart(b block, used *tally, r *report) (*page, error) {
 		return nil, c.fail("a flowchart starts with flowchart or graph")
 	}
 	return nil, errors.New("it is no draw.io file, Mermaid flowchart, Markdown with a mermaid block, bundle or ArchiCode project")
-}
-
-// lazy compiles a pattern on first use, as hooks start the program on every edit.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -13,6 +13,7 @@ import (
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/target"
 )
 
@@ -105,10 +106,8 @@ var byName = index.PerShape(func(s *index.Snapshot) map[string][]index.ID {
 })
 
 var (
-	library = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|/)(node_modules|site-packages|dist-packages|vendor|gems|rustc|\.cargo|\.rustup|libexec|pkg/mod|lib/(python|ruby)[\d.]*)/|^node:|^/usr/(local/)?(lib|include|go)\b`)
-	})
-	bundler = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^webpack[\w-]*://[^/]*/(\([\w-]+\)/)?`) })
+	library = lazy.Regexp(`(^|/)(node_modules|site-packages|dist-packages|vendor|gems|rustc|\.cargo|\.rustup|libexec|pkg/mod|lib/(python|ruby)[\d.]*)/|^node:|^/usr/(local/)?(lib|include|go)\b`)
+	bundler = lazy.Regexp(`^webpack[\w-]*://[^/]*/(\([\w-]+\)/)?`)
 )
 
 // locator finds the files of mentions.

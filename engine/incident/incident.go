@@ -4,19 +4,17 @@ package incident
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"corbel/engine/approval"
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/shelf"
@@ -64,15 +62,13 @@ func Of(tx *store.Tx, id string) (r Record, err error) {
 }
 
 func digest(parts ...string) string {
-	return fmt.Sprintf("%.12x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
+	return store.Digest(strings.Join(parts, "\x00"))[:24]
 }
 
 // varying matches what differs between two failures of one cause: numbers, addresses, ids and temporary names.
-var varying = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(/tmp|/var/folders)/\S+|\b[\w-]*\d[\w-]*`)
-})
+var varying = lazy.Regexp(`(/tmp|/var/folders)/\S+|\b[\w-]*\d[\w-]*`)
 
-var quoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`") })
+var quoted = lazy.Regexp("'[^']*'|\"[^\"]*\"|`[^`]*`")
 
 // identity is the same for the same error in the same function, on whichever line and from whichever source.
 func (c Cause) identity(t Trace) string {

@@ -2,12 +2,11 @@ package incident
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 )
 
 const (
@@ -37,18 +36,12 @@ func (t Trace) Origin() Frame {
 
 var (
 	// headline matches a line from where it names an error.
-	headline = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\bpanic(?: serving \S+)?: |\bfatal error: |\b[\w.$\\]*(?:Error|Exception)(?: \[\w+\])?(?:: |$)|\berror(?:\[\w+\]| \w+\d)?: |ERROR: \w+Sanitizer|--- FAIL: ).*`)
-	})
+	headline = lazy.Regexp(`(?:\bpanic(?: serving \S+)?: |\bfatal error: |\b[\w.$\\]*(?:Error|Exception)(?: \[\w+\])?(?:: |$)|\berror(?:\[\w+\]| \w+\d)?: |ERROR: \w+Sanitizer|--- FAIL: ).*`)
 	// alarm matches a line that is likely to tell of one.
-	alarm = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(error|fatal|fail|failed|cannot|undefined|not found|denied|refused|in use|assert\w*)\b|\.go:\d+:\d+: `)
-	})
+	alarm = lazy.Regexp(`(?i)\b(error|fatal|fail|failed|cannot|undefined|not found|denied|refused|in use|assert\w*)\b|\.go:\d+:\d+: `)
 	// opening matches a line that starts a new trace.
-	opening = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`Traceback \(most recent|Caused by: |\bpanic(?: serving \S+)?: |panicked at |^\s*[\w.$]*(?:Error|Exception)\b`)
-	})
-	rubyError = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(":in [`'].*?': (.+)") })
+	opening   = lazy.Regexp(`Traceback \(most recent|Caused by: |\bpanic(?: serving \S+)?: |panicked at |^\s*[\w.$]*(?:Error|Exception)\b`)
+	rubyError = lazy.Regexp(":in [`'].*?': (.+)")
 )
 
 // Read finds the last stack trace in a text that runs through the repository. With none, it takes the

@@ -2,10 +2,9 @@ package index
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/engine/linguist"
 )
 
@@ -33,6 +32,9 @@ const (
 var roleNames = [...]string{"source", "test", "fixture", "config", "doc", "generated", "vendored", "asset"}
 
 func (r Role) String() string { return roleNames[r] }
+
+// ServesTests reports whether the role is Test or Fixture.
+func (r Role) ServesTests() bool { return r == Test || r == Fixture }
 
 // MarshalText gives the role's name.
 func (r Role) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
@@ -78,9 +80,7 @@ func isTest(name, language string, place place) bool {
 }
 
 // moreTests are conventions that Linguist lacks.
-var moreTests = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[._](test|spec|unittest)\.\w+$|\.e2e-spec\.|^(conftest|tests)\.py$|^tests\.rs$|[a-z]Tests?\.(java|kt|php|swift)$`)
-})
+var moreTests = lazy.Regexp(`[._](test|spec|unittest)\.\w+$|\.e2e-spec\.|^(conftest|tests)\.py$|^tests\.rs$|[a-z]Tests?\.(java|kt|php|swift)$`)
 
 // place is what a folder's name, and those above it, say of the files in it.
 type place struct {

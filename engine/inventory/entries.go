@@ -3,10 +3,8 @@ package inventory
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/mod/module"
 
@@ -15,6 +13,7 @@ import (
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/inventory/shell"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 	"corbel/engine/slash"
 )
 
@@ -192,12 +191,8 @@ func (t tree) entriesIn(f *index.File) []EntryPoint {
 var mainTerm, fastAPITerm, flaskTerm = terms.Of("main"), terms.Of("FastAPI"), terms.Of("Flask")
 
 var (
-	pythonStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:if\s+__name__\s*==\s*["']__main__["']|\s*(\w+)(?:\s*:\s*\w+)?\s*=\s*(?:\w+\.)?(?:FastAPI|Flask)\()`)
-	})
-	scriptTag = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`<script[^>]*\ssrc=["']/?([^"':]+\.(?:m?[jt]sx?))["']`)
-	})
+	pythonStart = lazy.Regexp(`^(?:if\s+__name__\s*==\s*["']__main__["']|\s*(\w+)(?:\s*:\s*\w+)?\s*=\s*(?:\w+\.)?(?:FastAPI|Flask)\()`)
+	scriptTag   = lazy.Regexp(`<script[^>]*\ssrc=["']/?([^"':]+\.(?:m?[jt]sx?))["']`)
 )
 
 var pythonEntry = index.PerContent(func(file, text string) (found EntryPoint, _ error) {

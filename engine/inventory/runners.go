@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"go/build/constraint"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/index"
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 	"corbel/engine/slash"
 )
 
@@ -158,10 +157,8 @@ var onlyModules = index.PerContent(func(_, text string) (bool, error) {
 })
 
 var (
-	testClassName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^Test|(Tests?|TestCase|Spec|Suite|IT)$`) })
-	testMark      = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`@[\w.]*(Test|TestFactory|TestTemplate|RunWith|Suite)\b|(extends|:) +\w*(Test|TestCase|Spec|Specification)\b`)
-	})
+	testClassName = lazy.Regexp(`^Test|(Tests?|TestCase|Spec|Suite|IT)$`)
+	testMark      = lazy.Regexp(`@[\w.]*(Test|TestFactory|TestTemplate|RunWith|Suite)\b|(extends|:) +\w*(Test|TestCase|Spec|Specification)\b`)
 	// declaresTests reports whether a JVM file has a test's annotation or base class.
 	declaresTests = index.PerContent(func(_, text string) (bool, error) { return testMark().MatchString(text), nil })
 )

@@ -3,13 +3,13 @@ package inventory
 import (
 	_ "embed"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"corbel/engine/index"
 	"corbel/engine/inventory/manifest"
+	"corbel/engine/lazy"
 )
 
 // Technology is a framework or a data store that the repository uses.
@@ -145,9 +145,7 @@ var storeSettingsFiles = pathsWhere(func(file string) bool {
 	return path.Ext(file) == ".prisma" || path.Ext(file) == ".py" && (path.Base(file) == "settings.py" || path.Base(path.Dir(file)) == "settings")
 })
 
-var engineSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[^#]*django\.db\.backends\.(\w+)|^\s*provider\s*=\s*"(\w+)"`)
-})
+var engineSetting = lazy.Regexp(`^[^#]*django\.db\.backends\.(\w+)|^\s*provider\s*=\s*"(\w+)"`)
 
 // storesIn reads the engines that Django's settings or a Prisma schema name.
 var storesIn = index.PerContent(func(file, text string) (found []Technology, _ error) {

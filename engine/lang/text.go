@@ -1,10 +1,9 @@
 package lang
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 )
 
@@ -59,9 +58,7 @@ func FileDoc(comment string) string {
 	return doc
 }
 
-var boilerplate = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(copyright|\(c\)|©|spdx-|licensed |@?licen[sc]e\b|(the )?(mit|bsd|apache) licen|eslint|prettier-|@ts-|@flow|@jsx|<reference|-\*-|frozen_string_literal|code generated)|\ncopyright`)
-})
+var boilerplate = lazy.Regexp(`(?i)^(copyright|\(c\)|©|spdx-|licensed |@?licen[sc]e\b|(the )?(mit|bsd|apache) licen|eslint|prettier-|@ts-|@flow|@jsx|<reference|-\*-|frozen_string_literal|code generated)|\ncopyright`)
 
 // Summary returns the first sentence of doc on one line.
 func Summary(doc string) string {

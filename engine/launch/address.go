@@ -3,18 +3,16 @@ package launch
 import (
 	"fmt"
 	"net"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"corbel/engine/lazy"
 )
 
 // localURL leaves out the query, which may hold a token.
-var localURL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(https?)://(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):(\d{1,5})\b((?:/[\w~%-]+(?:\.[\w~%-]+)*)*/?)`)
-})
+var localURL = lazy.Regexp(`(https?)://(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):(\d{1,5})\b((?:/[\w~%-]+(?:\.[\w~%-]+)*)*/?)`)
 
 // address is a URL on this machine that a service has printed.
 type address struct {

@@ -2,11 +2,11 @@ package lens
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/lists"
 	"corbel/engine/plan"
 )
@@ -57,11 +57,11 @@ func Name(s *index.Snapshot, id string) string {
 // separator follows the lens's id in that of a derived node. A dot would clash with the structure's data.models.
 const separator = "--"
 
-var unfit = regexp.MustCompile(`[^a-z0-9_.]+`)
+var unfit = lazy.Regexp(`[^a-z0-9_.]+`)
 
 // add puts a derived node in the flow, with an id made from key.
 func (f *Flow) add(key string, n Node) *Node {
-	slug := strings.Trim(unfit.ReplaceAllString(strings.ToLower(key), "-"), "-.")
+	slug := strings.Trim(unfit().ReplaceAllString(strings.ToLower(key), "-"), "-.")
 	slug = f.ID + separator + slug[max(0, len(slug)-80):]
 	n.ID, n.Flow = slug, f
 	for i := 2; f.byID[n.ID] != nil; i++ {

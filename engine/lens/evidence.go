@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 )
 
 // Evidence is a line that supports a claim.
@@ -35,7 +36,7 @@ var expressions sync.Map
 
 // matches returns the lines of a file that an expression finds, each with its groups.
 func matches(s *index.Snapshot, f *index.File, expression string) (found []Evidence) {
-	compiled, _ := expressions.LoadOrStore(expression, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) }))
+	compiled, _ := expressions.LoadOrStore(expression, lazy.Regexp(expression))
 	source, _ := s.Source(f) // a file that is not read shows nothing, and status names it
 	line, last := int32(1), 0
 	for _, at := range compiled.(func() *regexp.Regexp)().FindAllStringSubmatchIndex(source, -1) {

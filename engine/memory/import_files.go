@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/shelf"
@@ -81,7 +82,7 @@ func noteText(s *index.Snapshot, root *os.Root, name string) (string, error) {
 		return "", errors.New("it is a link, or no plain file")
 	case info.Size() > MaxText:
 		return "", fmt.Errorf("it is larger than %d KiB", MaxText>>10)
-	case templateName.MatchString(base):
+	case templateName().MatchString(base):
 		return "", errors.New("it is a template")
 	}
 	raw, err := root.ReadFile(name)
@@ -96,22 +97,22 @@ func noteText(s *index.Snapshot, root *os.Root, name string) (string, error) {
 }
 
 var (
-	templateName = regexp.MustCompile(`^(?:\d+[-_ ]|_)?(?:(?:adr|madr|decision|note)[-_ ])?template$`)
-	frontMatter  = regexp.MustCompile(`^\s*---[ \t]*\n((?s:.*?)\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)`)
-	frontKey     = regexp.MustCompile(`(?m)^(\w+)[ \t]*:[ \t]*(.*?)[ \t]*$`)
-	leadComments = regexp.MustCompile(`^(?:\s*<!--(?s:.*?)-->)+`)
-	underlined   = regexp.MustCompile(`^(.+)\n=+[ \t]*(?:\n|$)`)
+	templateName = lazy.Regexp(`^(?:\d+[-_ ]|_)?(?:(?:adr|madr|decision|note)[-_ ])?template$`)
+	frontMatter  = lazy.Regexp(`^\s*---[ \t]*\n((?s:.*?)\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)`)
+	frontKey     = lazy.Regexp(`(?m)^(\w+)[ \t]*:[ \t]*(.*?)[ \t]*$`)
+	leadComments = lazy.Regexp(`^(?:\s*<!--(?s:.*?)-->)+`)
+	underlined   = lazy.Regexp(`^(.+)\n=+[ \t]*(?:\n|$)`)
 	// A decision record gives its status under a heading or on a line, and its date on a line.
-	statusLine = regexp.MustCompile(`(?im)^(?:#+[ \t]*status:?[ \t]*\n\s*|[-*+ \t]*status[*_ ]*:)[-*_\[ \t]*(\w+)`)
-	dateLine   = regexp.MustCompile(`(?im)^[-*+ \t]*date[*_ ]*:[*_ \t]*(\d{4}-\d\d-\d\d)`)
-	overtaken  = regexp.MustCompile(`(?i)^(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn|archived)\b`)
+	statusLine = lazy.Regexp(`(?im)^(?:#+[ \t]*status:?[ \t]*\n\s*|[-*+ \t]*status[*_ ]*:)[-*_\[ \t]*(\w+)`)
+	dateLine   = lazy.Regexp(`(?im)^[-*+ \t]*date[*_ ]*:[*_ \t]*(\d{4}-\d\d-\d\d)`)
+	overtaken  = lazy.Regexp(`(?i)^(?:super[sc]eded|deprecated|rejected|obsolete|withdrawn|archived)\b`)
 )
 
 // readNote takes what it can from a note that was written for some other tool, so its front matter need not be sound.
 func readNote(name, text string) (m Memory, _ error) {
 	keys := map[string]string{}
-	if match := frontMatter.FindStringSubmatch(text); match != nil && (match[1] == "" || frontKey.MatchString(match[1])) {
-		for _, pair := range frontKey.FindAllStringSubmatch(match[1], -1) {
+	if match := frontMatter().FindStringSubmatch(text); match != nil && (match[1] == "" || frontKey().MatchString(match[1])) {
+		for _, pair := range frontKey().FindAllStringSubmatch(match[1], -1) {
 			keys[strings.ToLower(pair[1])] = strings.Trim(pair[2], `"'`)
 		}
 		text = text[len(match[0]):]
@@ -119,8 +120,8 @@ func readNote(name, text string) (m Memory, _ error) {
 	if hides(keys["visibility"]) || strings.EqualFold(keys["private"], "true") {
 		return m, errors.New("its front matter keeps it private")
 	}
-	m.Title, m.Text = plan.SplitTitle(leadComments.ReplaceAllString(text, ""))
-	if match := underlined.FindStringSubmatch(m.Text); match != nil && m.Title == "" {
+	m.Title, m.Text = plan.SplitTitle(leadComments().ReplaceAllString(text, ""))
+	if match := underlined().FindStringSubmatch(m.Text); match != nil && m.Title == "" {
 		m.Title, m.Text = strings.TrimSpace(match[1]), strings.Trim(m.Text[len(match[0]):], "\n")
 	}
 	if m.Text == "" {
@@ -130,15 +131,15 @@ func readNote(name, text string) (m Memory, _ error) {
 	m.Title = cmp.Or(m.Title, keys["title"], phrase.Flat(strings.NewReplacer("-", " ", "_", " ").Replace(stem)))
 	m.Kind, _ = shelf.Keyword("kind", cmp.Or(keys["kind"], keys["type"]), Kinds) // other tools have other kinds
 	said := func(key string, line *regexp.Regexp) string {
-		if match := line.FindStringSubmatch(codeFence.ReplaceAllString(m.Text, "")); match != nil {
+		if match := line.FindStringSubmatch(codeFence().ReplaceAllString(m.Text, "")); match != nil {
 			return cmp.Or(keys[key], match[1])
 		}
 		return keys[key]
 	}
-	if overtaken.MatchString(said("status", statusLine)) {
+	if overtaken().MatchString(said("status", statusLine())) {
 		m.Status = Archived
 	}
-	date := cmp.Or(said("date", dateLine), keys["created"])
+	date := cmp.Or(said("date", dateLine()), keys["created"])
 	if at, err := time.Parse(time.DateOnly, date[:min(len(date), len(time.DateOnly))]); err == nil {
 		m.Created = at.Format(time.DateOnly)
 	}

@@ -3,13 +3,13 @@ package memory
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 	"corbel/engine/lens"
 	"corbel/engine/lists"
 	"corbel/engine/plan"
@@ -98,10 +98,10 @@ func placeOf(s *index.Snapshot, t target.Target) plan.Pattern {
 }
 
 var (
-	codeFence = regexp.MustCompile("(?ms)^ *```.*?^ *```")
-	mention   = regexp.MustCompile(`[\pL\pN_./@-]*[\pL\pN_/]`)
+	codeFence = lazy.Regexp("(?ms)^ *```.*?^ *```")
+	mention   = lazy.Regexp(`[\pL\pN_./@-]*[\pL\pN_/]`)
 	// compound is a name that is no word of English: it has a capital, a dot or an underscore inside.
-	compound = regexp.MustCompile(`[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w[._]\w`)
+	compound = lazy.Regexp(`[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w[._]\w`)
 )
 
 // maxMentions is the most that a scope takes from a text.
@@ -109,8 +109,8 @@ const maxMentions = 8
 
 // mentioned returns the scope that a text gives itself: the files, folders and symbols that it names beyond doubt.
 func mentioned(s *index.Snapshot, text string) (sc scope) {
-	text = codeFence.ReplaceAllString(text, "")
-	for _, at := range mention.FindAllStringIndex(text, -1) {
+	text = codeFence().ReplaceAllString(text, "")
+	for _, at := range mention().FindAllStringIndex(text, -1) {
 		name := text[at[0]:at[1]]
 		for strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") { // a link from a folder of notes
 			_, name, _ = strings.Cut(name, "/")
@@ -120,7 +120,7 @@ func mentioned(s *index.Snapshot, text string) (sc scope) {
 		switch dir := strings.TrimSuffix(name, "/"); {
 		case len(sc.Paths)+len(sc.Cites) == maxMentions:
 			return sc.narrowed()
-		case !isCode && !strings.ContainsAny(name, "./") && !compound.MatchString(name):
+		case !isCode && !strings.ContainsAny(name, "./") && !compound().MatchString(name):
 		case s.File(name) != nil:
 			places = []plan.Pattern{plan.Pattern(name)}
 		case strings.Contains(name, "/"):

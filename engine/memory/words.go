@@ -2,15 +2,14 @@ package memory
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
 
 	"corbel/engine/index/terms"
+	"corbel/engine/lazy"
 	"corbel/engine/lists"
 	"corbel/engine/rank"
 )
@@ -68,7 +67,7 @@ const (
 )
 
 // definition finds the term at the start of a text that has no title.
-var definition = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.{1,60}?)(:| [-–—=] | is | are | means )`) })
+var definition = lazy.Regexp(`^(.{1,60}?)(:| [-–—=] | is | are | means )`)
 
 func (known stemmer) wording(m *Memory) *wording {
 	subject := m.Title

@@ -36,6 +36,14 @@ func Nearest(name string, candidates iter.Seq[string], limit int) []string {
 	return near[:min(limit, len(near))]
 }
 
+// Hint ends a message about an unknown name: "; the closest is billing", or "" if no other is near.
+func Hint(name string, candidates iter.Seq[string]) string {
+	if near := Nearest(name, candidates, 1); len(near) > 0 && near[0] != name {
+		return "; the closest is " + near[0]
+	}
+	return ""
+}
+
 // distance is the number of typing mistakes between two names, doubled so that a
 // match of only a part can rank between whole numbers.
 func distance(name, candidate string) (cost int, near bool) {

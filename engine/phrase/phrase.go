@@ -64,11 +64,3 @@ func Few[T ~string](items []T) string {
 	}
 	return List(items)
 }
-
-// Capped lists up to most items, and the count of the rest as one more item: "a, b, and 2 more".
-func Capped[T ~string](items []T, most int) string {
-	if len(items) > most {
-		return fmt.Sprintf("%s, and %d more", List(items[:most]), len(items)-most)
-	}
-	return List(items)
-}

@@ -18,8 +18,6 @@ func TestPhrases(t *testing.T) {
 		{Some(five, 2), "a, b and 3 more"},
 		{Few(five[:4]), "a, b, c, d"},
 		{Few(five), "a, b, c and 2 more"},
-		{Capped(five, 4), "a, b, c, d, and 1 more"},
-		{Capped(five[:0], 4), ""},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

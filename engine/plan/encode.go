@@ -3,11 +3,11 @@ package plan
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"corbel/engine/document"
+	"corbel/engine/lazy"
 )
 
 // valuesOf returns each of a record's fields with its key. Their texts are YAML.
@@ -43,7 +43,7 @@ func encode(from reflect.Value) (v document.Value) {
 	case from.Kind() != reflect.String:
 		v.Text = fmt.Sprint(from.Interface())
 	default:
-		if text := strings.TrimSpace(from.String()); notText.MatchString(text) {
+		if text := strings.TrimSpace(from.String()); notText().MatchString(text) {
 			v.Text = strconv.Quote(text)
 		} else if text != "" {
 			v.Text = quoted(text)
@@ -95,13 +95,13 @@ func indented(text, margin string) string {
 }
 
 var (
-	plain = regexp.MustCompile(`^(?:[\pL\pN_/]|\.\pL)(?:[\pL\pN_./*@+=()',-]|[ :][\pL\pN_./(-])*$`)
+	plain = lazy.Regexp(`^(?:[\pL\pN_/]|\.\pL)(?:[\pL\pN_./*@+=()',-]|[ :][\pL\pN_./(-])*$`)
 	// notText is what other readers of YAML, such as an editor with the schema, take for a flag or a number.
-	notText = regexp.MustCompile(`^(?i:true|false|yes|no|on|off|\.inf|\.nan|0x[0-9a-f]+|0o[0-7]+|[0-9][0-9_]*(\.[0-9]*)?(e[-+]?[0-9]+)?)$`)
+	notText = lazy.Regexp(`^(?i:true|false|yes|no|on|off|\.inf|\.nan|0x[0-9a-f]+|0o[0-7]+|[0-9][0-9_]*(\.[0-9]*)?(e[-+]?[0-9]+)?)$`)
 )
 
 func quoted(text string) string {
-	if plain.MatchString(text) && !strings.EqualFold(text, "null") {
+	if plain().MatchString(text) && !strings.EqualFold(text, "null") {
 		return text
 	}
 	return strconv.Quote(text)

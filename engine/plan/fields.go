@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"bytes"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -67,4 +69,11 @@ func Keys(record any) map[string]json.RawMessage {
 		}
 	}
 	return keys
+}
+
+// DifferingKeys returns, in order, the keys that two results of Keys do not have alike.
+func DifferingKeys(a, b map[string]json.RawMessage) []string {
+	all := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(all)
+	return slices.DeleteFunc(slices.Compact(all), func(key string) bool { return bytes.Equal(a[key], b[key]) })
 }

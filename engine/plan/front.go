@@ -2,11 +2,11 @@ package plan
 
 import (
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"corbel/engine/document"
+	"corbel/engine/lazy"
 )
 
 // frontEdit changes the front matter of a page, and keeps the comments and the items that it need not touch.
@@ -73,13 +73,13 @@ type item struct {
 	start int32
 }
 
-var dash = regexp.MustCompile(`^( *)- `)
+var dash = lazy.Regexp(`^( *)- `)
 
 // items divides a key's lines among the items of its list. It returns nil unless each starts a line of its own.
 func (e frontEdit) items(list document.Value, at span) (items []item) {
 	last := at.first
 	for _, v := range list.Items {
-		if v.Key != "" || v.Line <= last || v.Line >= at.end || !dash.MatchString(e.line(v.Line)) {
+		if v.Key != "" || v.Line <= last || v.Line >= at.end || !dash().MatchString(e.line(v.Line)) {
 			return nil
 		}
 		first := v.Line
@@ -113,7 +113,7 @@ func (e frontEdit) editList(items []item, was, is []document.Value) string {
 		}
 	}
 	var text strings.Builder
-	margin := dash.FindStringSubmatch(e.line(items[0].start))[1]
+	margin := dash().FindStringSubmatch(e.line(items[0].start))[1]
 	for now, old := range origin {
 		switch {
 		case old < 0:

@@ -2,12 +2,12 @@ package plan
 
 import (
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"corbel/engine/document"
+	"corbel/engine/lazy"
 	"corbel/engine/slash"
 	"corbel/engine/store"
 )
@@ -20,11 +20,11 @@ type page struct {
 }
 
 var (
-	conflictMarker = regexp.MustCompile(`(?m)^<{7} .*\n(?s:.*)^>{7} `)
-	heading        = regexp.MustCompile(`^#[ \t]+(.*?)(?:[ \t]+#+)?[ \t]*(?:\n|$)`)
+	conflictMarker = lazy.Regexp(`(?m)^<{7} .*\n(?s:.*)^>{7} `)
+	heading        = lazy.Regexp(`^#[ \t]+(.*?)(?:[ \t]+#+)?[ \t]*(?:\n|$)`)
 	// strayFront finds front matter that something before it, or the lack of its first line, has turned into text.
-	strayFront = regexp.MustCompile(`(?im)^(kind|check|scope|parent|node)[ \t]*:.*\n(?:.*\n){0,30}?---[ \t]*$|^(check|enforcement)[ \t]*:[ \t]*[a-z-]+[ \t]*$`)
-	fenced     = regexp.MustCompile("(?ms)^```.*?^```")
+	strayFront = lazy.Regexp(`(?im)^(kind|check|scope|parent|node)[ \t]*:.*\n(?:.*\n){0,30}?---[ \t]*$|^(check|enforcement)[ \t]*:[ \t]*[a-z-]+[ \t]*$`)
+	fenced     = lazy.Regexp("(?ms)^```.*?^```")
 )
 
 func isFence(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
@@ -33,11 +33,11 @@ func split(text string) (p page, fault *document.Fault) {
 	lines := slices.Collect(strings.Lines(text))
 	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
 	if first < 0 || !isFence(strings.TrimLeft(lines[first], " \t")) {
-		prose := fenced.ReplaceAllStringFunc(text, func(code string) string { return strings.Repeat("\n", strings.Count(code, "\n")) })
+		prose := fenced().ReplaceAllStringFunc(text, func(code string) string { return strings.Repeat("\n", strings.Count(code, "\n")) })
 		if first >= 0 && strings.HasPrefix(lines[first], "```") { // pasted from a chat, fence and all
 			prose = text
 		}
-		if at := strayFront.FindStringIndex(prose); at != nil {
+		if at := strayFront().FindStringIndex(prose); at != nil {
 			fault = &document.Fault{Line: lineAt(prose, at[0]), Reason: "this looks like front matter, which must start the file between two lines of ---"}
 		}
 		return page{body: lines}, fault
@@ -51,7 +51,7 @@ func split(text string) (p page, fault *document.Fault) {
 
 // conflictIn returns the line at which a merge conflict starts, or 0. One in fenced code is taken for an example.
 func conflictIn(text string) int32 {
-	if !conflictMarker.MatchString(text) {
+	if !conflictMarker().MatchString(text) {
 		return 0
 	}
 	code, number := false, int32(0)
@@ -93,7 +93,7 @@ func (p page) prose() string {
 // SplitTitle takes the heading off a body that starts with one.
 func SplitTitle(body string) (title, text string) {
 	body = TrimLines(body)
-	if match := heading.FindStringSubmatch(body); match != nil {
+	if match := heading().FindStringSubmatch(body); match != nil {
 		return match[1], TrimLines(body[len(match[0]):])
 	}
 	return "", body

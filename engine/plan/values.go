@@ -4,15 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/slash"
 	"corbel/engine/wildcard"
 )
@@ -26,7 +25,7 @@ func (r *Ref) UnmarshalText(text []byte) error {
 	return nil
 }
 
-var validID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9_][a-z0-9_.-]{0,119}$`) })
+var validID = lazy.Regexp(`^[a-z0-9_][a-z0-9_.-]{0,119}$`)
 
 // CheckID says why an id cannot be given to a new record.
 func CheckID(id string) error {
@@ -42,12 +41,12 @@ type Color string
 // Colors lists the named colours.
 var Colors = []string{"gray", "red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"}
 
-var hexColor = regexp.MustCompile(`^#([0-9a-f]{3}){1,2}$`)
+var hexColor = lazy.Regexp(`^#([0-9a-f]{3}){1,2}$`)
 
 // UnmarshalText takes a colour in any letter case.
 func (c *Color) UnmarshalText(text []byte) error {
 	name := strings.Replace(strings.ToLower(string(text)), "grey", "gray", 1)
-	if !slices.Contains(Colors, name) && !hexColor.MatchString(name) {
+	if !slices.Contains(Colors, name) && !hexColor().MatchString(name) {
 		return fmt.Errorf(`%q is not one of %s, or "#rrggbb" in quotes`, text, strings.Join(Colors, ", "))
 	}
 	*c = Color(name)
@@ -60,7 +59,7 @@ func (c *Color) UnmarshalText(text []byte) error {
 // app/[id]. After a ":" may follow a symbol or a line.
 type Pattern string
 
-var commaList = regexp.MustCompile(`^[^{]*, `)
+var commaList = lazy.Regexp(`^[^{]*, `)
 
 // UnmarshalText refuses what could not match as its writer meant.
 func (p *Pattern) UnmarshalText(text []byte) error {
@@ -74,7 +73,7 @@ func (p *Pattern) UnmarshalText(text []byte) error {
 		return fmt.Errorf("%q is negated, which is not supported", text)
 	case slices.Contains(strings.Split(name, "/"), ".."):
 		return fmt.Errorf("%q has ..; give the path from the root of the checkout", text)
-	case commaList.MatchString(name):
+	case commaList().MatchString(name):
 		return fmt.Errorf("%q looks like a list; put it in brackets", text)
 	case !doublestar.ValidatePattern(brackets.Replace(name)):
 		return errors.New(string(text) + " has a { without its }")

@@ -1,9 +1,9 @@
 package privacy
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"corbel/engine/lazy"
 )
 
 // Private keys are found here, and not by the gitleaks rule, which needs both
@@ -17,9 +17,7 @@ const (
 	maxKeyGap = 300
 )
 
-var keyMarker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`----[- ](?i:(BEGIN)|END)[ \w-]{0,40}?(?i:PRIVATE KEY(?: BLOCK)?)[- ]----`)
-})
+var keyMarker = lazy.Regexp(`----[- ](?i:(BEGIN)|END)[ \w-]{0,40}?(?i:PRIVATE KEY(?: BLOCK)?)[- ]----`)
 
 // privateKeys finds the key material that follows a BEGIN marker or precedes an END marker.
 func privateKeys(text string) []finding {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	gitleaks "github.com/zricethezav/gitleaks/v8/config"
+
+	"corbel/engine/lazy"
 )
 
 // rule is a secret pattern. Its exported fields are those of gitleaks' configuration.
@@ -116,7 +118,7 @@ func (r *rule) adapt() {
 	case "kubernetes-secret-yaml":
 		r.wholeText, r.Keywords = true, []string{"kind: secret", `kind: "secret`, "kind: 'secret"}
 	}
-	r.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	r.compiled = lazy.Regexp(pattern)
 }
 
 // match appends the rule's findings in text[from:to].

@@ -6,9 +6,10 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
-	"regexp"
 	"strings"
 	"sync"
+
+	"corbel/engine/lazy"
 )
 
 // The most bytes that are kept of a line, of the first lines and of the last.
@@ -53,9 +54,7 @@ func (s *stream) Write(data []byte) (int, error) {
 }
 
 // escapes matches a terminal's control sequences: colours, moves, titles and links.
-var escapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\)|\(B)`)
-})
+var escapes = lazy.Regexp(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\)|\(B)`)
 
 func (s *stream) flush() {
 	line := string(s.line)

@@ -50,7 +50,7 @@ func (d *draft) summary(op plan.Op, step *step) string {
 	if n, ok := step.after.(*plan.Node); ok && op.Type == nodeType {
 		was, _ := step.before.(*plan.Node)
 		if missing := unbuilt(d.base, lists.Without(n.Scope, cmp.Or(was, &plan.Node{}).Scope)); len(missing) > 0 {
-			text += " (planned: no code yet at " + phrase.Capped(missing, maxNamed) + ")"
+			text += " (planned: no code yet at " + phrase.Some(missing, maxNamed) + ")"
 		} else if was == nil && d.planned[n.ID] || d.restores(op) && n.Stage == plan.PlanApproved {
 			text += " (planned)"
 		}

@@ -92,7 +92,7 @@ func (d *draft) checkDropped(step *step) error {
 			}
 		}
 		if users != nil {
-			return fmt.Errorf("%s %s is still named by %s; update, move or delete that too", t.kind, t.id, phrase.Capped(users, maxNamed))
+			return fmt.Errorf("%s %s is still named by %s; update, move or delete that too", t.kind, t.id, phrase.Some(users, maxNamed))
 		}
 	}
 	return nil
@@ -162,7 +162,7 @@ func (d *draft) tryRules() {
 			continue
 		}
 		reasons := lists.Map(report.Problems, func(p rule.Problem) string { return p.Reason })
-		d.blame(i, fmt.Errorf("it could not be judged: %s; correct that, or plan the missing code as a node", phrase.Capped(reasons, maxNamed)))
+		d.blame(i, fmt.Errorf("it could not be judged: %s; correct that, or plan the missing code as a node", phrase.Some(reasons, maxNamed)))
 	}
 }
 

@@ -1,12 +1,11 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"corbel/engine/index"
 	"corbel/engine/lang/markdown"
+	"corbel/engine/lazy"
 )
 
 // mention is a link or a code span, read both as a path and as a symbol's name.
@@ -25,11 +24,9 @@ const identifier = `[\pL_$][\pL\pN_$]*`
 
 var (
 	// A path may be followed by a line or a range of them.
-	pathForm = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\S+?)(?:(?::|#L)\d+(?:[-:]L?\d+)?)?$`) })
+	pathForm = lazy.Regexp(`^(\S+?)(?:(?::|#L)\d+(?:[-:]L?\d+)?)?$`)
 	// A name may be written as a pointer, a decorator, a construction, a call or an element.
-	nameForm = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[*&@.<]|new )?((?:` + identifier + `(?:\.|::|#|->|\\))*)(` + identifier + `)(!?\(.*\);?| ?/?>)?$`)
-	})
+	nameForm = lazy.Regexp(`^(?:[*&@.<]|new )?((?:` + identifier + `(?:\.|::|#|->|\\))*)(` + identifier + `)(!?\(.*\);?| ?/?>)?$`)
 )
 
 func newMention(found markdown.Mention) mention {

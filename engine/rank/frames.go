@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"sync"
+
+	"corbel/engine/lazy"
 )
 
 // frame is what a stack trace says of a place besides its path and line, which are
@@ -17,15 +18,11 @@ type frame struct {
 
 // These find a frame's function on the line that has its path, and on the line above.
 var (
-	functionBeside = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^at (?:async )?(?:\S*\.)?(\w+) ?(?:\[as \w+\] )?\(` + // JavaScript, Java, Kotlin, C#
-			`|^#\d+ +0x\w+ in (?:\S*::)?(\w+)` + // C
-			"|:in [`'](?:block (?:.*? )?in )?(?:\\S*[#.])?(\\w+[?!]?)'") // Ruby
-	})
-	functionAbove = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\S+?\.(\w+)(?:\[\.\.\.\]|\.func[\d.]+)*\([^()]*\)$` + // Go
-			`|^\d+: .*::(\w+)(?:::\{\{closure\}\})*$`) // Rust
-	})
+	functionBeside = lazy.Regexp(`^at (?:async )?(?:\S*\.)?(\w+) ?(?:\[as \w+\] )?\(` + // JavaScript, Java, Kotlin, C#
+		`|^#\d+ +0x\w+ in (?:\S*::)?(\w+)` + // C
+		"|:in [`'](?:block (?:.*? )?in )?(?:\\S*[#.])?(\\w+[?!]?)'") // Ruby
+	functionAbove = lazy.Regexp(`^\S+?\.(\w+)(?:\[\.\.\.\]|\.func[\d.]+)*\([^()]*\)$` + // Go
+		`|^\d+: .*::(\w+)(?:::\{\{closure\}\})*$`) // Rust
 )
 
 // framesOf returns the frames of the traces in a task, by what pathPattern matches of each.

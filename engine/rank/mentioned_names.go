@@ -2,17 +2,16 @@ package rank
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/index"
 	"corbel/engine/index/terms"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 )
 
-var namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`?[A-Za-z_]\\w*(?:(?:\\.|::)[A-Za-z_]\\w*)*[(`]?") })
+var namePattern = lazy.Regexp("`?[A-Za-z_]\\w*(?:(?:\\.|::)[A-Za-z_]\\w*)*[(`]?")
 
 // nameMentions finds the files that declare the identifiers of a task, and
 // those that its dotted names are the modules of.

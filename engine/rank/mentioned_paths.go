@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 )
 
 // pathPattern matches a path and any line after it, as people and stack traces write them:
@@ -21,9 +20,7 @@ import (
 //	at com.shop.Db.connect(Db.java:12)            Java, where the package stands for the folders
 //	in C:\app\Db.cs:line 12                       C#
 //	#0 /srv/app/Db.php(12), or ... on line 12     PHP
-var pathPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:([\w$.]+)\.[\w$<>]+\()?([\pL\pN_@+~./\\\[\]-]*[\pL\pN_\]]\.[A-Za-z]\w*)(?:(?:", line |:line | on line |:|#L|\()(\d+)(?:, in (\w+))?)?`)
-})
+var pathPattern = lazy.Regexp(`(?:([\w$.]+)\.[\w$<>]+\()?([\pL\pN_@+~./\\\[\]-]*[\pL\pN_\]]\.[A-Za-z]\w*)(?:(?:", line |:line | on line |:|#L|\()(\d+)(?:, in (\w+))?)?`)
 
 // pathMentions finds the files that a task names by path. Of a stack trace, the
 // frames nearest the failure count most.

@@ -3,12 +3,11 @@ package rank
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/index/terms"
+	"corbel/engine/lazy"
 )
 
 // The most words of each kind that are kept of a long task: those it stresses most.
@@ -102,7 +101,7 @@ func newQuery(words []word) *query {
 }
 
 // noise matches what a report's template and links add to it.
-var noise = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--.*?-->|https?://[^\s)>"']+`) })
+var noise = lazy.Regexp(`(?s)<!--.*?-->|https?://[^\s)>"']+`)
 
 // tally counts a query's words, in the order that they first come.
 type tally struct {

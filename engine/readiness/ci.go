@@ -2,14 +2,13 @@ package readiness
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/index"
 	"corbel/engine/inventory"
 	"corbel/engine/inventory/shell"
+	"corbel/engine/lazy"
 	"corbel/engine/lists"
 	"corbel/engine/plan"
 	"corbel/engine/rule"
@@ -20,23 +19,17 @@ const pipelines = ".github/workflows/ .forgejo/workflows/ .gitea/workflows/ .git
 	".travis.yml .drone.yml .cirrus.yml appveyor.yml .appveyor.yml azure-pipelines.yml .azure-pipelines/ bitbucket-pipelines.yml Jenkinsfile cloudbuild.yaml"
 
 var (
-	runsTests = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:go|cargo|cross|npm|yarn|pnpm|bun|deno|playwright|make|just|task|gradlew?|dotnet|flutter|dart|rake|rails|swift|bazel|mix|sbt|meson|hatch|composer|manage\.py)\s(?:.*\s)?test(?:$|[\s"'])|` +
-			`(?:^|[\s/])(?:pytest|unittest|tox|nox|jest|vitest|mocha|karma|nextest|gotestsum|ctest|rspec|phpunit|pest)(?:$|[\s"'])|\bnode\b.*\s--test\b|` +
-			`\bmake\s(?:.*\s)?(?:check|tests)(?:$|\s)|\bmvnw?\b.*\s(?:test|verify|package|install)\b|\bgradlew?\b.*\s(?:build|check)\b`)
-	})
+	runsTests = lazy.Regexp(`\b(?:go|cargo|cross|npm|yarn|pnpm|bun|deno|playwright|make|just|task|gradlew?|dotnet|flutter|dart|rake|rails|swift|bazel|mix|sbt|meson|hatch|composer|manage\.py)\s(?:.*\s)?test(?:$|[\s"'])|` +
+		`(?:^|[\s/])(?:pytest|unittest|tox|nox|jest|vitest|mocha|karma|nextest|gotestsum|ctest|rspec|phpunit|pest)(?:$|[\s"'])|\bnode\b.*\s--test\b|` +
+		`\bmake\s(?:.*\s)?(?:check|tests)(?:$|\s)|\bmvnw?\b.*\s(?:test|verify|package|install)\b|\bgradlew?\b.*\s(?:build|check)\b`)
 	// installs finds a line that only fetches a test runner.
-	installs = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:pip3?|pipx|uv|tool|npm|yarn|pnpm|cargo|apt|apt-get|brew|gem)\s+(?:install|add|sync)\b[^&;]*$`)
-	})
+	installs = lazy.Regexp(`\b(?:pip3?|pipx|uv|tool|npm|yarn|pnpm|cargo|apt|apt-get|brew|gem)\s+(?:install|add|sync)\b[^&;]*$`)
 	// variable finds one of a shell, Make or a workflow. One that stands for a program is mostly named after it, as in $(GO) test.
-	variable = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^@?"?\$(?:\{\{\s*(?:\w+\.)*|[{(])?(\w+)(?:\s*\}\}|[})])?"?`)
-	})
-	runsCheck = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bcorbel"?(?:\s+-C\s+\S+)?\s+check\b`) })
+	variable  = lazy.Regexp(`^@?"?\$(?:\{\{\s*(?:\w+\.)*|[{(])?(\w+)(?:\s*\}\}|[})])?"?`)
+	runsCheck = lazy.Regexp(`\bcorbel"?(?:\s+-C\s+\S+)?\s+check\b`)
 	// idle finds comments and titles, and key what YAML puts before a command.
-	idle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\s-]*(?:#|//|(?:name|description|needs|stage):)`) })
-	key  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\s-]*(?:\w+:\s+)?`) })
+	idle = lazy.Regexp(`^[\s-]*(?:#|//|(?:name|description|needs|stage):)`)
+	key  = lazy.Regexp(`^[\s-]*(?:\w+:\s+)?`)
 )
 
 // integration asks for a pipeline that runs the tests, and the enforced rules if there are any.

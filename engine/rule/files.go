@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/slash"
@@ -83,7 +84,7 @@ func companionOf(template, file string) string {
 	return path.Join(dir, filled)
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^,{}]*\}`) })
+var placeholder = lazy.Regexp(`\{[^,{}]*\}`)
 
 func validCompanion(template string) error {
 	sample := companionOf(template, "a/b/c/d/e/f/g/h.x")

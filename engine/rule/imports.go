@@ -42,7 +42,7 @@ func (s scene) imports(id index.ID, exempt []string) iter.Seq2[lang.Import, lang
 		skipped |= lang.Dynamic
 	}
 	return func(yield func(lang.Import, lang.Resolution) bool) {
-		if !isCode(file) || noTests && isTest(file) || noTypes && onlyTypes(file) {
+		if !isCode(file) || noTests && file.Role.ServesTests() || noTypes && onlyTypes(file) {
 			return
 		}
 		for imp, to := range s.Imports(id) {

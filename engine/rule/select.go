@@ -157,14 +157,7 @@ func (s scene) missingNode(id string) string {
 	for _, n := range graph.Of(s.Snapshot).Nodes() {
 		known = append(known, n.ID)
 	}
-	return fmt.Sprintf("no node %q%s", id, closest(id, known))
-}
-
-func closest(name string, known []string) string {
-	if near := names.Nearest(name, slices.Values(known), 1); len(near) > 0 && near[0] != name {
-		return "; the closest is " + near[0]
-	}
-	return ""
+	return fmt.Sprintf("no node %q%s", id, names.Hint(id, slices.Values(known)))
 }
 
 // hint suggests a folder for a glob that matches nothing.
@@ -185,7 +178,7 @@ func (s scene) hint(p plan.Pattern) string {
 		}
 	}
 	slices.Sort(dirs)
-	return closest(base, slices.Compact(dirs))
+	return names.Hint(base, slices.Values(slices.Compact(dirs)))
 }
 
 // planned reports whether a pattern is about a node that is still to be built, and so may match nothing.
@@ -238,12 +231,10 @@ func (s scene) judged(r *plan.Rule) fileSet {
 	}
 	noTests := slices.Contains(r.Exempt, exemptTests)
 	for id, file := range s.Files {
-		set[id] = (set[id] || entries == nil) && !out[id] && (layered == nil || layered[id]) && (!noTests || !isTest(file))
+		set[id] = (set[id] || entries == nil) && !out[id] && (layered == nil || layered[id]) && (!noTests || !file.Role.ServesTests())
 	}
 	return set
 }
-
-func isTest(file *index.File) bool { return file.Role == index.Test || file.Role == index.Fixture }
 
 // isCode reports whether a file's imports are read.
 func isCode(file *index.File) bool { return file.Parsed() && file.Language != "Markdown" }

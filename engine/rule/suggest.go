@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/slash"
@@ -82,10 +82,10 @@ func (g suggester) declared(r *plan.Rule) bool {
 	})
 }
 
-var notInID = regexp.MustCompile(`[^a-z0-9]+`)
+var notInID = lazy.Regexp(`[^a-z0-9]+`)
 
 func candidate(id, title, text string, r plan.Rule) *plan.Rule {
-	id = strings.Trim(notInID.ReplaceAllString(strings.ToLower(id), "-"), "-")
+	id = strings.Trim(notInID().ReplaceAllString(strings.ToLower(id), "-"), "-")
 	r.Header = plan.Header{ID: id[:min(len(id), 100)], Title: title, Text: text}
 	return &r
 }
@@ -182,7 +182,7 @@ func (g suggester) testsApart() []*plan.Rule {
 			return isCode(g.Files[id]) && g.Files[id].Role == index.Test && !strings.HasSuffix(g.Files[id].Path, "_test.go")
 		}
 		used := func(id index.ID) bool {
-			return g.product[id] || slices.ContainsFunc(g.Importers(id), func(other index.ID) bool { return !isTest(g.Files[other]) && isCode(g.Files[other]) })
+			return g.product[id] || slices.ContainsFunc(g.Importers(id), func(other index.ID) bool { return !g.Files[other].Role.ServesTests() && isCode(g.Files[other]) })
 		}
 		if slices.ContainsFunc(files, importable) && !slices.ContainsFunc(files, used) {
 			tests = append(tests, p)

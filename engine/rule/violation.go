@@ -2,10 +2,10 @@ package rule
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/hex"
 
 	"corbel/engine/plan"
+	"corbel/engine/store"
 )
 
 // Key tells one violation from all others, wherever its line is. It is a line of the baseline.
@@ -21,8 +21,7 @@ func (k Key) compare(other Key) int {
 }
 
 func (k Key) id() string {
-	sum := sha256.Sum256([]byte(k.Rule + "\x00" + k.From + "\x00" + k.To))
-	return hex.EncodeToString(sum[:idBytes])
+	return store.Digest(k.Rule + "\x00" + k.From + "\x00" + k.To)[:2*idBytes]
 }
 
 const idBytes = 6

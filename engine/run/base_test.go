@@ -1,14 +1,18 @@
 package run_test
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"corbel/engine/git"
 	"corbel/engine/git/gittest"
 	"corbel/engine/guard"
 	"corbel/engine/index"
 	"corbel/engine/run"
+	"corbel/engine/store"
 )
 
 func TestEarlierWorkIsNotBlamed(t *testing.T) {
@@ -155,4 +159,34 @@ func TestARunOfAnUnknownSessionKeepsAllEdits(t *testing.T) {
 	r := s.start("", run.Order{})
 	s.add(ann, "pay/pay.go", "ann's")
 	s.blames(r, "pay/pay.go")
+}
+
+func TestARunThatLostItsCheckoutInAMergeCanGoOn(t *testing.T) {
+	s := newShop(t)
+	s.Git("switch", "-qc", "upstream")
+	s.add("", "mail/mail.go", "theirs")
+	s.Commit("Theirs")
+	s.Git("switch", "-q", "main")
+	r := s.start(ann, run.Order{})
+	s.add(ann, "pay/pay.go", "own")
+	s.Commit("Own")
+	s.Git("merge", "-q", "--no-commit", "upstream")
+	s.add(ann, "pay/pay.go", "while merging")
+	if len(s.reread(r).Base.Merging) == 0 {
+		t.Fatal("the edit was not taken for part of the merge")
+	}
+
+	dir := filepath.Join(t.TempDir(), "heir")
+	s.Git("worktree", "add", "-q", "--detach", dir, "upstream")
+	heir, err := git.Discover(t.Context(), dir)
+	must(t, err)
+	must(t, s.Desk.Records.Exclusive(t.Context(), func(tx *store.Tx) error {
+		records := map[string]any{}
+		return errors.Join(run.HandOver(t.Context(), tx, s.Desk.Repo, heir, false, records), tx.Put(records))
+	}))
+	s.Desk.Repo = heir
+	s.Desk.Index, err = index.Open(heir, nil, false)
+	must(t, err)
+	defer s.Desk.Index.Close()
+	s.is(s.ok(s.Reopen(t.Context(), by(ann), r.ID)), run.Coding, "")
 }

@@ -11,6 +11,7 @@ import (
 	"corbel/engine/change"
 	"corbel/engine/graph"
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/lens"
 	"corbel/engine/phrase"
 	"corbel/engine/plan"
@@ -80,7 +81,7 @@ func outdates(changes *change.Set, n *plan.Node, named bool) string {
 			name := symbol.Name[strings.LastIndexByte(symbol.Name, '.')+1:]
 			// A plain word counts only where it is written as code.
 			cited := strings.Contains(n.Text, "`"+symbol.Name+"`") || strings.Contains(n.Text, "`"+symbol.Name+"(") ||
-				own && (strings.Contains(n.Text, "`"+name+"`") || compound.MatchString(name) && mentions(n.Text, name))
+				own && (strings.Contains(n.Text, "`"+name+"`") || compound().MatchString(name) && mentions(n.Text, name))
 			if cited && symbol.How == change.Removed {
 				return "it names " + symbol.Name + ", which was removed"
 			} else if cited && symbol.How == change.Signature && untouched {
@@ -91,7 +92,7 @@ func outdates(changes *change.Set, n *plan.Node, named bool) string {
 	return grown
 }
 
-var compound = regexp.MustCompile(`[a-z0-9][A-Z]|\w_\w`)
+var compound = lazy.Regexp(`[a-z0-9][A-Z]|\w_\w`)
 
 func mentions(text, name string) bool {
 	return strings.Contains(text, name) && regexp.MustCompile(`(^|[^\w/])`+regexp.QuoteMeta(name)+`($|\W)`).MatchString(text)

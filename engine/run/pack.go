@@ -2,9 +2,7 @@ package run
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -27,7 +25,7 @@ type Pack struct {
 // mark is a short hash, by which a later reader tells whether a value has changed.
 func mark(value any) string {
 	data, _ := json.Marshal(value) // all that is marked is plain data
-	return fmt.Sprintf("%.8x", sha256.Sum256(data))
+	return store.Digest(data)[:16]
 }
 
 // bearing marks the nodes and the rules that bear on a run. A node's doc is left out, as keeping that current is part of the work.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 	"corbel/engine/rule"
 	"corbel/engine/store"
@@ -250,11 +250,11 @@ func (k Keeper) resume(w *work, r *Run, by Caller, files []string) error {
 	return w.attributeAll(r)
 }
 
-var failureCode = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+var failureCode = lazy.Regexp(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
 // End gives a run up, as Cancelled or Failed. Its edits stay. For a goal, it asks a person.
 func (k Keeper) End(ctx context.Context, by Caller, id string, state State, why Failure) (r *Run, err error) {
-	if !slices.Contains(families, why.Family) || !failureCode.MatchString(why.Code) || len(why.Code) > 60 {
+	if !slices.Contains(families, why.Family) || !failureCode().MatchString(why.Code) || len(why.Code) > 60 {
 		return nil, fmt.Errorf("a failure is FAMILY/CODE, such as dependency/missing-package; the families are %s", phrase.List(families))
 	}
 	err = k.update(ctx, by.Session, func(w *work) (err error) {

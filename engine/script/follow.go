@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/index"
 	"corbel/engine/inventory"
 	"corbel/engine/inventory/shell"
+	"corbel/engine/lazy"
 )
 
 // launchers run a program that a later word names.
@@ -98,7 +97,7 @@ func (r *reader) define(d Definition, read func()) {
 }
 
 // makeReference matches what Make expands before the shell sees a line.
-var makeReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\$|\$[({][\w.-]+[)}]|\$[<^@*?]`) })
+var makeReference = lazy.Regexp(`\$\$|\$[({][\w.-]+[)}]|\$[<^@*?]`)
 
 func (r *reader) script(script inventory.NamedScript, at place) {
 	r.define(Definition{script.File, script.Name, script.Text}, func() {

@@ -93,7 +93,7 @@ func (c Census) Hides(folder, id string) bool { return c[spot{path.Join(folder, 
 // Loosens reports whether a hidden record's older file is human-only while its present one is not.
 func Loosens(older, present []byte) bool {
 	attachable := func(raw []byte) bool {
-		match := anyVisibility.FindSubmatch(raw)
+		match := anyVisibility().FindSubmatch(raw)
 		return match != nil && bytes.HasPrefix(bytes.ToLower(match[1]), []byte(HumanOnly))
 	}
 	return present != nil && attachable(older) && !attachable(present)

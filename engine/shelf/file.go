@@ -8,11 +8,11 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"strings"
 	"time"
 
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/plan"
 	"corbel/engine/store"
 )
@@ -97,8 +97,8 @@ func readFile[R Record](root *os.Root, name string, info fs.FileInfo, place Plac
 
 // These find a visibility that hides, or is misspelt, in a file that cannot be parsed.
 var (
-	anyVisibility = regexp.MustCompile(`(?im)^\W*visib\w*\W+(.*)$`)
-	openToAgents  = regexp.MustCompile(`(?i)^ai-(eligible|pinned)\b`)
+	anyVisibility = lazy.Regexp(`(?im)^\W*visib\w*\W+(.*)$`)
+	openToAgents  = lazy.Regexp(`(?i)^ai-(eligible|pinned)\b`)
 )
 
 func parse[R Record](name string, raw []byte, place Place) *Entry[R] {
@@ -107,8 +107,8 @@ func parse[R Record](name string, raw []byte, place Place) *Entry[R] {
 	e := &Entry[R]{Record: record, Place: place, Revision: revisionOf(raw), Raw: raw, hides: place == Hidden || record.Visible().Hides()}
 	if h := record.Head(); h.Faults != nil || h.Warnings != nil {
 		text, _ := store.Text(raw) // as far as it can be decoded
-		for _, match := range anyVisibility.FindAllStringSubmatch(text, -1) {
-			e.hides = e.hides || !openToAgents.MatchString(match[1])
+		for _, match := range anyVisibility().FindAllStringSubmatch(text, -1) {
+			e.hides = e.hides || !openToAgents().MatchString(match[1])
 		}
 	}
 	return e

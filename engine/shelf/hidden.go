@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"corbel/engine/disk"
 	"corbel/engine/git"
+	"corbel/engine/lazy"
 	"corbel/engine/store"
 )
 
@@ -19,7 +19,7 @@ import (
 func pointer(repo git.Repo) string { return filepath.Join(repo.StateDir(), "hidden") }
 
 // addressTrimmings is what differs between two addresses of one repository.
-var addressTrimmings = regexp.MustCompile(`^([a-z+]+://)?([^/]*@)?|(\.git)?/*$`)
+var addressTrimmings = lazy.Regexp(`^([a-z+]+://)?([^/]*@)?|(\.git)?/*$`)
 
 // HiddenDir returns the folder of a repository's hidden records, which may not exist. It follows from
 // the address of the remote origin, so that a new clone finds it, or else from the clone's own path.
@@ -29,7 +29,7 @@ func HiddenDir(ctx context.Context, repo git.Repo) (string, error) {
 	}
 	identity := strings.TrimSuffix(repo.CommonDir, "/.git")
 	if origin, err := repo.Run(ctx, "", "config", "--get", "remote.origin.url"); err == nil {
-		identity = strings.Replace(addressTrimmings.ReplaceAllString(strings.TrimSpace(origin), ""), ":", "/", 1)
+		identity = strings.Replace(addressTrimmings().ReplaceAllString(strings.TrimSpace(origin), ""), ":", "/", 1)
 	} else if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}

@@ -33,8 +33,8 @@ const (
 
 var all = []Signal{Changed, Diff, Unverified, Question, Attention}
 
-// Board has the marks of the nodes of all flows, by id.
-type Board map[string]Marks
+// ByNode has the marks of the nodes of all flows, by id.
+type ByNode map[string]Marks
 
 // Marks is what a node shows besides its record.
 type Marks struct {
@@ -54,12 +54,12 @@ type Local struct {
 }
 
 // Of computes the board.
-func Of(ctx context.Context, s *index.Snapshot, report *drift.Report, local Local) (Board, error) {
+func Of(ctx context.Context, s *index.Snapshot, report *drift.Report, local Local) (ByNode, error) {
 	changed, err := s.Repo.Uncommitted(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b, p := Board{}, plan.Of(s)
+	b, p := ByNode{}, plan.Of(s)
 	for id, stage := range local.Stages {
 		b[id] = Marks{Stage: stage}
 	}
@@ -109,7 +109,7 @@ func Of(ctx context.Context, s *index.Snapshot, report *drift.Report, local Loca
 	return b, nil
 }
 
-func (b Board) mark(s *index.Snapshot, id string, signal Signal) {
+func (b ByNode) mark(s *index.Snapshot, id string, signal Signal) {
 	for _, above := range trail(s, id) {
 		if marks := b[above]; !slices.Contains(marks.Signals, signal) {
 			marks.Signals = append(marks.Signals, signal)

@@ -9,12 +9,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"corbel/engine/disk"
+	"corbel/engine/lazy"
 	"corbel/engine/names"
 	"corbel/engine/plan"
 	"corbel/engine/store"
@@ -102,9 +102,9 @@ func Load(checkout string) (skills []*Skill, problems []plan.Problem) {
 	return skills, problems
 }
 
-var validName = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+var validName = lazy.Regexp(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 
-var unquotedColon = regexp.MustCompile(`(?m)^description: +[^\s"'>|].*: `)
+var unquotedColon = lazy.Regexp(`(?m)^description: +[^\s"'>|].*: `)
 
 func read(root *os.Root, name, file string) (s *Skill, err error) {
 	inner := strings.TrimPrefix(file, Dir+"/")
@@ -117,7 +117,7 @@ func read(root *os.Root, name, file string) (s *Skill, err error) {
 		return nil, errors.New("it is a link or no regular file")
 	case info.Size() > maxSize:
 		return nil, errors.New("it is larger than 256 KiB; move the details to other files beside it")
-	case !validName.MatchString(name) || len(name) > maxName:
+	case !validName().MatchString(name) || len(name) > maxName:
 		return nil, fmt.Errorf("%q is no name for a skill; use up to %d lower-case letters, digits and single hyphens", name, maxName)
 	case strings.HasPrefix(name, reserved):
 		return nil, errors.New("names that start with " + reserved + " are those of corbel's own skills")
@@ -128,7 +128,7 @@ func read(root *os.Root, name, file string) (s *Skill, err error) {
 	}
 	plan.Parse(file, s.raw, s)
 	switch s.ID = name; {
-	case s.Faults != nil && unquotedColon.Match(s.raw) && strings.HasPrefix(s.Faults[0].Reason, "invalid YAML"):
+	case s.Faults != nil && unquotedColon().Match(s.raw) && strings.HasPrefix(s.Faults[0].Reason, "invalid YAML"):
 		s.Faults[0].Reason += `; put quotes around a description that has ": " in it`
 	case s.Faults != nil:
 	case s.Enabled != "":

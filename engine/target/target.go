@@ -7,17 +7,16 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
 	"corbel/engine/graph"
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 	"corbel/engine/lens"
 )
 
@@ -175,7 +174,7 @@ func (f finder) path(name string) (Target, bool) {
 }
 
 // lineSuffix matches 12, 12-30, 12:5 (a column) and L12-L30.
-var lineSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^L?(\d{1,9})(?:-L?(\d{1,9})|:\d*)?$`) })
+var lineSuffix = lazy.Regexp(`^L?(\d{1,9})(?:-L?(\d{1,9})|:\d*)?$`)
 
 // place finds a path, with or without something after a ":" or a "#".
 func (f finder) place(name string) (Target, error) {

@@ -142,7 +142,7 @@ func digest(text string, bytes int) string {
 
 // checkoutOf names a checkout in a way that survives its being moved.
 func checkoutOf(repo git.Repo) string {
-	return digest(strings.TrimPrefix(repo.GitDir, repo.CommonDir), 5)
+	return digest(repo.RelativeGitDir(), 5)
 }
 
 // idAt gives 7 bytes to a time in microseconds and 3 to a serial number.

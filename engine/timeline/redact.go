@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 	"corbel/engine/privacy"
 )
@@ -62,9 +63,7 @@ var namedSecrets = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-var written = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:>|\btee +(?:-\S+ +)*) *["']?([^\s"';&|<>()]+)`)
-})
+var written = lazy.Regexp(`(?:>|\btee +(?:-\S+ +)*) *["']?([^\s"';&|<>()]+)`)
 
 // writesWithheld returns a file that a command line writes to, and whose content must not be sent, or "".
 func writesWithheld(gate *privacy.Gate, command string) string {

@@ -1,15 +1,15 @@
 package todo
 
 import (
-	"regexp"
 	"strings"
 
+	"corbel/engine/lazy"
 	"corbel/engine/plan"
 )
 
 var (
-	planHeading = regexp.MustCompile(`(?i)^##[ \t]+plan:?[ \t#]*\n?$`)
-	codeFence   = regexp.MustCompile("^ {0,3}(```+|~~~+)")
+	planHeading = lazy.Regexp(`(?i)^##[ \t]+plan:?[ \t#]*\n?$`)
+	codeFence   = lazy.Regexp("^ {0,3}(```+|~~~+)")
 )
 
 // split cuts a text at its first heading "## Plan" outside code. All that follows is the plan, so that a plan
@@ -17,12 +17,12 @@ var (
 func split(text string) (description, steps, unclosed string) {
 	at := 0
 	for line := range strings.Lines(text) {
-		switch fence := codeFence.FindStringSubmatch(line); {
+		switch fence := codeFence().FindStringSubmatch(line); {
 		case fence != nil && unclosed == "":
 			unclosed = fence[1]
 		case fence != nil && strings.HasPrefix(fence[1], unclosed):
 			unclosed = ""
-		case unclosed == "" && planHeading.MatchString(line):
+		case unclosed == "" && planHeading().MatchString(line):
 			return plan.TrimLines(text[:at]), plan.TrimLines(text[at+len(line):]), ""
 		}
 		at += len(line)

@@ -1,11 +1,10 @@
 package trace
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 	"corbel/engine/privacy"
 )
@@ -44,4 +43,4 @@ func Clean(text string, limit int) string {
 	return phrase.Cut(new(privacy.Gate).Redact(text), limit)
 }
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`) })
+var colours = lazy.Regexp(`\x1b\[[0-?]*[ -/]*[@-~]`)

@@ -10,11 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"sync"
 	"time"
 
 	"corbel/engine/git"
+	"corbel/engine/lazy"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 	page = 256 << 10
 )
 
-var validID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.-]{0,99}$`) })
+var validID = lazy.Regexp(`^\w[\w.-]{0,99}$`)
 
 func path(repo git.Repo, id string) (string, error) {
 	if !validID().MatchString(id) {

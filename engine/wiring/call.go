@@ -1,11 +1,10 @@
 package wiring
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/engine/wiring/sketch"
 )
 
@@ -182,7 +181,7 @@ func (m *machine) unwrapped(c *call, result value) value {
 	if r, ok := c.args[len(c.args)-1].(*router); ok && !known(result) {
 		return r
 	}
-	return &lazy{compute: func() value {
+	return &deferred{compute: func() value {
 		result = m.force(result)
 		if _, closure := result.(*function); known(result) && !closure {
 			return result
@@ -263,7 +262,7 @@ func (m *machine) callBack(f value, c *call, args ...value) {
 	}
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[sdvq]|\{\w*\}`) })
+var placeholder = lazy.Regexp(`%[sdvq]|\{\w*\}`)
 
 // builtIn knows the library functions that build strings and walk lists.
 func (m *machine) builtIn(callee value, c *call) (value, bool) {

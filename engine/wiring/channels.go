@@ -2,12 +2,11 @@ package wiring
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 )
 
 // Channel is a name under which the processes of an Electron or Tauri application talk.
@@ -51,9 +50,7 @@ var Channels = index.PerSnapshot(func(s *index.Snapshot) (channels []Channel) {
 
 const tauriAPI = "@tauri-apps/api"
 
-var tauriCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t]*#\[(?:tauri::)?command\b[^\]]*\](?:\s*(?:#\[[^\]]*\]|//.*))*\s*(?:pub(?:\([^)]*\))?\s+)?(?:async\s+)?fn\s+(\w+)`)
-})
+var tauriCommand = lazy.Regexp(`(?m)^[ \t]*#\[(?:tauri::)?command\b[^\]]*\](?:\s*(?:#\[[^\]]*\]|//.*))*\s*(?:pub(?:\([^)]*\))?\s+)?(?:async\s+)?fn\s+(\w+)`)
 
 var tauriCommands = index.PerContent(func(_, source string) (found []Handler, _ error) {
 	line, counted := int32(1), 0

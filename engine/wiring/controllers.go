@@ -3,13 +3,12 @@ package wiring
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/document"
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/wiring/sketch"
 )
 
@@ -108,4 +107,4 @@ var contextPathOf = index.PerContent(func(file, source string) (string, error) {
 	return "", nil
 })
 
-var springProperty = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[$#]\{[^{}]*\}`) })
+var springProperty = lazy.Regexp(`[$#]\{[^{}]*\}`)

@@ -12,7 +12,7 @@ import (
 
 // Bounds on one run of the machine.
 const (
-	// maxDepth is how many files, calls and lazy values can be open at once.
+	// maxDepth is how many files, calls and deferred values can be open at once.
 	maxDepth = 200
 	// maxFrames is how many calls deep a router or a path is followed.
 	maxFrames = 8
@@ -235,7 +235,7 @@ func (m *machine) lookUp(n *sketch.Node, in *scope) value {
 func (m *machine) either(values []value) value {
 	for i, v := range values {
 		if pending(v) {
-			return &lazy{compute: func() value {
+			return &deferred{compute: func() value {
 				m.force(v)
 				return m.either(values[i:])
 			}}
@@ -363,7 +363,7 @@ func (m *machine) function(n *sketch.Node, in *scope) *function {
 	f := &function{Node: n, scope: in}
 	if n.Receiver != "" {
 		f.scope = in.inner()
-		f.scope.declare(sketch.Self, &lazy{compute: func() value { return m.lookUp(&sketch.Node{Text: n.Receiver}, in) }})
+		f.scope.declare(sketch.Self, &deferred{compute: func() value { return m.lookUp(&sketch.Node{Text: n.Receiver}, in) }})
 	}
 	if entered := in.frame != nil && in.frame.call != nil; entered && !m.spent() || !entered && m.roots[in.module.id] {
 		m.unrun = append(m.unrun, f)

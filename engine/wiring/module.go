@@ -79,7 +79,7 @@ func (m *machine) open(id index.ID, get func(*module) value) value {
 	if m.modules[id] != nil || m.roots[id] && m.depth < maxDepth {
 		return compute()
 	}
-	return &lazy{compute: compute}
+	return &deferred{compute: compute}
 }
 
 func (m *machine) packageName(spec string, to lang.Resolution) string {

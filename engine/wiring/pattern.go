@@ -1,16 +1,14 @@
 package wiring
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"corbel/engine/lazy"
 )
 
 // parameter matches the ways that frameworks write one: {id}, {id:[0-9]{3}}, <int:id>, :id(\d+), *rest.
-var parameter = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\{((?:[^{}]|\{[^{}]*\})*)\}|<([^<>]*)>|(:\w+)(?:\([^()]*\)|\{[^{}]*\})|\*+\w*`)
-})
+var parameter = lazy.Regexp(`\{((?:[^{}]|\{[^{}]*\})*)\}|<([^<>]*)>|(:\w+)(?:\([^()]*\)|\{[^{}]*\})|\*+\w*`)
 
 // normalize writes a route's parameters as :name, and what matches any rest as *.
 func normalize(pattern string) string {

@@ -25,8 +25,8 @@ const (
 // outside is something from beyond the repository, by its dotted name, as "express.Router".
 type outside string
 
-// lazy is a value that would cost the reading of another file, and may never be needed.
-type lazy struct {
+// deferred is a value that would cost the reading of another file, and may never be needed.
+type deferred struct {
 	compute func() value
 	result  value
 }
@@ -57,9 +57,9 @@ type method struct {
 	name string
 }
 
-// force computes a lazy value. One that needs itself is unknown.
+// force computes a deferred value. One that needs itself is unknown.
 func (m *machine) force(v value) value {
-	l, ok := v.(*lazy)
+	l, ok := v.(*deferred)
 	if !ok {
 		return v
 	}
@@ -74,14 +74,14 @@ func (m *machine) force(v value) value {
 
 // later applies f now to a value that is at hand, and otherwise when the result is needed.
 func (m *machine) later(v value, f func(value) value) value {
-	if l, ok := v.(*lazy); ok && l.compute != nil {
-		return &lazy{compute: func() value { return f(m.force(v)) }}
+	if l, ok := v.(*deferred); ok && l.compute != nil {
+		return &deferred{compute: func() value { return f(m.force(v)) }}
 	}
 	return f(m.force(v))
 }
 
 func pending(v value) bool {
-	l, ok := v.(*lazy)
+	l, ok := v.(*deferred)
 	return ok && l.compute != nil
 }
 
@@ -163,7 +163,7 @@ func (m *machine) join(parts []value) value {
 	}
 	// A path is wanted at once, as it decides which calls are followed.
 	if slices.ContainsFunc(parts, pending) && !slices.ContainsFunc(parts, isPath) {
-		return &lazy{compute: compute}
+		return &deferred{compute: compute}
 	}
 	return compute()
 }
@@ -187,7 +187,7 @@ func (m *machine) field(table value, name string) (value, bool) {
 // member returns v.name.
 func (m *machine) member(v value, name string) value {
 	switch v := v.(type) {
-	case *lazy:
+	case *deferred:
 		return m.later(v, func(v value) value { return m.member(v, name) })
 	case outside:
 		if len(v) < maxText {
@@ -227,7 +227,7 @@ func (m *machine) inObject(o *object, name string) value {
 	if o.class.Params == nil {
 		return nil
 	}
-	return &lazy{compute: func() value {
+	return &deferred{compute: func() value {
 		searching := o.searching
 		defer func() { o.searching = searching }()
 		o.searching = true

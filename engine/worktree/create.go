@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"corbel/engine/approval"
 	"corbel/engine/git"
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 	"corbel/engine/lists"
 	"corbel/engine/store"
 )
@@ -30,15 +30,15 @@ const (
 )
 
 var (
-	validID  = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`)
-	notPlain = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+	validID  = lazy.Regexp(`^[a-z0-9][a-z0-9-]{0,63}$`)
+	notPlain = lazy.Regexp(`[^A-Za-z0-9_]+`)
 )
 
 // Create makes a worktree, with a detached HEAD, that has the files of the desk's checkout as they are now, and its pending
 // changes and nodes' stages. id is that of the run which the caller then starts there. If the id has a tree, Create returns that.
 // It must not be called inside an access to the records.
 func Create(ctx context.Context, desk approval.Desk, s *index.Snapshot, id string) (t *Tree, err error) {
-	if !validID.MatchString(id) {
+	if !validID().MatchString(id) {
 		return nil, fmt.Errorf("%q cannot be the id of a worktree", id)
 	}
 	if _, err := Clean(ctx, desk, s, restsFor); err != nil {
@@ -88,9 +88,9 @@ func plant(ctx context.Context, s *index.Snapshot, id string) (*Tree, error) {
 		return nil, err
 	}
 	// git names a worktree's own folder after this one, and the local records are keyed by that name, so it must never recur.
-	name := strings.TrimPrefix(notPlain.ReplaceAllString(filepath.Base(origin.Root), "-")+"-"+id, "-")
+	name := strings.TrimPrefix(notPlain().ReplaceAllString(filepath.Base(origin.Root), "-")+"-"+id, "-")
 	t := &Tree{
-		ID: id, Path: filepath.Join(home, name), Origin: origin.Root, OriginGitDir: gitDirOf(origin), commonDir: origin.CommonDir,
+		ID: id, Path: filepath.Join(home, name), Origin: origin.Root, OriginGitDir: origin.RelativeGitDir(), commonDir: origin.CommonDir,
 		Created: time.Now().UTC(), Commit: seed.commit, Seed: seed.tree, Left: seed.left,
 	}
 	if _, err := os.Lstat(t.Path); err == nil { // an earlier attempt was cut off, before anyone could work there
@@ -108,7 +108,7 @@ func plant(ctx context.Context, s *index.Snapshot, id string) (*Tree, error) {
 	if err != nil {
 		return t, err
 	}
-	t.GitDir = gitDirOf(made)
+	t.GitDir = made.RelativeGitDir()
 	if err := unhooked(ctx, made, "read-tree", "--reset", "-u", "--no-recurse-submodules", t.Seed); err != nil {
 		return t, err
 	}

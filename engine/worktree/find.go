@@ -64,7 +64,7 @@ func At(tx *store.Tx, checkout git.Repo) (*Tree, error) {
 	}
 	all, err := All(tx, checkout)
 	for _, t := range all {
-		if t.GitDir == gitDirOf(checkout) {
+		if t.GitDir == checkout.RelativeGitDir() {
 			return t, nil
 		}
 	}

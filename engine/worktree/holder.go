@@ -16,7 +16,7 @@ import (
 // trees if only that has it, and otherwise the desk's own. A checkout with no trees is not searched.
 func Holder(ctx context.Context, desk approval.Desk, id string) (holder git.Repo, found bool) {
 	return choose(ctx, desk, func(tx *store.Tx, repo git.Repo) bool {
-		if !validID.MatchString(id) {
+		if !validID().MatchString(id) {
 			return false
 		}
 		r, _ := run.Stored(tx, repo, id)

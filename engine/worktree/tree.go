@@ -60,9 +60,7 @@ func (t *Tree) Repo() git.Repo {
 }
 
 // From reports whether a checkout is the tree's origin.
-func (t *Tree) From(repo git.Repo) bool { return t.OriginGitDir == gitDirOf(repo) }
-
-func gitDirOf(repo git.Repo) string { return strings.TrimPrefix(repo.GitDir, repo.CommonDir) }
+func (t *Tree) From(repo git.Repo) bool { return t.OriginGitDir == repo.RelativeGitDir() }
 
 func (t *Tree) pin(name string) string { return "worktrees/" + t.ID + "/" + name }
 

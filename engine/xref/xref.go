@@ -21,7 +21,7 @@ func (p program) File(id int) link.File {
 	file := p.Files[id]
 	return link.File{
 		Path: file.Path, Facts: file.Facts, Resolved: p.Resolutions(index.ID(id)), Language: file.Parser(),
-		Test: file.Role == index.Test || file.Role == index.Fixture,
+		Test: file.Role.ServesTests(),
 	}
 }
 

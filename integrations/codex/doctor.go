@@ -3,11 +3,10 @@ package codex
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/engine/store"
 	"corbel/integrations/settings"
 	"corbel/integrations/setup"
@@ -100,7 +99,7 @@ func checkReviews(e *setup.Exam, installed []setup.Installed) {
 	}
 }
 
-var wordStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B[A-Z]`) })
+var wordStart = lazy.Regexp(`\B[A-Z]`)
 
 // Review returns the key and the hash under which Codex remembers that a person has accepted a hook.
 func Review(h setup.Installed) (key, hash string) {

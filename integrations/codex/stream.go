@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/shell"
 
 	"corbel/engine/executor"
+	"corbel/engine/lazy"
 	"corbel/engine/trace"
 	"corbel/integrations/payload"
 )
@@ -129,7 +128,7 @@ func unwrap(command string) string {
 	return command
 }
 
-var status = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`status:? ([45]\d\d)\b`) })
+var status = lazy.Regexp(`status:? ([45]\d\d)\b`)
 
 // failure reads the message of an error, which is the service's own JSON or Codex's words.
 func failure(message string) executor.Failure {

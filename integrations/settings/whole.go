@@ -2,10 +2,9 @@ package settings
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/engine/store"
 )
 
@@ -16,9 +15,7 @@ type Whole struct{ Text string }
 
 const stampFormat = "# corbel %s: updated and removed by corbel until you edit this file.\n"
 
-var stampLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^# corbel ([0-9a-f]{8}): updated and removed by corbel until you edit this file\.\n`)
-})
+var stampLine = lazy.Regexp(`(?m)^# corbel ([0-9a-f]{8}): updated and removed by corbel until you edit this file\.\n`)
 
 func stampOf(text string) string {
 	return fmt.Sprintf(stampFormat, store.Digest(strings.TrimRight(text, space))[:8])

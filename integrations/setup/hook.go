@@ -3,11 +3,10 @@ package setup
 import (
 	"context"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/integrations/settings"
 )
 
@@ -52,11 +51,9 @@ func HookLines(client, program string, hooks []Hook) settings.Hooks {
 }
 
 var (
-	hookCommand = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)^sh -c '([^ "]+|".+") hook \w+ 2>/dev/null \|\| (cat >/dev/null|\{ cat >/dev/null; echo .*; \})'$`)
-	})
-	handWritten = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s"']*corbel[^\s"']*`) })
-	plainWord   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w./-]+$`) })
+	hookCommand = lazy.Regexp(`(?s)^sh -c '([^ "]+|".+") hook \w+ 2>/dev/null \|\| (cat >/dev/null|\{ cat >/dev/null; echo .*; \})'$`)
+	handWritten = lazy.Regexp(`[^\s"']*corbel[^\s"']*`)
+	plainWord   = lazy.Regexp(`^[\w./-]+$`)
 )
 
 func quoteWord(word string) string {

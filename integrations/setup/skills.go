@@ -3,9 +3,8 @@ package setup
 import (
 	"context"
 	"path"
-	"regexp"
-	"sync"
 
+	"corbel/engine/lazy"
 	"corbel/integrations/settings"
 	"corbel/prompts"
 )
@@ -18,9 +17,7 @@ func (c Client) Skill(skill prompts.Skill) Document {
 	return Document{path.Join(c.Skills, skill.Name, "SKILL.md"), skill.Markdown()}
 }
 
-var documentName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(/(?:skills|agents)/` + prompts.Prefix + `)[^/]+(/SKILL\.md)?$`)
-})
+var documentName = lazy.Regexp(`(/(?:skills|agents)/` + prompts.Prefix + `)[^/]+(/SKILL\.md)?$`)
 
 // Family returns the pattern for a skill or subagent and those beside it, and any other path as it is.
 func Family(path string) string { return documentName().ReplaceAllString(path, "${1}*") }

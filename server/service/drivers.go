@@ -65,7 +65,7 @@ func (s *Service) startDriver(j *drive.Job, records *store.Records) {
 		if err != nil && ctx.Err() == nil {
 			why := "its driver failed: " + trace.Clean(err.Error(), 1000)
 			log.Printf("run %s: %s", j.ID, why)
-			_, err = drive.Board{Desk: approval.Desk{Repo: j.Origin, Records: records}}.Interrupt(ctx, j.ID, 0, why)
+			_, err = drive.Jobs{Desk: approval.Desk{Repo: j.Origin, Records: records}}.Interrupt(ctx, j.ID, 0, why)
 		}
 		return nil, err
 	})

@@ -8,6 +8,7 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 )
 
 // withWildcards returns a file and those that it takes all names from, or with passedOn those
@@ -31,10 +32,10 @@ func (d *side) withWildcards(f *index.File, passedOn bool) (files []*index.File,
 }
 
 var (
-	commonExports  = pattern(`\bmodule\.exports\b|\bexports\.\w|\bexport *=`)
-	dynamicExports = pattern(`\bexports(?: *[\[,)])|\bexport *=|\bmodule\.exports *= *[^ {]|(?s:\bmodule\.exports *= *\{.*(?:\.\.\.|\]:))`)
-	lineComments   = pattern(`(?m)^\s*(?://|\* ).*`)
-	hasExports     = pattern(`(?m)^\s*export\b`)
+	commonExports  = lazy.Regexp(`\bmodule\.exports\b|\bexports\.\w|\bexport *=`)
+	dynamicExports = lazy.Regexp(`\bexports(?: *[\[,)])|\bexport *=|\bmodule\.exports *= *[^ {]|(?s:\bmodule\.exports *= *\{.*(?:\.\.\.|\]:))`)
+	lineComments   = lazy.Regexp(`(?m)^\s*(?://|\* ).*`)
+	hasExports     = lazy.Regexp(`(?m)^\s*export\b`)
 )
 
 // weighExport is for a name that a module of the project does not have.

@@ -10,6 +10,7 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 	"corbel/engine/slash"
 )
 
@@ -94,8 +95,8 @@ func (s *scene) firstMissing(sought string) string {
 }
 
 var (
-	mockedModule = pattern(`virtual: *true|\bsys\.modules\[.*\] *=`)
-	namesFile    = pattern(`/|\.(?:h|hh|hpp|hxx|inc|php|rb)$`)
+	mockedModule = lazy.Regexp(`virtual: *true|\bsys\.modules\[.*\] *=`)
+	namesFile    = lazy.Regexp(`/|\.(?:h|hh|hpp|hxx|inc|php|rb)$`)
 )
 
 // nearFile looks for the nearest name among the neighbours of the first part of a path that is missing, and then anywhere.
@@ -165,7 +166,7 @@ func (s *scene) hidden(dir string, wanted func(name string) bool) bool {
 	return err != nil || len(visible) < len(files)
 }
 
-var builtName = pattern(`(?i)(?:^|[/_.-])(?:gen|generated|autogen|codegen|pb|pb2|grpc|dist|build|out|_version|\+types|\$\w+)(?:$|[/_.-])`)
+var builtName = lazy.Regexp(`(?i)(?:^|[/_.-])(?:gen|generated|autogen|codegen|pb|pb2|grpc|dist|build|out|_version|\+types|\$\w+)(?:$|[/_.-])`)
 
 // mayBeMade reports whether a build could make a file that is missing: its name says so, a source
 // of another kind has its name, or the build's own files speak of it.

@@ -11,6 +11,7 @@ import (
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/lang"
 	"corbel/engine/lang/link"
+	"corbel/engine/lazy"
 	"corbel/engine/slash"
 )
 
@@ -54,8 +55,8 @@ func (s *scene) goPackage(c *candidate, specs map[string]bool) bool {
 }
 
 var (
-	neverBuilt   = pattern(`(?m)^//go:build ignore$`)
-	majorVersion = pattern(`[./]v\d+$`)
+	neverBuilt   = lazy.Regexp(`(?m)^//go:build ignore$`)
+	majorVersion = lazy.Regexp(`[./]v\d+$`)
 )
 
 // qualifies reports whether a text has a name before a dot.

@@ -7,6 +7,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/lang"
 	"corbel/engine/lang/link"
+	"corbel/engine/lazy"
 )
 
 // longName is the length from which a name is unlikely to be a slip away from another by chance.
@@ -99,7 +100,7 @@ func (s *scene) hasVariants(c *candidate) bool {
 	})
 }
 
-var platformFile = pattern(`_(?:windows|linux|darwin|freebsd|js|wasm|amd64|arm64)(?:_test)?\.go$`)
+var platformFile = lazy.Regexp(`_(?:windows|linux|darwin|freebsd|js|wasm|amd64|arm64)(?:_test)?\.go$`)
 
 // mayDefine reports whether any code has a name other than as a member that it reads.
 func (s *scene) mayDefine(c *candidate) bool {

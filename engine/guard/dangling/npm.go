@@ -9,14 +9,15 @@ import (
 
 	"corbel/engine/index"
 	"corbel/engine/inventory/manifest"
+	"corbel/engine/lazy"
 	"corbel/engine/slash"
 )
 
 var (
-	packageName = pattern(`^(?:@[\w.-]+/)?\w[\w.-]*$`)
+	packageName = lazy.Regexp(`^(?:@[\w.-]+/)?\w[\w.-]*$`)
 	// frameworkModule matches the modules that well-known tools and hosts supply.
-	frameworkModule = pattern(`^(?:@(?:theme|theme-original|theme-init|site|generated|docusaurus|ember|glimmer|salesforce)/|(?:meteor|k6|vscode|pnpapi|lwc|electron|uno\.css|windi\.css)$)`)
-	wildcardModule  = pattern(`declare module ['"]([^'"]*)\*([^'"]*)['"]`)
+	frameworkModule = lazy.Regexp(`^(?:@(?:theme|theme-original|theme-init|site|generated|docusaurus|ember|glimmer|salesforce)/|(?:meteor|k6|vscode|pnpapi|lwc|electron|uno\.css|windi\.css)$)`)
+	wildcardModule  = lazy.Regexp(`declare module ['"]([^'"]*)\*([^'"]*)['"]`)
 )
 
 // npmPackage is goPackage for npm.
@@ -58,7 +59,7 @@ func (s *scene) npmPackage(c *candidate, imported map[string]bool) bool {
 }
 
 var (
-	importLine = pattern(`\b(?:from|import|require) ?\(?['"]$`)
-	opensName  = pattern(`(?:^\s*|['"^]|node_modules/|^\s*/)$`)
-	closesName = pattern(`^(?:['"@:$]|/[*(])`)
+	importLine = lazy.Regexp(`\b(?:from|import|require) ?\(?['"]$`)
+	opensName  = lazy.Regexp(`(?:^\s*|['"^]|node_modules/|^\s*/)$`)
+	closesName = lazy.Regexp(`^(?:['"@:$]|/[*(])`)
 )

@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"corbel/engine/lang/link"
+	"corbel/engine/lazy"
 )
 
 var (
-	silenced  = pattern(`@ts-(?:ignore|expect-error|nocheck)|(?:type|ty|pyright): ?ignore(?:\s|$|\[[^\]]*(?:import|attr|name|Import|Attribute))|noqa:.*F821|\bas any\)|no-undef|no-unresolved|(?:webpackIgnore|@vite-ignore)|typeof \w+ [!=]==? ['"]undefined`)
-	attempt   = pattern(`^(?:\} *)?(?:try|except|catch|with .*(?:suppress|raises|Raises))\b`)
-	condition = pattern(`^(?:\} *)?(?:if|elif|else)\b`)
+	silenced  = lazy.Regexp(`@ts-(?:ignore|expect-error|nocheck)|(?:type|ty|pyright): ?ignore(?:\s|$|\[[^\]]*(?:import|attr|name|Import|Attribute))|noqa:.*F821|\bas any\)|no-undef|no-unresolved|(?:webpackIgnore|@vite-ignore)|typeof \w+ [!=]==? ['"]undefined`)
+	attempt   = lazy.Regexp(`^(?:\} *)?(?:try|except|catch|with .*(?:suppress|raises|Raises))\b`)
+	condition = lazy.Regexp(`^(?:\} *)?(?:if|elif|else)\b`)
 )
 
 // tolerated reports whether the code is written to do without what a reference names, or tells a checker that it exists.

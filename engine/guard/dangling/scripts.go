@@ -9,17 +9,18 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/inventory"
 	"corbel/engine/inventory/manifest"
+	"corbel/engine/lazy"
 )
 
 // A command starts a line, or follows an operator, a quote or a key such as "run:".
 const commandStart = `(?:^|&&|\|\||[;"'(` + "`" + `]|\b(?:run|RUN|CMD|script|command|then|do):?)[\s@$-]*`
 
 var (
-	packageScript = pattern(commandStart + `(?:npm|pnpm|yarn|bun) run(?:-script)? +(\w[\w:.-]*)(?:$|[\s"'` + "`" + `;)])`)
-	makeTarget    = pattern(commandStart + `(?:make|\(MAKE\)) +(\w[\w.-]*)\s*(?:$|&&|[;"'` + "`" + `)]|[A-Z_]+=)`)
-	scriptFile    = pattern(commandStart + `(?:(?:node|python3?|bash|sh|tsx|ts-node|ruby) +(?:\./)?|\./)(\w[\w./-]*\.(?:sh|py|[cm]?js|ts|rb))(?:$|[\s"'` + "`" + `;)])`)
-	elsewhere     = pattern(`\bcd |\bpushd |working-directory|WORKDIR|git clone|repository:`)
-	openMakefile  = pattern(`(?m)^-?s?include |^[^\s#=][^=\n]*[%$][^=\n]*:(?:$|[^=])|^[%$][^=\n]*:(?:$|[^=])|^\.DEFAULT:`)
+	packageScript = lazy.Regexp(commandStart + `(?:npm|pnpm|yarn|bun) run(?:-script)? +(\w[\w:.-]*)(?:$|[\s"'` + "`" + `;)])`)
+	makeTarget    = lazy.Regexp(commandStart + `(?:make|\(MAKE\)) +(\w[\w.-]*)\s*(?:$|&&|[;"'` + "`" + `)]|[A-Z_]+=)`)
+	scriptFile    = lazy.Regexp(commandStart + `(?:(?:node|python3?|bash|sh|tsx|ts-node|ruby) +(?:\./)?|\./)(\w[\w./-]*\.(?:sh|py|[cm]?js|ts|rb))(?:$|[\s"'` + "`" + `;)])`)
+	elsewhere     = lazy.Regexp(`\bcd |\bpushd |working-directory|WORKDIR|git clone|repository:`)
+	openMakefile  = lazy.Regexp(`(?m)^-?s?include |^[^\s#=][^=\n]*[%$][^=\n]*:(?:$|[^=])|^[%$][^=\n]*:(?:$|[^=])|^\.DEFAULT:`)
 )
 
 func runsCommands(f *index.File) bool {

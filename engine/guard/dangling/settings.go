@@ -8,15 +8,16 @@ import (
 
 	"corbel/engine/change"
 	"corbel/engine/index"
+	"corbel/engine/lazy"
 )
 
 var (
-	environmentRead = pattern(`(?:(?:[gG]etenv|LookupEnv|GetEnvironmentVariable|env::var(?:_os)?|environ\.get|ENV\.fetch|\benv\.get|\benv)\(|(?:environ|\bENV|\.env)\[)\s*["']([A-Z][A-Z0-9_]+)["']|\b(?:process|meta)\.env\.([A-Z][A-Z0-9_]+)`)
-	keyRead         = pattern(`(?i:\b(?:\w*config\w*|settings|cfg|conf|viper))(?:\.[gG]et\w*(?:<\w+>)?\(|\[|\()\s*["']([A-Za-z][\w.:-]+)["']|@Value\("\$\{([\w.-]+)|\bsettings\.([A-Z][A-Z0-9_]+)\b`)
+	environmentRead = lazy.Regexp(`(?:(?:[gG]etenv|LookupEnv|GetEnvironmentVariable|env::var(?:_os)?|environ\.get|ENV\.fetch|\benv\.get|\benv)\(|(?:environ|\bENV|\.env)\[)\s*["']([A-Z][A-Z0-9_]+)["']|\b(?:process|meta)\.env\.([A-Z][A-Z0-9_]+)`)
+	keyRead         = lazy.Regexp(`(?i:\b(?:\w*config\w*|settings|cfg|conf|viper))(?:\.[gG]et\w*(?:<\w+>)?\(|\[|\()\s*["']([A-Za-z][\w.:-]+)["']|@Value\("\$\{([\w.-]+)|\bsettings\.([A-Z][A-Z0-9_]+)\b`)
 	// wellKnown matches the variables that systems, shells and CI services set.
-	wellKnown = pattern(`^(?:HOME|PATH|USER|USERNAME|USERPROFILE|SHELL|TERM|COLORTERM|LANG|TZ|PWD|TMP|TEMP|TMPDIR|CI|PORT|HOST|HOSTNAME|DEBUG|EDITOR|VISUAL|PAGER|BROWSER|DISPLAY|NO_COLOR|FORCE_COLOR|COLUMNS|MODE|DEV|PROD|SSR|BASE_URL|(?:LOCAL)?APPDATA|(?:HTTPS?|NO)_PROXY|VIRTUAL_ENV|GO[A-Z]+|PYTHON[A-Z]+|(?:XDG|LC|GITHUB|RUNNER|NODE|GIT|SSH|CARGO|AWS)_\w+)$`)
-	constant  = pattern(`\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`)
-	anyKey    = pattern(`[A-Za-z][\w-]{2,}`)
+	wellKnown = lazy.Regexp(`^(?:HOME|PATH|USER|USERNAME|USERPROFILE|SHELL|TERM|COLORTERM|LANG|TZ|PWD|TMP|TEMP|TMPDIR|CI|PORT|HOST|HOSTNAME|DEBUG|EDITOR|VISUAL|PAGER|BROWSER|DISPLAY|NO_COLOR|FORCE_COLOR|COLUMNS|MODE|DEV|PROD|SSR|BASE_URL|(?:LOCAL)?APPDATA|(?:HTTPS?|NO)_PROXY|VIRTUAL_ENV|GO[A-Z]+|PYTHON[A-Z]+|(?:XDG|LC|GITHUB|RUNNER|NODE|GIT|SSH|CARGO|AWS)_\w+)$`)
+	constant  = lazy.Regexp(`\b[A-Z][A-Z0-9]*_[A-Z0-9_]+\b`)
+	anyKey    = lazy.Regexp(`[A-Za-z][\w-]{2,}`)
 )
 
 // settings returns the environment variables and configuration keys that a file's new lines read by name, and that nothing else names.

@@ -10,6 +10,7 @@ import (
 	"corbel/engine/inventory/manifest"
 	"corbel/engine/lang"
 	"corbel/engine/lang/link"
+	"corbel/engine/lazy"
 	"corbel/engine/xref"
 )
 
@@ -89,11 +90,11 @@ func (s *scene) weighName(c *candidate) bool {
 }
 
 var (
-	dynamicPython = pattern(`(?m)^def __getattr__|^__getattr__|\b(?:globals|locals|vars)\(\)|\bsys\.modules\[|\bexec\(|__path__\b|\bglobal_enum\b|_convert_\(`)
-	globalBlock   = pattern(`(?s)\bdeclare global\b.*?(?:\n\}|$)`)
-	isModule      = pattern(`(?m)^(?:import|export)\b|\brequire\(|\bmodule\.exports\b`)
-	declaration   = pattern(`\b(?:def|class|function\*?|const|let|var|type|interface|enum|namespace|module|as|for|infer|global|nonlocal|lambda|import)\s+$|^\s*(?:import|from)\b`)
-	assignment    = pattern(`^\s*(?:=(?:$|[^=])|:=|\?\?=|\|\|=)`)
+	dynamicPython = lazy.Regexp(`(?m)^def __getattr__|^__getattr__|\b(?:globals|locals|vars)\(\)|\bsys\.modules\[|\bexec\(|__path__\b|\bglobal_enum\b|_convert_\(`)
+	globalBlock   = lazy.Regexp(`(?s)\bdeclare global\b.*?(?:\n\}|$)`)
+	isModule      = lazy.Regexp(`(?m)^(?:import|export)\b|\brequire\(|\bmodule\.exports\b`)
+	declaration   = lazy.Regexp(`\b(?:def|class|function\*?|const|let|var|type|interface|enum|namespace|module|as|for|infer|global|nonlocal|lambda|import)\s+$|^\s*(?:import|from)\b`)
+	assignment    = lazy.Regexp(`^\s*(?:=(?:$|[^=])|:=|\?\?=|\|\|=)`)
 )
 
 // declaresGlobal reports whether a name is in a module's `declare global` block.

@@ -3,15 +3,9 @@ package dangling
 import (
 	"iter"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 )
-
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 func hasWord(text, word string) bool {
 	for range occurrences(text, word) {

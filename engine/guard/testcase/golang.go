@@ -5,9 +5,11 @@ import (
 	"go/parser"
 	"go/token"
 	"strings"
+
+	"corbel/engine/lazy"
 )
 
-var neverBuilt = pattern(`(?m)^//go:build (?:ignore|never|skip|disabled)$`)
+var neverBuilt = lazy.Regexp(`(?m)^//go:build (?:ignore|never|skip|disabled)$`)
 
 func inGo(source string) []Case {
 	files := token.NewFileSet()

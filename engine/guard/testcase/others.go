@@ -5,14 +5,15 @@ import (
 	"strings"
 
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 )
 
 var (
-	testAttribute = pattern(`@(?:\w*Test|TestFactory|test)\b|\[(?:Fact|Theory|Test|TestCase|TestMethod)\b|#\[(?:\w+::)*(?:rs)?[tT]est\b`)
-	skipAttribute = pattern(`@(?:Disabled|Ignore)\b|\[(?:\w+, *)*Ignore\b|\bSkip\s*=\s*"|#\[ignore\b|@Test\(.*enabled\s*=\s*false`)
-	rowAttribute  = pattern(`(?:InlineData|TestCase|DataRow|\w+Source|#\[case)\([^)]*`)
-	skipLine      = pattern(`^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(|^(?:skip|pending)(?:$|[ (]+["'][^"']*["']\)?$)|^Assert\.Ignore\(`)
-	example       = pattern(`^(\s*)(?:RSpec\.)?([xf]?)(it|specify|test|scenario|describe|context)[ (]+(.+?)\)? do$`)
+	testAttribute = lazy.Regexp(`@(?:\w*Test|TestFactory|test)\b|\[(?:Fact|Theory|Test|TestCase|TestMethod)\b|#\[(?:\w+::)*(?:rs)?[tT]est\b`)
+	skipAttribute = lazy.Regexp(`@(?:Disabled|Ignore)\b|\[(?:\w+, *)*Ignore\b|\bSkip\s*=\s*"|#\[ignore\b|@Test\(.*enabled\s*=\s*false`)
+	rowAttribute  = lazy.Regexp(`(?:InlineData|TestCase|DataRow|\w+Source|#\[case)\([^)]*`)
+	skipLine      = lazy.Regexp(`^(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)\(|^(?:skip|pending)(?:$|[ (]+["'][^"']*["']\)?$)|^Assert\.Ignore\(`)
+	example       = lazy.Regexp(`^(\s*)(?:RSpec\.)?([xf]?)(it|specify|test|scenario|describe|context)[ (]+(.+?)\)? do$`)
 )
 
 // inSymbols finds the tests among a file's functions by their attributes or their names.

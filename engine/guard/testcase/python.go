@@ -6,14 +6,15 @@ import (
 	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
 	"corbel/engine/lang/syntax"
+	"corbel/engine/lazy"
 )
 
 var (
 	pythonGrammar = syntax.NewGrammar(python.Language())
-	skipMark      = pattern(`^(?:\w+\.)*(?:skip(?:$|\()|skip[iI]f\(\s*(?:True|1)\s*[,)]|skipUnless\(\s*False\b)`)
-	failMark      = pattern(`^(?:\w+\.)*(?:expectedFailure|xfail(?:$|\(\s*(?:\)|True\b|(?:reason|strict|raises|run)\s*=)))`)
-	skipStatement = pattern(`^(?:pytest\.(?:skip|xfail)\(|self\.skipTest\(|raise (?:\w+\.)*SkipTest\b)`)
-	uncollected   = pattern(`^__test__\s*=\s*False`)
+	skipMark      = lazy.Regexp(`^(?:\w+\.)*(?:skip(?:$|\()|skip[iI]f\(\s*(?:True|1)\s*[,)]|skipUnless\(\s*False\b)`)
+	failMark      = lazy.Regexp(`^(?:\w+\.)*(?:expectedFailure|xfail(?:$|\(\s*(?:\)|True\b|(?:reason|strict|raises|run)\s*=)))`)
+	skipStatement = lazy.Regexp(`^(?:pytest\.(?:skip|xfail)\(|self\.skipTest\(|raise (?:\w+\.)*SkipTest\b)`)
+	uncollected   = lazy.Regexp(`^__test__\s*=\s*False`)
 )
 
 func inPython(source string) []Case {

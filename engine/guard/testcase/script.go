@@ -7,14 +7,15 @@ import (
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 
 	"corbel/engine/lang/syntax"
+	"corbel/engine/lazy"
 	"corbel/engine/phrase"
 )
 
 var (
 	tsGrammar  = syntax.NewGrammar(typescript.LanguageTypescript())
 	tsxGrammar = syntax.NewGrammar(typescript.LanguageTSX())
-	runner     = pattern(`^([xf]?)(it|test|specify|describe|context|suite)$`)
-	skipCall   = pattern(`^(?:this|t|ctx|context|test)\.(?:skip|fixme)\(\s*(?:\)|true\b|["'])|^pending\(`)
+	runner     = lazy.Regexp(`^([xf]?)(it|test|specify|describe|context|suite)$`)
+	skipCall   = lazy.Regexp(`^(?:this|t|ctx|context|test)\.(?:skip|fixme)\(\s*(?:\)|true\b|["'])|^pending\(`)
 )
 
 // inScript reads calls such as it("title", () => {}), as Jest, Vitest, Mocha, Jasmine, Playwright and node:test have them.

@@ -3,13 +3,12 @@ package testcase
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/syntax"
+	"corbel/engine/lazy"
 )
 
 // Case is a test, or a group of them.
@@ -52,15 +51,11 @@ func In(file, source string, facts *lang.Facts) []Case {
 	return nil
 }
 
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
-	assertion = pattern(`(?i)assert|expect|require\.|should|verify|\.(error|fatal|fail)|raises|throws`)
-	remark    = pattern(`^(?:print|println!|console\.\w+|fmt\.Print\w*|t\.(?:Log|Skip)\w*|System\.out\.print\w*|Console\.Write\w*)\(`)
-	comment   = pattern(`(?m)^[ \t]*/\*(?:[^*]|\*+[^*/])*\*+/(?:\s|$)`)
-	idle      = pattern(`^(?:[{}();\s]*|pass|end|\.\.\.|return;?|assert True|assert!\(true\);|expect\(true\)\.\w+\((?:true)?\);?|[\w.:>$-]*[aA]ssert\.?True\((?:t, )?[tT]rue\);?|t\.Parallel\(\))$`)
+	assertion = lazy.Regexp(`(?i)assert|expect|require\.|should|verify|\.(error|fatal|fail)|raises|throws`)
+	remark    = lazy.Regexp(`^(?:print|println!|console\.\w+|fmt\.Print\w*|t\.(?:Log|Skip)\w*|System\.out\.print\w*|Console\.Write\w*)\(`)
+	comment   = lazy.Regexp(`(?m)^[ \t]*/\*(?:[^*]|\*+[^*/])*\*+/(?:\s|$)`)
+	idle      = lazy.Regexp(`^(?:[{}();\s]*|pass|end|\.\.\.|return;?|assert True|assert!\(true\);|expect\(true\)\.\w+\((?:true)?\);?|[\w.:>$-]*[aA]ssert\.?True\((?:t, )?[tT]rue\);?|t\.Parallel\(\))$`)
 )
 
 // with returns the case with what its body's text shows.

@@ -8,12 +8,11 @@ import (
 	"iter"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/document"
+	"corbel/engine/lazy"
 )
 
 // Service is something that runs in a container.
@@ -205,7 +204,7 @@ func instructions(text string) iter.Seq2[int32, string] {
 	}
 }
 
-var hereDocument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s<<-?["']?([A-Za-z_]\w*)`) })
+var hereDocument = lazy.Regexp(`\s<<-?["']?([A-Za-z_]\w*)`)
 
 // expand fills in the arguments that have a default.
 func expand(text string, args map[string]string) string {

@@ -2,12 +2,11 @@ package manifest
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"corbel/engine/document"
+	"corbel/engine/lazy"
 )
 
 func readPOM(m *Manifest, root document.Value) {
@@ -32,9 +31,7 @@ func readPOM(m *Manifest, root document.Value) {
 }
 
 // gradleToken matches a comment, a string, a name or a sign. Groovy and Kotlin agree on these.
-var gradleToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)//[^\n]*|/\*.*?(?:\*/|$)|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w.]+|[{}\n;,(]`)
-})
+var gradleToken = lazy.Regexp(`(?s)//[^\n]*|/\*.*?(?:\*/|$)|""".*?"""|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w.]+|[{}\n;,(]`)
 
 // readGradle reads the literal declarations of a build or settings script.
 func readGradle(m *Manifest, text string) error {

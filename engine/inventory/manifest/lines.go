@@ -4,9 +4,9 @@ package manifest
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
+
+	"corbel/engine/lazy"
 )
 
 // readMakefile records each plain target with its recipe. A prerequisite reads as a run of make,
@@ -66,13 +66,11 @@ const (
 )
 
 var (
-	makeAssignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:export +)?(\w+)\s*[:?]*=(.*)`) })
-	makeVariable   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[({]\w+[)}]`) })
+	makeAssignment = lazy.Regexp(`^(?:export +)?(\w+)\s*[:?]*=(.*)`)
+	makeVariable   = lazy.Regexp(`\$[({]\w+[)}]`)
 )
 
-var gemLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^gem[\s(]+["']([^"']+)["'](?:\s*,\s*["']([^"']+)["'])?(.*)`)
-})
+var gemLine = lazy.Regexp(`^gem[\s(]+["']([^"']+)["'](?:\s*,\s*["']([^"']+)["'])?(.*)`)
 
 func readGemfile(m *Manifest, text string) error {
 	dev := false

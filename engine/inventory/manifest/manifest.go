@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"corbel/engine/document"
+	"corbel/engine/lazy"
 )
 
 // Ecosystem is a family of manifests whose dependencies share their names.
@@ -159,6 +160,7 @@ func items(v document.Value) (found []Item) {
 	return found
 }
 
-func isDevGroup(name string) bool {
-	return slices.ContainsFunc([]string{"dev", "test", "lint", "doc", "typ"}, func(word string) bool { return strings.Contains(name, word) })
-}
+// isDevGroup reports whether the name of a group or a file of dependencies says that the product runs without them.
+func isDevGroup(name string) bool { return devWord().MatchString(name) }
+
+var devWord = lazy.Regexp(`(?i)(^|[^a-z])(dev(el(op(er|ment)?)?)?|(py|unit|doc|es)?(test|lint)(s|ing|ers?)?|doc(s|umentation)?|typ(es?|ing|echeck(ing)?))($|[^a-z])`)

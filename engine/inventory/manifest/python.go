@@ -3,23 +3,20 @@ package manifest
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
 	"corbel/engine/document"
 	"corbel/engine/lang/syntax"
+	"corbel/engine/lazy"
 )
 
 var pythonGrammar = syntax.NewGrammar(python.Language())
 
 // requirement matches a name, its extras, and its versions up to a marker, a URL or an option.
-var requirement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:$|[;@\\]|--|\(?([<>=!~][^;)\\]*))`)
-})
+var requirement = lazy.Regexp(`^([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:$|[;@\\]|--|\(?([<>=!~][^;)\\]*))`)
 
 // PythonName spells a distribution's name as package indexes compare it.
 func PythonName(name string) string {

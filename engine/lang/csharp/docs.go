@@ -2,18 +2,15 @@ package csharp
 
 import (
 	"html"
-	"regexp"
 	"strings"
-	"sync"
 
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 )
 
 var (
-	docReference = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`<\w+\s+(?:cref|name|langword)="(?:\w:)?([^"]*)"\s*/>`)
-	})
-	docTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?\w[^<>]*>`) })
+	docReference = lazy.Regexp(`<\w+\s+(?:cref|name|langword)="(?:\w:)?([^"]*)"\s*/>`)
+	docTag       = lazy.Regexp(`</?\w[^<>]*>`)
 )
 
 // doc returns the summary of an XML comment as plain text.

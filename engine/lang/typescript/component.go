@@ -1,10 +1,10 @@
 package typescript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"corbel/engine/lazy"
 )
 
 // script is a stretch of a file that holds code for one grammar.
@@ -18,11 +18,9 @@ type script struct {
 	markup *markup
 }
 
-var tagName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^</?[a-zA-Z][\w:.-]*`) })
+var tagName = lazy.Regexp(`^</?[a-zA-Z][\w:.-]*`)
 
-var attribute = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([^\s=]+)\s*=\s*("[^"]*"|'[^']*'|\S+)`)
-})
+var attribute = lazy.Regexp(`([^\s=]+)\s*=\s*("[^"]*"|'[^']*'|\S+)`)
 
 // scripts returns the code in a file: all of it, or a component's script blocks and then the code in its markup.
 func scripts(ext, src string) []script {

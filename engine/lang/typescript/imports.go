@@ -1,12 +1,11 @@
 package typescript
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"corbel/engine/lang"
 	"corbel/engine/lang/syntax"
+	"corbel/engine/lazy"
 )
 
 // imports records the imports of the current part, at any depth.
@@ -115,9 +114,7 @@ func (x *extractor) respelledImport(n syntax.Node) {
 	}
 }
 
-var referencePath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^///\s*<reference\s+path\s*=\s*["']([^"']+)["']`)
-})
+var referencePath = lazy.Regexp(`^///\s*<reference\s+path\s*=\s*["']([^"']+)["']`)
 
 // reference reads a /// <reference path> directive, which counts only above all code.
 func (x *extractor) reference(comment syntax.Node) {

@@ -1,13 +1,12 @@
 package typescript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"corbel/engine/lang"
+	"corbel/engine/lazy"
 )
 
 // markup gathers the code in a component's markup into one script, with each piece on its own line number.
@@ -25,12 +24,10 @@ type markup struct {
 }
 
 var (
-	word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL_$][\pL\d_$]*`) })
+	word = lazy.Regexp(`[\pL_$][\pL\d_$]*`)
 	// loopHead parts Vue's "item in items".
-	loopHead  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s(?:in|of)\s`) })
-	directive = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(use|transition|in|out|animate|let):([\w$.]+)(?:=\{([^{}]*|\{[^{}]*\})\})?`)
-	})
+	loopHead  = lazy.Regexp(`\s(?:in|of)\s`)
+	directive = lazy.Regexp(`^(use|transition|in|out|animate|let):([\w$.]+)(?:=\{([^{}]*|\{[^{}]*\})\})?`)
 )
 
 // statement adds code that starts at an offset of the file. Offsets must not decrease.

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"corbel/engine/lang/syntax"
+	"corbel/engine/lazy"
 )
 
 // A respelling overwrites the first group of a pattern with a filler.
@@ -37,9 +38,7 @@ var respellings = sync.OnceValue(func() []respelling {
 
 // typeImport matches the start of an import type where the grammar takes none: as
 // the last type argument of a call, or before type arguments or array brackets.
-var typeImport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(import\(\s*["'][^"'\n]*["']\s*\))(?:\s*>\(|(?:\.[\w$]+)+(?:<|\[\]))`)
-})
+var typeImport = lazy.Regexp(`(import\(\s*["'][^"'\n]*["']\s*\))(?:\s*>\(|(?:\.[\w$]+)+(?:<|\[\]))`)
 
 // respell rewrites what a grammar rejects as something that it accepts,
 // keeping every offset and line break.

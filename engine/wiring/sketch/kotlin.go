@@ -1,17 +1,15 @@
 package sketch
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"corbel/engine/lazy"
 )
 
 // kotlinToken matches a comment, a string, a character, a dotted name or any other sign.
-var kotlinToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)//[^\n]*|/\*.*?(?:\*/|$)|""".*?"""|"(?:\\.|\$\{[^{}\n]*\}|[^"\\\n])*"|'\\?.'|` + "`[^`\n]*`" + `|[\pL\w.]+|::|\S|\n`)
-})
+var kotlinToken = lazy.Regexp(`(?s)//[^\n]*|/\*.*?(?:\*/|$)|""".*?"""|"(?:\\.|\$\{[^{}\n]*\}|[^"\\\n])*"|'\\?.'|` + "`[^`\n]*`" + `|[\pL\w.]+|::|\S|\n`)
 
-var kotlinTemplate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|\$\{[^{}]*\}|\$\w+`) })
+var kotlinTemplate = lazy.Regexp(`\\.|\$\{[^{}]*\}|\$\w+`)
 
 // kotlin reads tokens, as the grammar takes an annotated class for an expression. It keeps
 // classes, constants and the annotations of classes and functions, and no function's body.

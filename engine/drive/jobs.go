@@ -17,15 +17,15 @@ import (
 	"corbel/engine/store"
 )
 
-// Board is a repository's jobs, as reached from one checkout. The caller answers for it that only a person steers, retries or dequeues.
-type Board struct {
+// Jobs is a repository's jobs, as reached from one checkout. The caller answers for it that only a person steers, retries or dequeues.
+type Jobs struct {
 	Desk approval.Desk
 	// Keeper returns the runs of any of the repository's checkouts.
 	Keeper func(git.Repo) (run.Keeper, error)
 }
 
 // Get returns a job as it stands.
-func (b Board) Get(ctx context.Context, id string) (j *Job, err error) {
+func (b Jobs) Get(ctx context.Context, id string) (j *Job, err error) {
 	err = b.Desk.View(ctx, func(tx *store.Tx) (err error) {
 		j, err = Get(tx, b.Desk.Repo, id)
 		return err
@@ -34,7 +34,7 @@ func (b Board) Get(ctx context.Context, id string) (j *Job, err error) {
 }
 
 // All lists the unfinished jobs, and then up to limit others, the latest first.
-func (b Board) All(ctx context.Context, limit int) (jobs []*Job, err error) {
+func (b Jobs) All(ctx context.Context, limit int) (jobs []*Job, err error) {
 	err = b.Desk.View(ctx, func(tx *store.Tx) (err error) {
 		if jobs, err = open(tx, b.Desk.Repo); err != nil {
 			return err
@@ -55,7 +55,7 @@ type edit struct {
 	also map[string]any
 }
 
-func (b Board) update(ctx context.Context, id string, change func(edit) error) (j *Job, err error) {
+func (b Jobs) update(ctx context.Context, id string, change func(edit) error) (j *Job, err error) {
 	err = b.Desk.Exclusive(ctx, func(tx *store.Tx) (err error) {
 		if j, err = Get(tx, b.Desk.Repo, id); err != nil {
 			return err
@@ -71,7 +71,7 @@ func (b Board) update(ctx context.Context, id string, change func(edit) error) (
 }
 
 // Await returns a job once it meets a condition, or as it stands at a deadline.
-func (b Board) Await(ctx context.Context, id string, until time.Time, met func(*Job) bool) (*Job, error) {
+func (b Jobs) Await(ctx context.Context, id string, until time.Time, met func(*Job) bool) (*Job, error) {
 	for {
 		changed := b.Desk.Records.Changed()
 		j, err := b.Get(ctx, id)
@@ -103,7 +103,7 @@ func pause(ctx context.Context, changed <-chan struct{}, most time.Duration) err
 }
 
 // Steer tells a job's agent something. That answers its question, ends its wait, and cuts a turn short that can be resumed.
-func (b Board) Steer(ctx context.Context, id, text string) (*Job, error) {
+func (b Jobs) Steer(ctx context.Context, id, text string) (*Job, error) {
 	if text = strings.TrimSpace(text); text == "" || len(text) > MaxText {
 		return nil, fmt.Errorf("say what the agent should know, in at most %d bytes", MaxText)
 	}
@@ -124,7 +124,7 @@ func (b Board) Steer(ctx context.Context, id, text string) (*Job, error) {
 
 // Retry queues a job that is Interrupted or Finished again, with fresh limits. It keeps its run, its edits and its session.
 // Of more, the Task is told to the agent, and what else is set replaces the job's own. by is as for Enqueue.
-func (b Board) Retry(ctx context.Context, id string, more Order, by string) (j *Job, err error) {
+func (b Jobs) Retry(ctx context.Context, id string, more Order, by string) (j *Job, err error) {
 	more.Continue = id
 	err = b.Desk.Exclusive(ctx, func(tx *store.Tx) (err error) {
 		var effect approval.Effect
@@ -137,7 +137,7 @@ func (b Board) Retry(ctx context.Context, id string, more Order, by string) (j *
 }
 
 // Dequeue takes a job off the queue. One that has done no work is cancelled, and any other is left Interrupted.
-func (b Board) Dequeue(ctx context.Context, id string) (*Job, error) {
+func (b Jobs) Dequeue(ctx context.Context, id string) (*Job, error) {
 	return b.update(ctx, id, func(e edit) error {
 		switch e.also[ticketPrefix+id] = nil; {
 		case e.State != Queued:
@@ -156,7 +156,7 @@ const cancelPatience = 15 * time.Second
 var cancelled = run.Failure{Family: "user-action", Code: "cancelled"}
 
 // Cancel ends a job and its run, and keeps its edits. If its driver is slow to stop, the job is returned unfinished.
-func (b Board) Cancel(ctx context.Context, id string) (*Job, error) {
+func (b Jobs) Cancel(ctx context.Context, id string) (*Job, error) {
 	j, err := b.update(ctx, id, func(e edit) error {
 		if e.State == Finished && e.Result != run.Cancelled {
 			return refuse("run %s has already %s", e.ID, e.Standing())
@@ -174,7 +174,7 @@ func (b Board) Cancel(ctx context.Context, id string) (*Job, error) {
 }
 
 // end gives up a job and its run. A run that has ended by itself keeps its own ending.
-func (b Board) end(ctx context.Context, j *Job, state run.State, why run.Failure) (*Job, error) {
+func (b Jobs) end(ctx context.Context, j *Job, state run.State, why run.Failure) (*Job, error) {
 	failure := &why
 	if j.Begun {
 		k, err := b.Keeper(j.Dir)
@@ -201,7 +201,7 @@ func (e edit) finish(result run.State, why *run.Failure) error {
 }
 
 // Interrupt notes why a job's driver gives up, or could not start. driver is its process, or 0 if it never reported.
-func (b Board) Interrupt(ctx context.Context, id string, driver int, why string) (*Job, error) {
+func (b Jobs) Interrupt(ctx context.Context, id string, driver int, why string) (*Job, error) {
 	return b.update(ctx, id, func(e edit) error {
 		if e.State != Finished && e.Progress.Driver == driver {
 			e.State, e.Why = Interrupted, why

@@ -1,0 +1,12 @@
+// Package lazy puts off work that would otherwise slow the start of every command.
+package lazy
+
+import (
+	"regexp"
+	"sync"
+)
+
+// Regexp returns a function that compiles a pattern when it is first called. Like regexp.MustCompile, that panics if the pattern is malformed.
+func Regexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
