@@ -4,6 +4,7 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"strings"
 
 	"corbel/engine/lang"
 )
@@ -89,10 +90,7 @@ var importGraph = PerShape(func(s *Snapshot) graph {
 })
 
 // onlyTests reports whether a file is left out of its package when that is imported.
-func (f *File) onlyTests() bool {
-	matched, _ := path.Match("*_test.*", path.Base(f.Path))
-	return matched
-}
+func (f *File) onlyTests() bool { return strings.Contains(path.Base(f.Path), "_test.") }
 
 func appendUnlessLast(ids []ID, id ID) []ID {
 	if len(ids) > 0 && ids[len(ids)-1] == id {
