@@ -55,7 +55,7 @@ func (c *call) automationEntry(a *automation.Automation) automationEntry {
 	}
 	out.Firings = lists.Map(a.Firings, func(f automation.Firing) firing {
 		shown := firing{Firing: f, Local: a.Schedule.Local(f.At)}
-		if j, err := c.board().Get(c.ctx, f.Run); err == nil { // a firing may have no run
+		if j, err := c.jobs().Get(c.ctx, f.Run); err == nil { // a firing may have no run
 			shown.Job = new(c.jobEntry(j))
 		}
 		return shown

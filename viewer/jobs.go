@@ -22,7 +22,7 @@ import (
 // maxEnded is how many finished jobs the queue lists, besides those whose work waits to be applied.
 const maxEnded = 50
 
-func (c *call) board() drive.Jobs { return c.viewer.host.Board(c.w) }
+func (c *call) jobs() drive.Jobs { return c.viewer.host.Jobs(c.w) }
 
 type jobEntry struct {
 	ID    string      `json:"id"`
@@ -77,7 +77,7 @@ func (c *call) jobEntry(j *drive.Job) jobEntry {
 
 // queue lists the unfinished jobs in their order and then the others, and says if there are more.
 func (c *call) queue() (any, error) {
-	all, err := c.board().All(c.ctx, math.MaxInt)
+	all, err := c.jobs().All(c.ctx, math.MaxInt)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +132,7 @@ func (c *call) job() (any, error) {
 		Job      *jobDetail      `json:"job,omitempty"`
 		Worktree *worktreeDetail `json:"worktree,omitempty"`
 	}
-	if j, err := c.board().Get(c.ctx, c.arg("id")); err == nil {
+	if j, err := c.jobs().Get(c.ctx, c.arg("id")); err == nil {
 		a.Job = c.jobDetail(j)
 	} else if !errors.Is(err, drive.ErrUnknown) {
 		return nil, err
@@ -186,7 +186,7 @@ type traceAnswer struct {
 
 // trace gives a page of a job's events. Only a paired browser gets the output of a call that failed, as that can have any file or record.
 func (c *call) trace() (any, error) {
-	j, err := c.board().Get(c.ctx, c.arg("id"))
+	j, err := c.jobs().Get(c.ctx, c.arg("id"))
 	if err != nil {
 		return nil, err
 	} else if c.withholds(j) {
@@ -215,7 +215,7 @@ func (c *call) words() (string, error) {
 func (c *call) steer() (any, error) {
 	text, err := c.words()
 	if err == nil {
-		_, err = c.board().Steer(c.ctx, c.arg("id"), text)
+		_, err = c.jobs().Steer(c.ctx, c.arg("id"), text)
 	}
 	return struct{}{}, err
 }
@@ -226,19 +226,19 @@ func (c *call) retry() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, err := c.board().Get(c.ctx, c.arg("id")) // Retry would also take over an agent's own run
+	j, err := c.jobs().Get(c.ctx, c.arg("id")) // Retry would also take over an agent's own run
 	if err == nil {
-		_, err = c.board().Retry(c.ctx, j.ID, drive.Order{Task: c.Gate.Redact(text)}, string(approval.Viewer))
+		_, err = c.jobs().Retry(c.ctx, j.ID, drive.Order{Task: c.Gate.Redact(text)}, string(approval.Viewer))
 	}
 	return struct{}{}, err
 }
 
 func (c *call) cancel() (any, error) {
-	_, err := c.board().Cancel(c.ctx, c.arg("id"))
+	_, err := c.jobs().Cancel(c.ctx, c.arg("id"))
 	return struct{}{}, err
 }
 
 func (c *call) dequeue() (any, error) {
-	_, err := c.board().Dequeue(c.ctx, c.arg("id"))
+	_, err := c.jobs().Dequeue(c.ctx, c.arg("id"))
 	return struct{}{}, err
 }

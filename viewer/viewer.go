@@ -36,8 +36,8 @@ type Host struct {
 	Desk func(*workspace.Workspace) approval.Desk
 	// Preview says what a pack would send.
 	Preview func(context.Context, *workspace.Workspace, audit.Ask) (*audit.Preview, error)
-	// Board returns the headless runs of a workspace's repository.
-	Board func(*workspace.Workspace) drive.Jobs
+	// Jobs returns the headless runs of a workspace's repository.
+	Jobs func(*workspace.Workspace) drive.Jobs
 	// Act returns what a deciding command would do or, given the hash of that, does it.
 	Act func(ctx context.Context, w *workspace.Workspace, name string, words []string, hash string) (*approval.Request, error)
 	// Errands keep the services.

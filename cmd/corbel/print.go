@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 
-	_ "corbel/cmd/corbel/ballast" // speeds up the start
 	"corbel/server/daemon"
 	"corbel/tools"
 )

@@ -32,14 +32,14 @@ func Protected(before, after *index.Snapshot) (found []Finding) {
 	}
 	was, now := plan.Of(before), plan.Of(after)
 	compare(before, after, was.Rules, now.Rules, func(file, how string, old, r *plan.Rule) {
-		if old == nil || r == nil || differing(old, r) != nil {
+		if old == nil || r == nil || len(differing(old, r)) > 0 {
 			say("rule-changed", file, "the rule "+how)
 		}
 	})
 	compare(before, after, was.Nodes, now.Nodes, func(file, how string, old, n *plan.Node) {
 		whole := old == nil || n == nil
 		keys := differing(orEmpty(old), orEmpty(n))
-		if orEmpty(old).Locked && keys != nil {
+		if orEmpty(old).Locked && len(keys) > 0 {
 			say("locked-node", file, "the locked node "+how)
 			return
 		}
@@ -131,7 +131,7 @@ func changedSettings(before, after *index.Snapshot) string {
 		_ = json.Unmarshal(raw, &keys)
 		return keys
 	}
-	if keys := plan.DifferingKeys(keysOf(was), keysOf(now)); keys != nil {
+	if keys := plan.DifferingKeys(keysOf(was), keysOf(now)); len(keys) > 0 {
 		return "have another value for " + strings.Join(keys, ", ")
 	}
 	return ""

@@ -1,7 +1,7 @@
 // Package linguist tells a file's language and sort by the tables of GitHub's Linguist, as go-enry packs them.
 //
 // It reads the tables itself, because importing go-enry's main package keeps a statistical classifier
-// that corbel never asks. Building its 10 MB would take a third of the time of every command.
+// that corbel never asks. Building its 10 MB would double the time that every command takes to start.
 package linguist
 
 import (

@@ -100,7 +100,7 @@ func open(repo git.Repo, lockPath string) (*daemon, error) {
 	}
 	link := func(checkout git.Repo) (string, error) { return d.viewer.Link(checkout) }
 	d.service = service.New(repo, workspace.Options{Build: running.ID, Watch: true}, tools.Host{Version: d.greeting.Version, DaemonPID: d.greeting.PID, Viewer: link})
-	d.viewer = viewer.New(repo, viewer.Host{With: d.with, Desk: tools.Desk, Preview: tools.Preview, Board: tools.Jobs, Act: tools.Enact, Errands: d.service.Errands()})
+	d.viewer = viewer.New(repo, viewer.Host{With: d.with, Desk: tools.Desk, Preview: tools.Preview, Jobs: tools.Jobs, Act: tools.Enact, Errands: d.service.Errands()})
 	_ = os.Remove(socket) // a killed daemon leaves it; the lock says that it is nobody's
 	if d.listener, err = net.ListenUnix("unix", &net.UnixAddr{Name: socket}); err != nil {
 		return nil, err
