@@ -1,14 +1,15 @@
 package proposal
 
 import (
+	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"corbel/engine/drift"
 	"corbel/engine/index"
 	"corbel/engine/lists"
 	"corbel/engine/note"
+	"corbel/engine/phrase"
 	"corbel/engine/plan"
 	"corbel/engine/target"
 )
@@ -59,10 +60,9 @@ func unbuilt(s *index.Snapshot, scope []plan.Pattern) []plan.Pattern {
 }
 
 func hint(s *index.Snapshot, p plan.Pattern) string {
-	if _, err := target.Find(s, string(p), ""); err != nil {
-		if _, near, ok := strings.Cut(err.Error(), "closest"); ok {
-			return " (closest" + near + ")"
-		}
+	_, err := target.Find(s, string(p), "")
+	if miss, ok := errors.AsType[target.NearMiss](err); ok {
+		return " (the closest: " + phrase.List(miss.Closest) + ")"
 	}
 	return ""
 }

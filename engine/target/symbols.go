@@ -57,7 +57,7 @@ func (f finder) symbolIn(id index.ID, name string) (Target, error) {
 	}
 	problem := fmt.Sprintf("%s declares no %q", f.Files[id].Path, name)
 	if near := names.Nearest(name, slices.Values(known), maxNearest); len(near) > 0 {
-		return Target{}, fmt.Errorf("%s; the closest are %s", problem, strings.Join(near, ", "))
+		return Target{}, NearMiss{problem, near}
 	}
 	return Target{}, fmt.Errorf("%s; inspect the file for its outline", problem)
 }

@@ -21,6 +21,14 @@ const (
 	maxChoices = 12
 )
 
+// NearMiss is the error for a name that nothing has, but some things nearly do.
+type NearMiss struct {
+	problem string
+	Closest []string
+}
+
+func (m NearMiss) Error() string { return m.problem + "; the closest are " + phrase.List(m.Closest) }
+
 func ambiguous(name, what string, choices []string) error {
 	total := len(choices)
 	if total > maxChoices {
@@ -47,7 +55,7 @@ func (f finder) unknown(name string) error {
 	problem := fmt.Sprintf("no file, symbol or node %q", name)
 	sought, _, _ := strings.Cut(strings.TrimPrefix(strings.ReplaceAll(name, "::", "."), f.Repo.Root+"/"), ":")
 	if near := names.Nearest(sought, f.names, maxNearest); len(near) > 0 {
-		return phrase.Errorf(ErrUnknown, "%s; the closest are %s", problem, phrase.List(near))
+		return phrase.Errorf(ErrUnknown, "%w", NearMiss{problem, near})
 	}
 	return phrase.Errorf(ErrUnknown, "%s; try search, which also matches parts of names and text", problem)
 }
