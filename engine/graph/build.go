@@ -32,7 +32,7 @@ type target struct {
 func build(s *index.Snapshot) *Map {
 	n := len(s.Files)
 	b := &builder{
-		Snapshot: s, folders: map[string]*folder{}, areas: map[area]*Node{},
+		Snapshot: s, folders: make(map[string]*folder, n/4), areas: map[area]*Node{},
 		homes: make([]*folder, n), isCode: make([]bool, n), imports: make([][]target, n), owners: make([]*Node, n),
 		root: &Node{ID: RootID, Name: "repository", Kind: Repository, Dir: "."},
 	}

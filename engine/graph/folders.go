@@ -67,7 +67,7 @@ func (b *builder) folderAt(dir string) *folder {
 	if f == nil {
 		f = &folder{path: dir}
 		if b.folders[dir] = f; dir != "." {
-			f.parent = b.folderAt(path.Dir(dir))
+			f.parent = b.folderAt(slash.Dir(dir))
 			f.parent.subs = append(f.parent.subs, f)
 		}
 	}

@@ -46,7 +46,8 @@ type mirror struct {
 }
 
 func (b *builder) newSubjects() *subjects {
-	s := &subjects{b, map[nameIn]index.ID{}, map[string][]subject{}, map[*folder]mirror{}, map[*folder]map[string]bool{}}
+	code := b.folders["."].weight
+	s := &subjects{b, make(map[nameIn]index.ID, code), make(map[string][]subject, 2*code), map[*folder]mirror{}, map[*folder]map[string]bool{}}
 	add := func(key string, parent *folder, found subject) {
 		s.byKey[key] = append(s.byKey[key], found)
 		if parent.parent != nil {

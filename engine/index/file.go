@@ -2,11 +2,11 @@ package index
 
 import (
 	"io/fs"
-	"strings"
 	"time"
 
 	"corbel/engine/index/terms"
 	"corbel/engine/lang"
+	"corbel/engine/slash"
 	"corbel/engine/store"
 )
 
@@ -104,9 +104,4 @@ func (s stamp) settledAt(now time.Time) bool {
 }
 
 // Dir is path.Dir of the file's path, without the cleaning that makes that slow in a loop over all files.
-func (f *File) Dir() string {
-	if i := strings.LastIndexByte(f.Path, '/'); i >= 0 {
-		return f.Path[:i]
-	}
-	return "."
-}
+func (f *File) Dir() string { return slash.Dir(f.Path) }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"sync"
 
 	"corbel/engine/lang"
+	"corbel/engine/slash"
 )
 
 // tracker resolves the imports of one language from snapshot to snapshot. It is
@@ -97,10 +97,11 @@ func resolveImports(trackers []*tracker, previous, next *Snapshot, changed []ID,
 }
 
 func newShape(files []*File) *shape {
-	s := &shape{paths: make([]string, len(files)), ids: make(map[string]ID, len(files)), dirs: map[string]bool{".": true}}
+	s := &shape{paths: make([]string, len(files)), ids: make(map[string]ID, len(files)), dirs: make(map[string]bool, len(files)/4)}
+	s.dirs["."] = true
 	for id, file := range files {
 		s.paths[id], s.ids[file.Path] = file.Path, ID(id)
-		for dir := file.Dir(); !s.dirs[dir]; dir = path.Dir(dir) {
+		for dir := file.Dir(); !s.dirs[dir]; dir = slash.Dir(dir) {
 			s.dirs[dir] = true
 		}
 	}

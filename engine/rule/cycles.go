@@ -34,20 +34,24 @@ type arc struct {
 
 // network joins the units that files are in. A file whose unit is "" is left out.
 func (s scene) network(units []string, exempt []string) *network {
-	n, numbers := &network{}, map[string]int{}
-	for _, unit := range units {
-		if _, ok := numbers[unit]; !ok && unit != "" {
+	n, numbers := &network{}, map[string]int{"": -1}
+	numberOf := make([]int, len(units))
+	for id, unit := range units {
+		if _, ok := numbers[unit]; !ok {
 			numbers[unit], n.names = len(n.names), append(n.names, unit)
 		}
+		numberOf[id] = numbers[unit]
 	}
 	n.arcs = make([][]arc, len(n.names))
-	for id, unit := range units {
-		if unit == "" {
+	var all []dependency
+	for id, from := range numberOf {
+		if from < 0 {
 			continue
 		}
-		for _, d := range s.dependencies(index.ID(id), exempt) {
-			if i := slices.IndexFunc(d.loads, func(id index.ID) bool { return units[id] != "" }); i >= 0 && units[d.loads[i]] != unit {
-				n.arcs[numbers[unit]] = append(n.arcs[numbers[unit]], arc{d, numbers[units[d.loads[i]]]})
+		all = s.dependenciesInto(all, index.ID(id), exempt)
+		for _, d := range all {
+			if i := slices.IndexFunc(d.loads, func(id index.ID) bool { return numberOf[id] >= 0 }); i >= 0 && numberOf[d.loads[i]] != from {
+				n.arcs[from] = append(n.arcs[from], arc{d, numberOf[d.loads[i]]})
 			}
 		}
 	}

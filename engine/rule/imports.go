@@ -2,7 +2,6 @@ package rule
 
 import (
 	"iter"
-	"path"
 	"slices"
 	"strings"
 
@@ -65,10 +64,15 @@ func inTestModule(file *index.File, line int32) bool {
 	})
 }
 
-func (s scene) dependencies(id index.ID, exempt []string) (all []dependency) {
-	name := s.Files[id].Path
+func (s scene) dependencies(id index.ID, exempt []string) []dependency {
+	return s.dependenciesInto(nil, id, exempt)
+}
+
+// dependenciesInto writes over room, so that a loop over all files needs but one array.
+func (s scene) dependenciesInto(room []dependency, id index.ID, exempt []string) []dependency {
+	all, name, dir := room[:0], s.Files[id].Path, s.Files[id].Dir()
 	for imp, to := range s.imports(id, exempt) {
-		own := to.Target == name || to.Status == lang.ToDir && to.Target == path.Dir(name)
+		own := to.Target == name || to.Status == lang.ToDir && to.Target == dir
 		if to.Internal() && !own && !slices.ContainsFunc(all, func(d dependency) bool { return d.To == to.Target }) {
 			if loads := s.Targets(to.Target); len(loads) > 0 {
 				all = append(all, dependency{Step{name, imp.Line, to.Target}, id, loads})
@@ -81,8 +85,10 @@ func (s scene) dependencies(id index.ID, exempt []string) (all []dependency) {
 // eachDependency yields those of the files to judge.
 func (j *judge) eachDependency() iter.Seq[dependency] {
 	return func(yield func(dependency) bool) {
+		var all []dependency
 		for id := range j.each() {
-			for _, d := range j.dependencies(id, j.Rule.Exempt) {
+			all = j.dependenciesInto(all, id, j.Rule.Exempt)
+			for _, d := range all {
 				if !yield(d) {
 					return
 				}

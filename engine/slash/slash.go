@@ -13,11 +13,19 @@ func Within(name, dir string) bool {
 	return dir == "." || ok && (rest == "" || rest[0] == '/')
 }
 
+// Dir is path.Dir without the cost of cleaning, for loops over all files.
+func Dir(name string) string {
+	if i := strings.LastIndexByte(name, '/'); i >= 0 {
+		return name[:max(i, 1)]
+	}
+	return "."
+}
+
 // UpFrom yields dir and each folder above it, the root last.
 func UpFrom(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for at := dir; yield(at) && at != "." && at != "/"; {
-			at = path.Dir(at)
+			at = Dir(at)
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (Language) NewResolver(tree lang.Tree) lang.Resolver {
 	r := &resolver{tree: tree, modules: map[string]*module{}, packages: map[string]bool{}, known: map[importIn]lang.Resolution{}}
 	for _, name := range tree.Paths() {
 		if strings.HasSuffix(name, ".go") {
-			r.packages[path.Dir(name)] = true
+			r.packages[slash.Dir(name)] = true
 		}
 	}
 	r.readModules()
@@ -37,7 +37,7 @@ func (Language) NewResolver(tree lang.Tree) lang.Resolver {
 }
 
 func (r *resolver) Resolve(name string, facts *lang.Facts) []lang.Resolution {
-	dir := path.Dir(name)
+	dir := slash.Dir(name)
 	m := r.moduleOf(dir)
 	resolved := make([]lang.Resolution, len(facts.Imports))
 	for i, imp := range facts.Imports {

@@ -61,8 +61,11 @@ func readGradle(tree lang.Tree, modules *nominal.Modules) {
 	}
 	projects, scripts := map[string]gradleProject{}, map[string]string{}
 	for _, name := range tree.Paths() {
-		dir, base := path.Dir(name), strings.TrimSuffix(path.Base(name), ".kts")
-		switch {
+		script := strings.TrimSuffix(name, ".kts")
+		if !strings.HasSuffix(script, ".gradle") {
+			continue
+		}
+		switch dir, base := path.Dir(name), path.Base(script); {
 		case base == "settings.gradle":
 			readSettings(name, read(name), projects)
 		case base == "build.gradle" || base == path.Base(dir)+".gradle" && scripts[dir] == "":
