@@ -155,6 +155,8 @@ func TestNeeded(t *testing.T) {
 		"live/live_test.go":              "tests: go test -tags live ./live -run '^(TestLive)$'",
 		"py/tests/fixtures/rates/de.csv": "tests: cd py && python3 -m pytest tests/test_more.py",
 		"tool.rb":                        "tests:  (open)",
+		"Tool.scala":                     "tests:  (open)",
+		"page.astro":                     "tests:  (open)",
 		"web/src/sum.ts":                 "tests: cd web && npx --no-install vitest run src/sum.test.ts",
 		"rs/core/src/price.rs":           "tests: cd rs/core && cargo test -- price::",
 	} {

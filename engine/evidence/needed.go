@@ -150,25 +150,27 @@ func configuredTests(s *index.Snapshot, lines []string, tests []index.ID, inferr
 	return checks
 }
 
-// ecosystems has the languages whose files only their own projects build.
-var ecosystems = map[string][]manifest.Ecosystem{
-	"Go": {manifest.Go}, "Python": {manifest.Python}, "Rust": {manifest.Cargo}, "Ruby": {manifest.Bundler}, "PHP": {manifest.Composer}, "C#": {manifest.NuGet},
-	"Java": {manifest.Maven, manifest.Gradle}, "Kotlin": {manifest.Maven, manifest.Gradle}, "Dart": {manifest.Pub}, "C": {manifest.Make}, "C++": {manifest.Make},
-	"TypeScript": {manifest.NPM}, "TSX": {manifest.NPM}, "JavaScript": {manifest.NPM}, "Vue": {manifest.NPM}, "Svelte": {manifest.NPM},
+// builders says of a manifest's ecosystem whether its commands may build a file. Those of any may, where the file's language has none of its own.
+func builders(s *index.Snapshot, file string) func(manifest.Ecosystem) bool {
+	if own := manifest.EcosystemOf(file); own != "" {
+		return func(e manifest.Ecosystem) bool { return e == own }
+	}
+	language := linguist.Language(file, nil)
+	if f := s.File(file); f != nil {
+		language = f.Language
+	}
+	family := manifest.Governing(language)
+	if language == "C" || language == "C++" {
+		family = manifest.Make
+	}
+	return func(e manifest.Ecosystem) bool { return family == "" || e.Family() == family }
 }
 
 // nearest returns the inferred commands for a purpose of the nearest project above a file.
 func nearest(s *index.Snapshot, purpose inventory.Purpose, file string) (found []inventory.Command) {
-	wanted := []manifest.Ecosystem{manifest.EcosystemOf(file)}
-	if wanted[0] == "" {
-		language := linguist.Language(file, nil)
-		if f := s.File(file); f != nil {
-			language = f.Language
-		}
-		wanted = ecosystems[language]
-	}
+	builds := builders(s, file)
 	for _, c := range inferredCommands(s) {
-		if c.Purpose != purpose || !slash.Within(file, c.Dir) || wanted != nil && !slices.Contains(wanted, manifest.EcosystemOf(c.Evidence.Path)) {
+		if c.Purpose != purpose || !slash.Within(file, c.Dir) || !builds(manifest.EcosystemOf(c.Evidence.Path)) {
 			continue
 		}
 		if len(found) > 0 && found[0].Dir != c.Dir { // they come from the root down

@@ -125,7 +125,7 @@ func importsOf(s *index.Snapshot, p *inventory.Project) map[string]Evidence {
 	}
 	for id, file := range s.Under(p.Dir) {
 		for imp, to := range s.Imports(id) {
-			if to.Status == lang.External && ecosystems[file.Language] == p.Ecosystem && first[to.Target].Path == "" {
+			if to.Status == lang.External && manifest.Governing(file.Language) == p.Ecosystem && first[to.Target].Path == "" {
 				first[to.Target] = Evidence{}
 				if file.Role == index.Source && imp.Flags&lang.TypeOnly == 0 && projectOf(s, file) == p {
 					first[to.Target] = Evidence{file.Path, imp.Line, to.Target}

@@ -90,7 +90,7 @@ var npmServers = []string{"express", "fastify", "koa", "hono", "@hapi/hapi", "@n
 // startsServer returns the line at which a file named main, server or app loads one of npmServers, or 0.
 func startsServer(s *index.Snapshot, id index.ID) (line int32, framework string) {
 	file := s.Files[id]
-	if name := slash.Stem(file.Path); name != "main" && name != "server" && name != "app" || ecosystems[file.Language] != manifest.NPM || !isProduct(file) {
+	if name := slash.Stem(file.Path); name != "main" && name != "server" && name != "app" || manifest.Governing(file.Language) != manifest.NPM || !isProduct(file) {
 		return 0, ""
 	}
 	for imp := range s.Imports(id) {

@@ -10,16 +10,9 @@ import (
 	"corbel/engine/inventory/manifest"
 )
 
-// ecosystems says which manifests govern a language. Gradle counts as Maven.
-var ecosystems = map[string]manifest.Ecosystem{
-	"Go": manifest.Go, "Python": manifest.Python, "Rust": manifest.Cargo, "Ruby": manifest.Bundler, "PHP": manifest.Composer, "C#": manifest.NuGet, "F#": manifest.NuGet, "Dart": manifest.Pub,
-	"JavaScript": manifest.NPM, "TypeScript": manifest.NPM, "TSX": manifest.NPM, "JSX": manifest.NPM, "Vue": manifest.NPM, "Svelte": manifest.NPM, "Astro": manifest.NPM, "Prisma": manifest.NPM,
-	"Java": manifest.Maven, "Kotlin": manifest.Maven, "Groovy": manifest.Maven, "Scala": manifest.Maven,
-}
-
 // projectOf returns the nearest project of a file's language, or the one that it is a manifest of, or nil.
 func projectOf(s *index.Snapshot, f *index.File) *inventory.Project {
-	at, ecosystem := projectsByPlace(s), cmp.Or(ecosystems[f.Language], manifest.EcosystemOf(f.Path))
+	at, ecosystem := projectsByPlace(s), cmp.Or(manifest.Governing(f.Language), manifest.EcosystemOf(f.Path))
 	for dir := path.Dir(f.Path); ecosystem != ""; dir = path.Dir(dir) {
 		if p := at[placeOf(dir, ecosystem)]; p != nil || dir == "." {
 			return p
@@ -29,10 +22,7 @@ func projectOf(s *index.Snapshot, f *index.File) *inventory.Project {
 }
 
 func placeOf(dir string, ecosystem manifest.Ecosystem) [2]string {
-	if ecosystem == manifest.Gradle {
-		ecosystem = manifest.Maven
-	}
-	return [2]string{dir, string(ecosystem)}
+	return [2]string{dir, string(ecosystem.Family())}
 }
 
 var projectsByPlace = index.PerSnapshot(func(s *index.Snapshot) map[[2]string]*inventory.Project {
@@ -59,7 +49,7 @@ func nameOf(p *inventory.Project) string {
 var sources = index.PerSnapshot(func(s *index.Snapshot) map[*inventory.Project][]index.ID {
 	files := map[*inventory.Project][]index.ID{}
 	for id, f := range s.Files {
-		if isProduct(f) && ecosystems[f.Language] != "" {
+		if isProduct(f) && manifest.Governing(f.Language) != "" {
 			p := projectOf(s, f)
 			files[p] = append(files[p], index.ID(id))
 		}
