@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"html"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -11,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"corbel/engine/export"
 	"corbel/engine/phrase"
 )
 
@@ -60,12 +60,7 @@ func proseUnder(parent ast.Node, source []byte, depth int) []prose {
 		p, children := prose{Tag: tags[n.Kind()]}, proseUnder(n, source, depth+1)
 		switch n := n.(type) {
 		case *ast.Text:
-			if p.Text = string(n.Value(source)); !n.IsRaw() {
-				p.Text = html.UnescapeString(string(util.UnescapePunctuations(n.Value(source))))
-			}
-			if n.SoftLineBreak() || n.HardLineBreak() {
-				p.Text += " "
-			}
+			p.Text = export.TextOf(n, source)
 		case *ast.CodeBlock, *ast.FencedCodeBlock:
 			p.Tag, p.Text = "pre", string(n.Lines().Value(source))
 		case *ast.List:
