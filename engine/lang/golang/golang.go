@@ -79,6 +79,7 @@ func (e *extractor) parse(src string, mode parser.Mode) (*ast.File, error) {
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, "", src, mode|parser.ParseComments|parser.SkipObjectResolution)
 	e.src, e.file = src, files.File(token.Pos(1))
+	closeLastComment(file)
 	return file, err
 }
 

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/scanner"
 	"go/token"
@@ -52,5 +53,17 @@ func declarationStarts(src string) (starts []int) {
 		case token.FUNC, token.TYPE, token.VAR, token.CONST, token.IMPORT:
 			starts = append(starts, start)
 		}
+	}
+}
+
+// closeLastComment ends a block comment that the text left open, as go/ast cuts off the last two bytes unseen.
+func closeLastComment(file *ast.File) {
+	if len(file.Comments) == 0 {
+		return
+	}
+	group := file.Comments[len(file.Comments)-1].List
+	last := group[len(group)-1]
+	if body, block := strings.CutPrefix(last.Text, "/*"); block && !strings.HasSuffix(body, "*/") {
+		last.Text += "*/"
 	}
 }
