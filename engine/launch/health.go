@@ -48,6 +48,7 @@ func (v *supervisor) watch(ctx context.Context, exited <-chan *ending) *ending {
 				wait = min(wait+wait/4, time.Second)
 				continue
 			}
+			v.log.flush() // whoever sees it run finds the line that showed it ready
 			v.State, v.Why, wait = Running, "", min(pulse, time.Second)
 			v.locate()
 			continue

@@ -220,6 +220,16 @@ func TestNothingRunsWithoutItsGrant(t *testing.T) {
 	}
 }
 
+func TestLogHasTheReadyLineOnceItRuns(t *testing.T) {
+	y := with(t, store.Service{Start: "echo $((6 * 7)) routes; " + forever, Ready: "^42 routes"})
+	y.must(y.start())
+	status, err := y.Await(t.Context(), "web", time.Now().Add(2*time.Minute))
+	y.must(err)
+	if log := y.log(); status.State != launch.Running || !strings.Contains(log, "42 routes") {
+		t.Errorf("it is %s, with the log:\n%s", status.State, log)
+	}
+}
+
 func TestRiskyGrantServesOneStart(t *testing.T) {
 	y := with(t, store.Service{Setup: "rm -f .git/old", Start: forever})
 	y.must(y.start())
