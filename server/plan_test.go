@@ -168,7 +168,7 @@ func TestNotes(t *testing.T) {
 		`{"action": "attach", "node": "mail", "text": "https://u:` + "hunterQ7x2Zp9Lw4Rt@" + `example.com"}`: "holds a secret",
 		`{"action": "add", "node": "mail", "text": "postgres://u:` + "hunterQ7x2Zp9Lw4Rt@" + `example.com"}`: "holds a secret",
 		`{"kind": "qestion"}`:                                                            "the kinds are",
-		`{"action": "add", "node": "mial", "text": "x"}`:                                 "closest: mail",
+		`{"action": "add", "node": "mial", "text": "x"}`:                                 "the closest is mail",
 		`{"action": "add", "node": "mail", "text": " "}`:                                 "needs text",
 		`{"action": "add", "node": "mail", "kind": "answer", "text": "x"}`:               "the id of its question",
 		`{"action": "add", "id": "` + question + `", "text": "x"}`:                       "no note",

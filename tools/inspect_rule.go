@@ -30,7 +30,7 @@ func (c *call) findRule(id string) (*plan.Rule, error) {
 		return nil, fmt.Errorf("no rule %q; .corbel/rules has none", id)
 	}
 	if near := names.Nearest(id, slices.Values(known), 3); near != nil {
-		return nil, fmt.Errorf("no rule %q; the closest: %s", id, strings.Join(near, ", "))
+		return nil, fmt.Errorf("no rule %q; %s", id, names.Closest(near))
 	}
 	return nil, fmt.Errorf("no rule %q; the rules are %s", id, strings.Join(lists.First(known, 50), ", "))
 }

@@ -37,7 +37,7 @@ func (c *call) findRoutes(name string) ([]int, error) {
 	}
 	hint := ""
 	if near := names.Nearest(method+" "+url, slices.Values(known), 3); len(near) > 0 {
-		hint = "; closest: " + strings.Join(near, ", ")
+		hint = "; " + names.Closest(near)
 	}
 	return nil, fmt.Errorf("none of %s matches %s %s%s; inspect %sroutes lists them", phrase.Count(len(routes), "route"), method, url, hint, topicPrefix)
 }

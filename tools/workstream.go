@@ -58,7 +58,7 @@ func (c *call) inspectWorkstream(ctx context.Context, target string, limit int) 
 		known = append(known, c.screen(stream.Name))
 	}
 	if near := names.Nearest(name, slices.Values(known), 1); len(near) > 0 {
-		return nil, fmt.Errorf("no workstream %q; the closest is %s", name, near[0])
+		return nil, fmt.Errorf("no workstream %q; %s", name, names.Closest(near))
 	}
 	return nil, fmt.Errorf("no workstream %q; todo list shows the largest", name)
 }

@@ -54,7 +54,7 @@ func (m *Map) Find(s *index.Snapshot, name string) (*Node, error) {
 		return nil, fmt.Errorf("%d nodes are named %q: %s; retry with an id", len(matches), name, phrase.Some(matches, 10))
 	}
 	if near := names.Nearest(strings.ReplaceAll(path.Clean(name), "/", "."), maps.Keys(m.byID), 5); len(near) > 0 {
-		return nil, fmt.Errorf("no node or path %q; the closest: %s", name, strings.Join(near, ", "))
+		return nil, fmt.Errorf("no node or path %q; %s", name, names.Closest(near))
 	}
 	return nil, fmt.Errorf("no node or path %q; call map with no node to see the top level", name)
 }

@@ -134,7 +134,7 @@ func Find(set *Set, name string) (*Entry, error) {
 		return nil, err
 	}
 	if near := names.Nearest(id, set.IDs, 1); len(near) > 0 {
-		return nil, fmt.Errorf("no memory %q; the closest is %s", id, near[0])
+		return nil, fmt.Errorf("no memory %q; %s", id, names.Closest(near))
 	}
 	return nil, fmt.Errorf("no memory %q; `memory list` shows those that there are", id)
 }

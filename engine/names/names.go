@@ -36,10 +36,18 @@ func Nearest(name string, candidates iter.Seq[string], limit int) []string {
 	return near[:min(limit, len(near))]
 }
 
+// Closest words what Nearest found: "the closest is billing", or "the closest are billing, bills".
+func Closest(near []string) string {
+	if len(near) == 1 {
+		return "the closest is " + near[0]
+	}
+	return "the closest are " + strings.Join(near, ", ")
+}
+
 // Hint ends a message about an unknown name: "; the closest is billing", or "" if no other is near.
 func Hint(name string, candidates iter.Seq[string]) string {
 	if near := Nearest(name, candidates, 1); len(near) > 0 && near[0] != name {
-		return "; the closest is " + near[0]
+		return "; " + Closest(near)
 	}
 	return ""
 }

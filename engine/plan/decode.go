@@ -64,7 +64,7 @@ func isOwnKey(key string) bool { return strings.HasPrefix(strings.ToLower(key), 
 
 func advice(word string, known []string) string {
 	if near := names.Nearest(word, slices.Values(known), 1); len(near) > 0 {
-		return "the closest is " + near[0]
+		return names.Closest(near)
 	}
 	return "choose from " + strings.Join(known, ", ")
 }

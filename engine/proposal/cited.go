@@ -9,7 +9,7 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/lists"
 	"corbel/engine/note"
-	"corbel/engine/phrase"
+	"corbel/engine/names"
 	"corbel/engine/plan"
 	"corbel/engine/target"
 )
@@ -62,7 +62,7 @@ func unbuilt(s *index.Snapshot, scope []plan.Pattern) []plan.Pattern {
 func hint(s *index.Snapshot, p plan.Pattern) string {
 	_, err := target.Find(s, string(p), "")
 	if miss, ok := errors.AsType[target.NearMiss](err); ok {
-		return " (the closest: " + phrase.List(miss.Closest) + ")"
+		return " (" + names.Closest(miss.Closest) + ")"
 	}
 	return ""
 }

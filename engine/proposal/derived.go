@@ -76,7 +76,7 @@ func unknown(s *index.Snapshot, t thing) error {
 		}
 	}
 	if near := names.Nearest(t.id, slices.Values(idsOf(s, t.kind)), 1); len(near) > 0 {
-		return fmt.Errorf("no %s %q; the closest is %s", t.kind, t.id, near[0])
+		return fmt.Errorf("no %s %q; %s", t.kind, t.id, names.Closest(near))
 	}
 	return fmt.Errorf("no %s %q; create it in this change set, or take an id from map", t.kind, t.id)
 }

@@ -85,7 +85,7 @@ func TestMistakesNameTheOperationAndTheFix(t *testing.T) {
 		`update node post {"shape": "blob"}`:                                         "hexagon",
 		`update node post {"scope": "../x"}`:                                         "../x",
 		`update node post {"scope": "mail/"}`:                                        "it changes nothing; leave it out",
-		`update node post {"entry": "mail/mial.go"}`:                                 "mail/mial.go does not exist (the closest: mail/mail.go",
+		`update node post {"entry": "mail/mial.go"}`:                                 "mail/mial.go does not exist (the closest is mail/mail.go",
 		`update node post {"entry": "zz/closest-point.rs"}`:                          "zz/closest-point.rs does not exist; correct it",
 		`update node post {"group": "edge"}`:                                         `no group "edge"; create it`,
 		`update node torn {"shape": "note"}`:                                         "mended by hand",

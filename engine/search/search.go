@@ -69,7 +69,7 @@ func In(s *index.Snapshot, where string) (Scope, error) {
 		return scopeOf(s, func(id index.ID, _ string) bool { return n.Has(id) }), nil
 	}
 	if near := names.Nearest(where, withFolders(s.Files), 3); len(near) > 0 {
-		return Scope{}, fmt.Errorf("no file is at or under %q; the closest: %s", where, strings.Join(near, ", "))
+		return Scope{}, fmt.Errorf("no file is at or under %q; %s", where, names.Closest(near))
 	}
 	return Scope{}, fmt.Errorf("no file is at or under %q; give a file, a folder or a glob from the top of the checkout", where)
 }

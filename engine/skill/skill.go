@@ -180,7 +180,7 @@ func unknown(name string, skills []*Skill, problems []plan.Problem) error {
 		known = append(known, s.ID)
 	}
 	if near := names.Nearest(name, slices.Values(known), 1); len(near) > 0 {
-		return fmt.Errorf("no skill %q in %s; the closest is %s", name, Dir, near[0])
+		return fmt.Errorf("no skill %q in %s; %s", name, Dir, names.Closest(near))
 	}
 	return fmt.Errorf("no skill %q in %s; `corbel skills` lists them", name, Dir)
 }

@@ -27,7 +27,7 @@ type NearMiss struct {
 	Closest []string
 }
 
-func (m NearMiss) Error() string { return m.problem + "; the closest are " + phrase.List(m.Closest) }
+func (m NearMiss) Error() string { return m.problem + "; " + names.Closest(m.Closest) }
 
 func ambiguous(name, what string, choices []string) error {
 	total := len(choices)

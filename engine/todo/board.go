@@ -29,7 +29,7 @@ func Find(set *Set, name string) (*Entry, error) {
 		return nil, err
 	}
 	if near := names.Nearest(id, set.IDs, 1); len(near) > 0 {
-		return nil, fmt.Errorf("no todo %q in this checkout; the closest is %s", id, near[0])
+		return nil, fmt.Errorf("no todo %q in this checkout; %s", id, names.Closest(near))
 	}
 	return nil, fmt.Errorf("no todo %q in this checkout; todo list shows their ids", id)
 }
