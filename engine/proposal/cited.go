@@ -8,8 +8,8 @@ import (
 	"corbel/engine/drift"
 	"corbel/engine/index"
 	"corbel/engine/lists"
-	"corbel/engine/note"
 	"corbel/engine/names"
+	"corbel/engine/note"
 	"corbel/engine/plan"
 	"corbel/engine/target"
 )
