@@ -8,13 +8,17 @@ import (
 	"corbel/engine/index"
 	"corbel/engine/inventory"
 	"corbel/engine/inventory/manifest"
+	"corbel/engine/slash"
 )
 
 // projectOf returns the nearest project of a file's language, or the one that it is a manifest of, or nil.
 func projectOf(s *index.Snapshot, f *index.File) *inventory.Project {
 	at, ecosystem := projectsByPlace(s), cmp.Or(manifest.Governing(f.Language), manifest.EcosystemOf(f.Path))
-	for dir := path.Dir(f.Path); ecosystem != ""; dir = path.Dir(dir) {
-		if p := at[placeOf(dir, ecosystem)]; p != nil || dir == "." {
+	if ecosystem == "" {
+		return nil
+	}
+	for dir := range slash.Above(f.Path) {
+		if p := at[placeOf(dir, ecosystem)]; p != nil {
 			return p
 		}
 	}
